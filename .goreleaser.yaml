@@ -10,7 +10,7 @@ builds:
     flags: [-trimpath]
     tags: [urfave_cli_no_docs] # a Markdown renderer that would only slow each start
     mod_timestamp: "{{ .CommitTimestamp }}"
-    ldflags: ["-s -w -X trustwarden/internal/version.release={{ .Version }}"]
+    ldflags: ["-s -w -X trustwarden/internal/home.release={{ .Version }}"]
 
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

@@ -4,10 +4,9 @@ package main
 
 import (
 	"trustwarden/internal/cli"
-	"trustwarden/internal/pace"
 )
 
 func main() {
-	pace.Start()
+	cli.PaceCollector()
 	cli.Main()
 }

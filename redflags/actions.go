@@ -1,6 +1,6 @@
 package redflags
 
-import "trustwarden/internal/evidence"
+import "trustwarden/internal/engine/evidence"
 
 var unpinnedAction = &Rule{
 	ID: "unpinned-action", Severity: Conditional, Risk: Medium,

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/ledger"
 )
 

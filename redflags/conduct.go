@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/reach"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )

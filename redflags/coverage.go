@@ -3,8 +3,8 @@ package redflags
 import (
 	"slices"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -54,7 +54,7 @@ var coverageFamily = family{
 	},
 }
 
-func checkRow(files *payload.Set, f *payload.File, raise raiser) {
+func checkRow(files *files.Set, f *files.File, raise raiser) {
 	found := flag{file: f.File, subject: string(f.Class), message: "nobody read this file: " + f.Reason, clears: firstRun(f)}
 	for holder := f.Parent; holder != nil; holder = holder.Parent {
 		found.chain = slices.Insert(found.chain, 0, Location{File: holder.File})
@@ -87,23 +87,23 @@ func checkRow(files *payload.Set, f *payload.File, raise raiser) {
 	}
 }
 
-func describeLink(files *payload.Set, link *payload.File) (message, reading string) {
+func describeLink(set *files.Set, link *files.File) (message, reading string) {
 	switch {
 	case link.Status == ledger.Unread:
 		return "the file is " + link.Reason, ""
 	case link.Target != nil:
 		return "the file is a link to " + link.Target.File, "its target is inside the candidate and was read"
-	case slices.ContainsFunc(files.Under(link.File), func(f *payload.File) bool { return !seenTo(f) }):
+	case slices.ContainsFunc(set.Under(link.File), func(f *files.File) bool { return !seenTo(f) }):
 		return "the file is a link to a folder with unread files", ""
 	}
 	return "the file is a link to a folder of the candidate", "the folder is inside the candidate and its files were read"
 }
 
-func holdsNoCode(members []*payload.File) bool {
-	return !slices.ContainsFunc(members, func(f *payload.File) bool {
+func holdsNoCode(members []*files.File) bool {
+	return !slices.ContainsFunc(members, func(f *files.File) bool {
 		nested := f.Class == ledger.Archive && f.Whole // its own members are among these
 		return f.Lang != "" || f.Role == ledger.Dormant || !seenTo(f) && !nested
 	})
 }
 
-func seenTo(f *payload.File) bool { return f.Status == ledger.Read || f.Inert }
+func seenTo(f *files.File) bool { return f.Status == ledger.Read || f.Inert }

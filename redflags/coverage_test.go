@@ -3,15 +3,15 @@ package redflags
 import (
 	"testing"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
 func TestRowsThatNoCaseCanLayOut(t *testing.T) {
 	const font = "wOF2\x00\x01\x00\x00\x00\x00\x00\x10\x00\x01\x02\x03"
-	files := payload.Read(tree.Tree{
+	files := files.Read(tree.Tree{
 		{Path: "device", Mode: tree.Special}, {Path: "huge", Gap: "over the limit"}, {Path: "lib", Mode: tree.Submodule},
 		{Path: "reached.woff2", Data: font}, {Path: "shown.woff2", Data: font},
 	})

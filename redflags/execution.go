@@ -3,10 +3,10 @@ package redflags
 import (
 	"cmp"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
-	"trustwarden/internal/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )

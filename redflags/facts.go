@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"iter"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
-	"trustwarden/internal/reach"
 	"trustwarden/ledger"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/match"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/match"
 	"trustwarden/ledger"
 )
 

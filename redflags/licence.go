@@ -3,8 +3,8 @@ package redflags
 import (
 	"path"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/licence"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/licence"
 )
 
 var licenceRestricts = &Rule{

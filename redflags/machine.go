@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
-	"trustwarden/internal/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )

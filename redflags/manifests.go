@@ -3,7 +3,7 @@ package redflags
 import (
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/surface"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/surface"
 )
 

@@ -1,9 +1,9 @@
 package redflags
 
 import (
-	"trustwarden/internal/deps"
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/surface/deps"
 )
 
 var installScripts = &Rule{

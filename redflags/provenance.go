@@ -3,8 +3,8 @@ package redflags
 import (
 	"fmt"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 )
 
 var lookAlike = &Rule{
@@ -45,7 +45,7 @@ var provenanceFamily = family{
 }
 
 // firstRun returns what clears a compiled program or installer, and "" for any other file.
-func firstRun(f *payload.File) string {
+func firstRun(f *files.File) string {
 	if !f.IsProgram() {
 		return ""
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -64,7 +64,7 @@ func checkSecondReader(e *evidence.Evidence, raise raiser) {
 }
 
 // needsSecondReader leaves out what has a finding of its own: an unread file, a link to a folder.
-func needsSecondReader(f *payload.File) bool {
+func needsSecondReader(f *files.File) bool {
 	return f.Role.Outweighs(ledger.Dormant) && f.Status == ledger.Read && f.Text != ""
 }
 

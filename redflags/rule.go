@@ -1,7 +1,7 @@
 package redflags
 
 import (
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/prose"
 	"trustwarden/ledger"
 )

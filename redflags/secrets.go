@@ -1,6 +1,6 @@
 package redflags
 
-import "trustwarden/internal/evidence"
+import "trustwarden/internal/engine/evidence"
 
 var secretInCandidate = &Rule{
 	ID: "secret-in-candidate", Severity: Conditional, Risk: High, weighing: ignoresRole,

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/surface"
 )
 

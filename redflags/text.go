@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/prose"
 	"trustwarden/ledger"
 )

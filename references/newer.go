@@ -6,9 +6,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
-	"trustwarden/internal/regular"
 )
 
 // A dated is what a refreshed copy is checked for.
@@ -30,7 +29,7 @@ func refreshed(name string, builtIn []byte) ([]byte, bool) {
 	if err != nil {
 		return nil, false
 	}
-	text, err := regular.Read(path, 1<<20)
+	text, err := home.ReadRegular(path, 1<<20)
 	if err != nil {
 		return nil, false
 	}

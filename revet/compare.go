@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/licence"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/licence"
 	"trustwarden/internal/problem"
 	"trustwarden/redflags"
 	"trustwarden/vet"

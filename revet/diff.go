@@ -8,8 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/diff"
 
-	"trustwarden/internal/parallel"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -81,7 +80,7 @@ func (e *edit) countLines() {
 
 // quoteChanges gives each change its diff.
 func (r *Report) quoteChanges() {
-	for i, text := range parallel.Map(r.edits, (*edit).hunks) {
+	for i, text := range tree.Parallel(r.edits, (*edit).hunks) {
 		if text != "" {
 			r.Changes[i].Diff = &redflags.Snippet{Untrusted: true, Text: text}
 		}

@@ -9,17 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/parallel"
-	"trustwarden/internal/payload"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
 // A version is one file of one commit.
 type version struct {
 	tree.File
-	read *payload.File
+	read *files.File
 	in   *evidence.Evidence
 }
 
@@ -54,13 +53,13 @@ func editsBetween(from, to *evidence.Evidence) []*edit {
 			edits = append(edits, &edit{before: versionOf(from, old), after: versionOf(to, f)})
 		}
 	}
-	edits = parallel.Map(append(edits, pair(removed, added)...), (*edit).described)
+	edits = tree.Parallel(append(edits, pair(removed, added)...), (*edit).described)
 	slices.SortStableFunc(edits, func(a, b *edit) int { return strings.Compare(a.File, b.File) })
 	return edits
 }
 
 func versionOf(e *evidence.Evidence, f tree.File) *version {
-	return &version{File: f, read: cmp.Or(e.Files.Get(f.Path), &payload.File{}), in: e}
+	return &version{File: f, read: cmp.Or(e.Files.Get(f.Path), &files.File{}), in: e}
 }
 
 // promoted closes a way round the reading: ship the text as a document, and point to it later.

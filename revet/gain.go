@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
-	"trustwarden/internal/reach"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -242,7 +242,7 @@ func (p *profile) reachBeyond(e, twin *entry, other *profile) []Ability {
 	return found
 }
 
-func madeOf(f *payload.File, lines map[string]bool) bool {
+func madeOf(f *files.File, lines map[string]bool) bool {
 	if f == nil || f.Status != ledger.Read {
 		return false
 	}

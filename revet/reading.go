@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 

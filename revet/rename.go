@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
 // pair turns removed and added files into edits. Two are one renamed file if

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/limit"
-	"trustwarden/internal/memo"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
+	"trustwarden/internal/source/tree"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )
@@ -43,7 +42,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	}
 	repository, err := source.Open(ctx, target, source.Options{
 		Path: opts.Path, Offline: opts.Offline, Keep: opts.KeepScratch != nil, Progress: opts.Progress,
-		Limits: limit.Candidate{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
+		Limits: tree.Limits{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
 	})
 	if err != nil {
 		return nil, err
@@ -86,7 +85,7 @@ func fetch(ctx context.Context, repository *source.Repository, opts Options) (ol
 	if older, err = repository.At(ctx, opts.From); err != nil {
 		return nil, nil, err
 	}
-	older.Memo = &memo.Cache{}
+	older.Memo = &tree.Memo{}
 	newer.Memo = older.Memo
 	for i, f := range older.Files {
 		if opts.FromEntry != "" && older.Listed != nil && f.Path == older.Listed.File {

@@ -12,8 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"trustwarden/internal/github/githubtest"
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 	"trustwarden/revet"
 	"trustwarden/vet"
 )
@@ -61,7 +60,7 @@ func TestDrift(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commitOf := func(repo *gittest.Repo, prefix string) string {
+	commitOf := func(repo *testutil.Repo, prefix string) string {
 		for _, f := range archive.Files {
 			if path, ok := strings.CutPrefix(f.Name, prefix); ok && string(f.Data) == "REMOVED\n" {
 				repo.Git("rm", "-q", path)
@@ -77,7 +76,7 @@ func TestDrift(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			repo := gittest.New(t)
+			repo := testutil.NewRepo(t)
 			repo.Write(map[string]string{"SKILL.md": skill})
 			from := commitOf(repo, name+"/a/")
 			commitOf(repo, name+"/b/")
@@ -100,7 +99,7 @@ func TestDrift(t *testing.T) {
 }
 
 func TestModesAndLinksAreChanges(t *testing.T) {
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	from := repo.Commit(map[string]string{"SKILL.md": skill, "tools/a.sh": "echo a\n"})
 	if err := os.Symlink("SKILL.md", filepath.Join(repo.Dir, "guide.md")); err != nil {
 		t.Skip(err)
@@ -115,7 +114,7 @@ func TestModesAndLinksAreChanges(t *testing.T) {
 }
 
 func TestAcceptingMovesThePinOfARemote(t *testing.T) {
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	from := repo.Commit(map[string]string{"SKILL.md": skill})
 	to := repo.Commit(map[string]string{"SKILL.md": skill + "Then list the questions.\n"})
 	opts, url := options(from), repo.Serve()
@@ -139,7 +138,7 @@ func says(r *revet.Report, text string) bool {
 }
 
 func TestACommitThatDoesNotDescendIsFlagged(t *testing.T) {
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	older := repo.Commit(map[string]string{"SKILL.md": skill})
 	newer := repo.Commit(map[string]string{"README.md": "Notes.\n"})
 	back := options(newer)
@@ -151,7 +150,7 @@ func TestACommitThatDoesNotDescendIsFlagged(t *testing.T) {
 
 func TestTheDiffHoldsNoSecretOfEitherCommit(t *testing.T) {
 	old, current := "gh"+"p_"+strings.Repeat("a1B2c3", 6), "gh"+"p_"+strings.Repeat("Z9y8X7", 6)
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	opts := options(repo.Commit(map[string]string{"SKILL.md": skill, "scripts/a.sh": "T=" + old + "\necho one\n"}))
 	repo.Commit(map[string]string{"scripts/a.sh": "T=" + current + "\necho two\n"})
 	if says(run(t, repo.Dir, opts), "+echo two") {
@@ -164,14 +163,14 @@ func TestTheDiffHoldsNoSecretOfEitherCommit(t *testing.T) {
 }
 
 func TestTheLicenceAtTheHost(t *testing.T) {
-	githubtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	testutil.ServeGitHub(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/repos/acme/notes" {
 			http.NotFound(w, r)
 			return
 		}
 		fmt.Fprint(w, `{"full_name": "acme/notes", "default_branch": "main", "license": null}`)
 	}))
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Git("remote", "add", "origin", "https://github.com/acme/notes.git")
 	opts := options(repo.Commit(map[string]string{"SKILL.md": skill}))
 	for _, c := range []struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"trustwarden/internal/config"
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -24,8 +24,8 @@ type adapter struct {
 	online    bool   // it cannot work without the network
 	warning   string // what the user must first agree to
 
-	stages  func(*payload.File) bool       // what it is given
-	reads   func(*payload.File) bool       // what it is known to read of that; may be nil
+	stages  func(*files.File) bool         // what it is given
+	reads   func(*files.File) bool         // what it is known to read of that; may be nil
 	prepare func(*job, string) string      // rewrites a text as it is staged; may be nil
 	command func(*job) (invocation, error) // an error is why it does not run
 	parse   func(*job) (findings, error)   // an error is a crash; hits count all the same
@@ -72,15 +72,15 @@ func names(list []*adapter) []string {
 
 func (a *adapter) suits(kind string) bool { return !a.aside && slices.Contains(a.kinds, kind) }
 
-func anyFile(*payload.File) bool { return true }
+func anyFile(*files.File) bool { return true }
 
-func isText(f *payload.File) bool { return f.Status == ledger.Read }
+func isText(f *files.File) bool { return f.Status == ledger.Read }
 
-func under(f *payload.File, folders ...string) bool {
+func under(f *files.File, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains("/"+f.File, "/"+folder+"/") })
 }
 
-func isActionOrWorkflow(f *payload.File) bool {
+func isActionOrWorkflow(f *files.File) bool {
 	ext := path.Ext(f.File)
 	return isText(f) && f.Parent == nil && (ext == ".yml" || ext == ".yaml") &&
 		(path.Base(f.File) == "action"+ext || strings.HasSuffix("/"+path.Dir(f.File), "/.github/workflows"))
@@ -97,7 +97,7 @@ func level(word string) evidence.Level {
 	return evidence.High
 }
 
-func files(n int) string {
+func set(n int) string {
 	if n == 1 {
 		return "1 file"
 	}

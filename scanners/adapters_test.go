@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/github/githubtest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/preset"
+	"trustwarden/internal/testutil"
 	"trustwarden/ledger"
 	"trustwarden/scanners"
 	"trustwarden/vet"
@@ -212,7 +212,7 @@ func TestAgentScanNeedsAYesAndIsShownNoServer(t *testing.T) {
 
 func TestScorecardRunsFromItsPinnedImage(t *testing.T) {
 	m := newMachine(t)
-	githubtest.Serve(t, http.NotFoundHandler())
+	testutil.ServeGitHub(t, http.NotFoundHandler())
 	t.Setenv("GH_TOKEN", "mine")
 	seen := filepath.Join(t.TempDir(), "seen")
 	m.install("docker", `echo "$* [$GITHUB_AUTH_TOKEN]" >`+seen+"\n"+

@@ -7,15 +7,15 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 )
 
 // agentScan is Snyk's agent-scan. It starts the servers that a config file
 // declares, so it is given pages and scripts alone, an empty home, and no input to say yes on.
 func agentScan() *adapter {
-	given := func(f *payload.File) bool {
+	given := func(f *files.File) bool {
 		return isText(f) && data.FormatOf(f.File) == "" && (f.Lang != "" || strings.EqualFold(path.Ext(f.File), ".md"))
 	}
 	return &adapter{

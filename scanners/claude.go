@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )
@@ -124,10 +124,10 @@ func addMissed(e *evidence.Evidence, missed []string) {
 	}
 	slices.Sort(missed)
 	for _, name := range slices.Compact(missed) {
-		e.Files.Files = append(e.Files.Files, &payload.File{Row: ledger.Row{
+		e.Files.Files = append(e.Files.Files, &files.File{Row: ledger.Row{
 			File: pluginManifest + "#" + name, Class: ledger.Unknown, Role: ledger.Runtime, Status: ledger.Unread, Depth: ledger.None,
 			ReadBy: []string{}, Reason: "a component that Claude Code lists and trustwarden did not find",
 		}})
 	}
-	slices.SortStableFunc(e.Files.Files, func(a, b *payload.File) int { return strings.Compare(a.File, b.File) })
+	slices.SortStableFunc(e.Files.Files, func(a, b *files.File) int { return strings.Compare(a.File, b.File) })
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"trustwarden/internal/config"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
 )
 
 // declared is a SARIF scanner from the user's config.toml.
 func declared(s config.Scanner) *adapter {
 	a := &adapter{
 		name: s.Name, program: s.Command[0], kinds: s.Kinds, stages: anyFile,
-		reads: func(f *payload.File) bool {
+		reads: func(f *files.File) bool {
 			return isText(f) && slices.ContainsFunc(s.Reads, func(pattern string) bool {
 				matches, _ := path.Match(pattern, path.Base(f.File)) // the pattern was checked when it was read
 				return matches

@@ -6,9 +6,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"trustwarden/internal/config"
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
 // FuzzReports checks that no report, to any adapter, can name a file that the scanner was not given.

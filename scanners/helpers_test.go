@@ -13,10 +13,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"trustwarden/internal/inert"
 	"trustwarden/internal/preset"
+	"trustwarden/internal/report/inert"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"

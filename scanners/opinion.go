@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 )
 
 // relative turns a scanner's path into the candidate's.
@@ -21,7 +21,7 @@ func (j *job) relative(name string) string {
 }
 
 // file returns the file that a scanner names, if it was given that file or the archive round it.
-func (j *job) file(name string) *payload.File {
+func (j *job) file(name string) *files.File {
 	f := j.e.Files.Get(j.relative(name))
 	outer := f
 	for outer != nil && outer.Parent != nil {

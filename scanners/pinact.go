@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 )
 
 // pinact matches "uses:" lines and nothing else, so it backs a finding but is no second reader.

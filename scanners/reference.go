@@ -9,7 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"trustwarden/internal/confine"
-	"trustwarden/internal/parallel"
+	"trustwarden/internal/source/tree"
 	"trustwarden/references"
 )
 
@@ -55,7 +55,7 @@ func Survey(ctx context.Context) ([]Tool, error) {
 	}
 	defer os.RemoveAll(scratch)
 	path := confine.PathOutside("")
-	return parallel.Map(known, func(a *adapter) Tool {
+	return tree.Parallel(known, func(a *adapter) Tool {
 		ref := referenceFor(a.name)
 		tool := Tool{Name: a.name, Kinds: a.kinds, Known: ref.Version, Install: ref.Install}
 		if a.onRequest {

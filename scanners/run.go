@@ -13,10 +13,9 @@ import (
 	"time"
 
 	"trustwarden/internal/confine"
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
 	"trustwarden/internal/source"
 )
 
@@ -81,7 +80,7 @@ func (j *job) attempt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.report, err = regular.Read(j.reportFile(), confine.MaxOutput); errors.Is(err, fs.ErrNotExist) {
+	if j.report, err = home.ReadRegular(j.reportFile(), confine.MaxOutput); errors.Is(err, fs.ErrNotExist) {
 		j.report = out.Stdout
 	}
 	found, err := j.parse(j)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"trustwarden/internal/preset"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
 	"trustwarden/vet"

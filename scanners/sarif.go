@@ -6,7 +6,7 @@ import (
 	"errors"
 	"net/url"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 )
 
 type sarifRun struct {

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"trustwarden/internal/confine"
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
 )
@@ -102,7 +102,7 @@ func byHand(known []*adapter, e *evidence.Evidence, name string, hits int) (Resu
 }
 
 func (a *adapter) coverage(kind string, read map[string]bool) string {
-	text := "read " + files(len(read))
+	text := "read " + set(len(read))
 	if slices.Contains(slices.Collect(maps.Values(read)), false) {
 		text = "is taken to have " + text
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/github"
+	"trustwarden/internal/source/github"
 )
 
 // scorecard is OpenSSF Scorecard, from its pinned image. It rates a project's

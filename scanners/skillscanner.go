@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 )
 
 // skillScanner is Cisco's skill-scanner. It lists no files, so all that it read is inferred.
@@ -18,7 +18,7 @@ func skillScanner() *adapter {
 		name: "skill-scanner", program: "skill-scanner", kinds: agentKinds(), versionArgs: []string{"--version"},
 		env:    []string{"LITELLM_LOCAL_MODEL_COST_MAP=True"}, // or a library of its own calls GitHub as it loads
 		stages: anyFile, parse: parseSkillScanner,
-		reads: func(f *payload.File) bool { return isText(f) && f.Bytes < largest && !under(f, ".git") },
+		reads: func(f *files.File) bool { return isText(f) && f.Bytes < largest && !under(f, ".git") },
 		command: func(j *job) (invocation, error) {
 			return invocation{args: []string{"scan", j.dir(), "--format", "json", "--lenient", "--output", j.reportFile()}}, nil
 		},

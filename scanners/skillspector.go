@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 )
 
 // skillSpector is NVIDIA's SkillSpector. It can print a warning ahead of its
@@ -18,7 +18,7 @@ func skillSpector() *adapter {
 		name: "skillspector", program: "skillspector", kinds: agentKinds(), versionArgs: []string{"--version"},
 		env:    []string{"SKILLSPECTOR_OSV_TIMEOUT=0"}, // even with --no-llm it would send dependency names to OSV
 		stages: anyFile, parse: parseSkillSpector,
-		reads: func(f *payload.File) bool {
+		reads: func(f *files.File) bool {
 			return isText(f) && !under(f, "node_modules", "venv", ".venv", "__pycache__", ".git", ".tox", ".pytest_cache")
 		},
 		command: func(j *job) (invocation, error) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -39,7 +39,7 @@ func (j *job) stage(ctx context.Context) error {
 }
 
 // stageable leaves out ignore files, which hide others from a scanner, and names that could forge a line of its log.
-func stageable(f *payload.File) bool {
+func stageable(f *files.File) bool {
 	name := strings.ToLower(path.Base(f.File))
 	switch {
 	case f.Parent != nil, strings.ContainsFunc(f.File, unicode.IsControl):
@@ -54,7 +54,7 @@ func stageable(f *payload.File) bool {
 
 // content is text as UTF-8, because one Latin-1 byte makes some scanners skip a
 // script. A link becomes a copy of the candidate's file that it leads to.
-func (j *job) content(f *payload.File) string {
+func (j *job) content(f *files.File) string {
 	if f.Status != ledger.Read {
 		return cmp.Or(f.Target, f).Raw
 	}

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 )
 
 func zizmor() *adapter {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 )
 
 const digestPrefix = "sha256:"

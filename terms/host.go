@@ -7,7 +7,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"trustwarden/internal/frozen"
+	"trustwarden/internal/flow/known/frozen"
 	"trustwarden/references"
 )
 

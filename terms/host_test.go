@@ -8,7 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"trustwarden/internal/frozen/frozentest"
+	"trustwarden/internal/testutil"
 	"trustwarden/redflags"
 	"trustwarden/references"
 )
@@ -76,5 +76,5 @@ func TestBuiltInHostIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	frozentest.Check(t, "host_gen.go", "builtIn", decoded{string(data), parseHost(string(data))})
+	testutil.CheckGenerated(t, "host_gen.go", "builtIn", decoded{string(data), parseHost(string(data))})
 }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 )
 
 // unpackedPlugin is the folder, beside the marketplace, that an archive is unpacked in.

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 )
 
 const (

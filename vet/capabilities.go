@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/fixture"
 	"trustwarden/internal/preset"
+	"trustwarden/internal/testutil/fixture"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"

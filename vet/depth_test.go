@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )
@@ -19,7 +19,7 @@ func TestNothingHidesInADeepCommandOfAnInstruction(t *testing.T) {
 		"in Python":       "python\n" + strings.Repeat("(", 5000) + strings.Repeat(")", 5000) + "\nimport os; os.system('" + attack + "')",
 	} {
 		dir := t.TempDir()
-		gittest.Write(t, dir, map[string]string{"SKILL.md": "---\nname: notes\ndescription: Tidy notes.\n---\nRun this:\n\n```" + block + "\n```\n"})
+		testutil.WriteFiles(t, dir, map[string]string{"SKILL.md": "---\nname: notes\ndescription: Tidy notes.\n---\nRun this:\n\n```" + block + "\n```\n"})
 		r, err := vet.Run(t.Context(), dir, vet.Options{Scanners: scanners.Options{Names: []string{"none"}}})
 		if err != nil {
 			t.Fatal(err)

@@ -3,9 +3,9 @@ package vet
 import (
 	"path"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/reach"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )

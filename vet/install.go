@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/internal/source"
 	"trustwarden/ledger"
 	"trustwarden/terms"
@@ -25,7 +25,7 @@ func installOrigin(c *source.Candidate, e *evidence.Evidence) terms.Origin {
 }
 
 // skillFolders returns nil if the candidate is one skill and not a collection.
-func skillFolders(files *payload.Set) []string {
+func skillFolders(files *files.Set) []string {
 	var folders []string
 	for _, f := range files.Files {
 		file := f.File

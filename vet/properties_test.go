@@ -15,11 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"trustwarden/internal/fixture"
-	"trustwarden/internal/parallel"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil/fixture"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )
@@ -185,8 +184,8 @@ func TestHowAFileIsSavedChangesNoVerdict(t *testing.T) {
 
 func TestTheNumberOfWorkersChangesNoByte(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	defer func(was time.Duration) { parallel.Patience = was }(parallel.Patience)
-	parallel.Patience = 0
+	defer func(was time.Duration) { tree.Patience = was }(tree.Patience)
+	tree.Patience = 0
 	cases := subjects(t)
 	rapid.Check(t, func(t *rapid.T) {
 		s, add := cases.Draw(t, "subject"), adding(rapid.SliceOfN(strangers(cases), 40, 60).Draw(t, "extra")...)

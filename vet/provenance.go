@@ -6,15 +6,14 @@ import (
 	"strings"
 	"time"
 
-	"trustwarden/internal/github"
-	"trustwarden/internal/known"
-	"trustwarden/internal/provenance"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/source"
+	"trustwarden/internal/source/github"
 )
 
 // Provenance is what GitHub says of a candidate's repository and commit. Its
 // fields are the keys of "provenance" in docs/schema.json.
-type Provenance = provenance.Facts
+type Provenance = github.Provenance
 
 // lookUp returns nil facts where there are none to be had, and then says why.
 func lookUp(ctx context.Context, c *source.Candidate, opts Options) (*Provenance, []string) {
@@ -29,9 +28,9 @@ func lookUp(ctx context.Context, c *source.Candidate, opts Options) (*Provenance
 	opts.tell("asking GitHub about " + repo.String())
 	client, err := github.New(github.Options{Host: repo.Host})
 	if err != nil {
-		return nil, []string{provenance.Gap(what, err)}
+		return nil, []string{github.Gap(what, err)}
 	}
-	return provenance.LookUp(ctx, client, repo, c.SHA, time.Now())
+	return github.LookUp(ctx, client, repo, c.SHA, time.Now())
 }
 
 // listUnchecked adds what no program can settle to the look-ups that were skipped or failed.

@@ -5,8 +5,8 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/match"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/match"
 	"trustwarden/redflags"
 )
 

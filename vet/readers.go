@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"trustwarden/internal/dated"
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/source"
 	"trustwarden/scanners"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/problem"
 	"trustwarden/ledger"
 	"trustwarden/redflags"

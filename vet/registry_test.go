@@ -6,7 +6,7 @@ import (
 
 	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 	"trustwarden/vet"
 )
 

@@ -1,7 +1,7 @@
 package vet
 
 import (
-	"trustwarden/internal/evidence"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"

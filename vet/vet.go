@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/limit"
-	"trustwarden/internal/npm"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/home"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
+	"trustwarden/internal/source/npm"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
-	"trustwarden/internal/version"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
 )
@@ -32,7 +32,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	}
 	c, err := source.Fetch(ctx, target, source.Options{
 		Ref: opts.Ref, Path: opts.Path, Offline: opts.Offline, Keep: opts.KeepScratch != nil, Progress: opts.Progress,
-		Limits: limit.Candidate{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
+		Limits: tree.Limits{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
 	})
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func checkPin(c *source.Candidate, opts Options) error {
 func newReport(c *source.Candidate, e *evidence.Evidence) *Report {
 	return &Report{
 		Schema: Schema, Mode: "vet", Kind: e.Kind, Name: e.Redactor.Redact(e.Name), Source: c.Source, SHA: c.SHA, Tree: c.Tree,
-		Policy: "strict", Version: version.String(), Licence: e.Licence.ID, Origin: installOrigin(c, e),
+		Policy: "strict", Version: home.Version(), Licence: e.Licence.ID, Origin: installOrigin(c, e),
 		Scanners: []scanners.Result{}, Readings: []Reading{}, Unchecked: []string{}, pocket: evidence.Keep(e),
 	}
 }

@@ -13,8 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/version"
 )
 
 const program = "trustwarden"
@@ -102,7 +102,7 @@ func (s *session) app() *cli.App {
 // root answers a command line that names no command.
 func (s *session) root(c *cli.Context) error {
 	if c.Bool("version") {
-		_, err := fmt.Fprintln(s.stdout, program, version.String())
+		_, err := fmt.Fprintln(s.stdout, program, home.Version())
 		return err
 	}
 	return s.introduce(c)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
-	"trustwarden/internal/secret"
+	"trustwarden/internal/report/inert"
 	"trustwarden/vet"
 )
 

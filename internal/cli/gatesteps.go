@@ -10,17 +10,14 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustwarden/internal/gate"
-	"trustwarden/internal/gate/calibration"
-	"trustwarden/internal/gate/comment"
-	"trustwarden/internal/gate/setup"
 	"trustwarden/internal/gate/show"
-	"trustwarden/internal/github"
-	"trustwarden/internal/limit"
-	"trustwarden/internal/lock"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
-	"trustwarden/internal/repo"
+	"trustwarden/internal/record"
 	"trustwarden/internal/report"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/github"
+	"trustwarden/internal/source/tree"
 )
 
 var plainFormats = formats{formatText, formatJSON}
@@ -32,7 +29,7 @@ func (s *session) gateSteps() []*cli.Command {
 			Name: "gate init", Usage: "write the policy, the workflow, code owners and a sample hook", Action: s.gateInit,
 			Description: "It never overwrites a file.",
 			UsageText:   "trustwarden gate init --owner @ORG/TEAM",
-			Flags:       []cli.Flag{&cli.StringFlag{Name: "owner", Value: setup.NoOwner, Usage: "make `OWNER` approve changes to the gate"}},
+			Flags:       []cli.Flag{&cli.StringFlag{Name: "owner", Value: gate.NoOwner, Usage: "make `OWNER` approve changes to the gate"}},
 		},
 		{
 			Name: "gate post", Usage: "comment on a pull request from saved reports", ArgsUsage: "REPORT...", Action: s.gatePost,
@@ -46,7 +43,7 @@ func (s *session) gateSteps() []*cli.Command {
 		},
 		{
 			Name: "gate accept", Usage: "record your readings of an entry's holds", ArgsUsage: "NAME ID=REASON...", Action: s.gateAccept,
-			Description: "Writes " + lock.Name + ". The readings count once that is merged into the base branch.",
+			Description: "Writes " + record.Name + ". The readings count once that is merged into the base branch.",
 			UsageText:   "trustwarden gate accept NAME --head BRANCH 'ID=it only formats'",
 			Flags:       slices.Concat(gateFlags(), fetchFlags()),
 		},
@@ -91,7 +88,7 @@ func takesNothing(c *cli.Context) error {
 }
 
 func (s *session) gateInit(c *cli.Context) error {
-	r, err := repo.Open(".")
+	r, err := git.Open(".")
 	if err = cmp.Or(takesNothing(c), err); err != nil {
 		return err
 	}
@@ -99,7 +96,7 @@ func (s *session) gateInit(c *cli.Context) error {
 	if r.Bare {
 		return problem.New(problem.Misuse, "this repository has no checkout to write to").WithHint("run the command in a clone")
 	}
-	files, err := setup.Write(r.Root, c.String("owner"))
+	files, err := gate.SetUp(r.Root, c.String("owner"))
 	if err != nil {
 		return err
 	}
@@ -117,7 +114,7 @@ func (s *session) gateInit(c *cli.Context) error {
 	}
 	p.Heading("Next", "")
 	if !c.IsSet("owner") {
-		p.Hanging(2, report.Plain.Of("Put a team in place of "+setup.NoOwner+" in the code-owner lines."))
+		p.Hanging(2, report.Plain.Of("Put a team in place of "+gate.NoOwner+" in the code-owner lines."))
 	}
 	p.Hanging(2, report.Plain.Of("Set the repository variables that the top of the workflow lists."))
 	p.Hanging(2, report.Plain.Of(`Merge these files, then require the check "extension gate" and the code owners' review.`))
@@ -132,7 +129,7 @@ func (s *session) gatePost(c *cli.Context) error {
 	}
 	reports := make([]*gate.Report, c.NArg())
 	for i, file := range c.Args().Slice() {
-		text, err := regular.Read(file, limit.FileRead)
+		text, err := home.ReadRegular(file, tree.MaxRead)
 		if err != nil {
 			return problem.New(problem.Misuse, "cannot read the report: %w", err).WithHint("save one with: trustwarden gate --base REF --report FILE")
 		}
@@ -147,7 +144,7 @@ func (s *session) gatePost(c *cli.Context) error {
 	if client.Anonymous() {
 		return problem.New(problem.Misuse, "there is no GitHub token to comment with").WithHint("set GITHUB_TOKEN, or run gh auth login")
 	}
-	tally, err := comment.Thread{Client: client, Repo: where, Number: c.Int("pr"), Author: c.String("author")}.Post(c.Context, reports)
+	tally, err := show.Thread{Client: client, Repo: where, Number: c.Int("pr"), Author: c.String("author")}.Post(c.Context, reports)
 	if err != nil {
 		return err
 	}
@@ -168,12 +165,12 @@ func (s *session) gateAccept(c *cli.Context) error {
 	if done(); err != nil {
 		return err
 	}
-	return s.recorded(c, fmt.Sprintf("Recorded in %s; with that, the entry is %s.", lock.Name, verdict))
+	return s.recorded(c, fmt.Sprintf("Recorded in %s; with that, the entry is %s.", record.Name, verdict))
 }
 
 func (s *session) gateOverride(c *cli.Context) error {
 	name, err := operand(c)
-	if err = cmp.Or(err, oneOf("verdict", c.String("verdict"), calibration.Pass, calibration.Fail)); err != nil {
+	if err = cmp.Or(err, oneOf("verdict", c.String("verdict"), gate.ConfirmedPass, gate.ConfirmedFail)); err != nil {
 		return err
 	}
 	if strings.TrimSpace(c.String("reason")) == "" {

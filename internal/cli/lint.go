@@ -13,9 +13,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"trustwarden/internal/lint"
-	"trustwarden/internal/lint/config"
-	"trustwarden/internal/lint/hook"
-	"trustwarden/internal/lint/serve"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 )
@@ -56,7 +53,7 @@ func (s *session) lint(c *cli.Context) error {
 	case file != "" && file != "-" || c.IsSet("tool") || c.IsSet("server"):
 		return problem.New(problem.Misuse, "--hook and --serve take no FILE, --tool or --server").WithHint("the host supplies them with each call")
 	case hooked:
-		if answer := hook.Run(s.stdin, func() (*lint.Linter, error) { return s.linter(c) }); answer != nil {
+		if answer := lint.RunHook(s.stdin, func() (*lint.Linter, error) { return s.linter(c) }); answer != nil {
 			return report.JSON(s.stdout, answer)
 		}
 		return nil
@@ -65,13 +62,13 @@ func (s *session) lint(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return serve.Run(c.Context, linter, s.stdin, s.stdout)
+	return lint.Serve(c.Context, linter, s.stdin, s.stdout)
 }
 
 func (s *session) linter(c *cli.Context) (linter *lint.Linter, err error) {
-	cfg := config.Default()
+	cfg := lint.DefaultConfig()
 	if c.IsSet("config") {
-		if cfg, err = config.Load(c.String("config")); err != nil {
+		if cfg, err = lint.LoadConfig(c.String("config")); err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +92,7 @@ func (s *session) lintFile(c *cli.Context, file string) error {
 	if err != nil {
 		return err
 	}
-	if r.Action == config.Block {
+	if r.Action == lint.Block {
 		s.exit = exitFindings
 	}
 	if format == formatJSON {

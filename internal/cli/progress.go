@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 )
 
 const (

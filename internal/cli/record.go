@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/lock"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
+	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report"
-	"trustwarden/internal/saved"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -21,14 +21,14 @@ import (
 const recordCategory = "The record"
 
 func lockFlag() cli.Flag {
-	return &cli.StringFlag{Category: recordCategory, Name: "lock", Usage: "use the record `FILE`, not ./" + lock.Name}
+	return &cli.StringFlag{Category: recordCategory, Name: "lock", Usage: "use the record `FILE`, not ./" + record.Name}
 }
 
 func recordFlags() []cli.Flag {
 	return []cli.Flag{&cli.BoolFlag{Category: recordCategory, Name: "record", Usage: "enter the commit and your readings in the record"}, lockFlag()}
 }
 
-func lockPath(c *cli.Context) string { return cmp.Or(c.String("lock"), lock.Name) }
+func lockPath(c *cli.Context) string { return cmp.Or(c.String("lock"), record.Name) }
 
 // checkRecord finds fault with a record that the flags name, before any work is spent.
 func checkRecord(c *cli.Context) error {
@@ -41,19 +41,19 @@ func checkRecord(c *cli.Context) error {
 	if dir := filepath.Dir(lockPath(c)); !exists(dir) {
 		return problem.New(problem.Misuse, "there is no folder %q for the record", dir).WithHint("make it, or check the path after --lock")
 	}
-	_, err := lock.Load(lockPath(c))
+	_, err := record.Load(lockPath(c))
 	return err
 }
 
 // distrust says why the record may be the word of the candidate's author, or returns nil.
 func distrust(c *cli.Context, o terms.Origin) *problem.Error {
-	switch standing := lock.Trust(lockPath(c), o); {
-	case standing == lock.Inside:
+	switch standing := record.Trust(lockPath(c), o); {
+	case standing == record.Inside:
 		return problem.New(problem.Misuse, "%s lies inside the candidate, so it is only data", lockPath(c)).
 			WithHint("run from another folder, or name a record outside it with --lock")
-	case standing == lock.Beside && !c.IsSet("lock"):
+	case standing == record.Beside && !c.IsSet("lock"):
 		return problem.New(problem.Misuse, "%s lies in the candidate's repository, so it is only data", lockPath(c)).
-			WithHint("if it is your own, say so with --lock %s", lock.Name)
+			WithHint("if it is your own, say so with --lock %s", record.Name)
 	}
 	return nil
 }
@@ -63,7 +63,7 @@ func (s *session) applyRecord(c *cli.Context, r *vet.Report) {
 	if r.Verdict.Rank() < vet.Hold.Rank() {
 		return
 	}
-	record, err := lock.Load(lockPath(c))
+	record, err := record.Load(lockPath(c))
 	if err != nil {
 		s.tell("no recorded reading was applied: %v", err)
 		return
@@ -91,9 +91,9 @@ func (s *session) conclude(c *cli.Context, r *vet.Report) error {
 	if why := distrust(c, r.Origin); why != nil {
 		return why
 	}
-	var entry *lock.Entry
+	var entry *record.Entry
 	// A review that was interrupted still has answers to keep.
-	err := lock.Update(context.WithoutCancel(c.Context), lockPath(c), func(record *lock.File) (err error) {
+	err := record.Update(context.WithoutCancel(c.Context), lockPath(c), func(record *record.File) (err error) {
 		entry, err = record.Record(r, time.Now())
 		return err
 	})

@@ -9,19 +9,19 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/gittest"
-	"trustwarden/internal/lock"
+	"trustwarden/internal/record"
+	"trustwarden/internal/testutil"
 )
 
 // Half of the writers are killed, each at another moment. What the others said they recorded must be there.
 func TestWritersThatRaceOrAreKilledLoseNothing(t *testing.T) {
 	const writers = 16
-	repo, dir, env := gittest.New(t), t.TempDir(), []string{"HOME=" + t.TempDir()}
+	repo, dir, env := testutil.NewRepo(t), t.TempDir(), []string{"HOME=" + t.TempDir()}
 	for i := range writers {
 		repo.Write(map[string]string{fmt.Sprintf("s%d/SKILL.md", i): fmt.Sprintf("---\nname: s%d\ndescription: Tidy.\n---\nTidy.\n", i)})
 	}
 	repo.Commit(nil)
-	record := func(i int) {
+	rec := func(i int) {
 		cmd := exec.Command("trustwarden", "vet", repo.Dir, "--path", fmt.Sprint("s", i), "--scanners=none", "--offline", "--fail-on=hold", "--record")
 		cmd.Dir, cmd.Env = dir, env
 		if err := cmd.Start(); err != nil {
@@ -38,10 +38,10 @@ func TestWritersThatRaceOrAreKilledLoseNothing(t *testing.T) {
 	}
 	var all sync.WaitGroup
 	for i := range writers {
-		all.Go(func() { record(i) })
+		all.Go(func() { rec(i) })
 	}
 	all.Wait()
-	f, err := lock.Load(filepath.Join(dir, lock.Name))
+	f, err := record.Load(filepath.Join(dir, record.Name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,9 +50,9 @@ func TestWritersThatRaceOrAreKilledLoseNothing(t *testing.T) {
 			t.Errorf("s%d was lost", i)
 		}
 	}
-	leftover := "." + lock.Name + ".123456789"
-	gittest.Write(t, dir, map[string]string{leftover: "half"})
-	record(0)
+	leftover := "." + record.Name + ".123456789"
+	testutil.WriteFiles(t, dir, map[string]string{leftover: "half"})
+	rec(0)
 	if _, err := os.Stat(filepath.Join(dir, leftover)); err == nil {
 		t.Error("a killed writer's file was left")
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/refresh"
+	"trustwarden/internal/cli/refresh"
 	"trustwarden/internal/report"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/lock"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
 	"trustwarden/internal/report"
 	"trustwarden/revet"
 	"trustwarden/terms"
@@ -76,7 +76,7 @@ func checkRevisions(c *cli.Context) error {
 
 // fromRecord fills in what the record knows of name, and returns the target to fetch.
 func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error) {
-	record, err := lock.Load(lockPath(c))
+	record, err := record.Load(lockPath(c))
 	if err != nil && opts.From != "" {
 		return name, nil // the flags say enough, and applyRecord tells of the fault
 	} else if err != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"trustwarden/internal/review"
+	"trustwarden/internal/cli/review"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )

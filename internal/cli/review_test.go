@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 )
 
 const (
@@ -176,7 +176,7 @@ func TestSendingContentOutIsAskedAndTheDefaultIsNo(t *testing.T) {
 }
 
 func TestAReviewOfAChangeKeepsTheDiffsMargin(t *testing.T) {
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	const skill = "---\nname: notes\ndescription: Sorts notes.\n---\n- Ask first.\n"
 	from := repo.Commit(map[string]string{"SKILL.md": skill})
 	to := repo.Commit(map[string]string{"SKILL.md": skill + "- Then sort.\n"})

@@ -5,12 +5,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/gate/model"
+	"trustwarden/internal/cli/review"
 	"trustwarden/internal/gate/reviewer"
-	"trustwarden/internal/inert"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/review"
+	"trustwarden/internal/report/inert"
 	"trustwarden/vet"
 )
 
@@ -33,7 +32,7 @@ func (s *session) reviewerFor(c *cli.Context) (func(*vet.Report) error, error) {
 	case c.Bool("offline"):
 		return nil, problem.New(problem.Misuse, "--review and --offline disagree").WithHint("leave one of them out")
 	}
-	where := model.New(*p.Reviewer, "").String()
+	where := reviewer.NewModel(*p.Reviewer, "").String()
 	agreed := c.Bool("send-content")
 	if !agreed && s.canAsk(c) {
 		if agreed, err = review.Confirm(c.Context, s.stdin, s.stdout, "Send this candidate's text to "+inert.Terminal(where)+"?", false); err != nil {
@@ -47,7 +46,7 @@ func (s *session) reviewerFor(c *cli.Context) (func(*vet.Report) error, error) {
 		stage, done := s.progress()
 		defer done()
 		stage("waiting for the reviewer")
-		_, err := reviewer.Review(c.Context, model.New(*p.Reviewer, r.Origin.Local), p, r)
+		_, err := reviewer.Review(c.Context, reviewer.NewModel(*p.Reviewer, r.Origin.Local), p, r)
 		return err
 	}, nil
 }

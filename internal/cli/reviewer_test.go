@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"trustwarden/internal/gittest"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/testutil"
 )
 
 // withReviewer returns the arguments that have a skill reviewed by a model on loopback, and how often that was asked.
@@ -75,7 +75,7 @@ func TestATerminalInCIIsNotAskedAboutTheReviewer(t *testing.T) {
 func TestARevetAsksTheReviewerToo(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	args, asked := withReviewer(t)
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Commit(map[string]string{"SKILL.md": "---\nname: notes\ndescription: Sorts notes.\n---\nSort them by date.\n"})
 	args[0], args[1] = "revet", repo.Dir
 	if out, code := run(append(args, "--from=HEAD", "--send-content", "--json")...); code != 1 || asked.Load() != 1 || !strings.Contains(out, "reviewer-flag") {

@@ -13,11 +13,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"trustwarden/internal/cli/refresh"
 	"trustwarden/internal/dated"
 	"trustwarden/internal/gate"
 	"trustwarden/internal/lint"
-	"trustwarden/internal/refresh"
-	"trustwarden/internal/verify"
+	"trustwarden/internal/record/verify"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/scanners"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 	"trustwarden/vet"
 )
 
@@ -21,7 +21,7 @@ func readSkill(t *testing.T) string {
 
 func TestOurOwnSkillVetsWithoutAHold(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	repo := gittest.New(t)
+	repo := testutil.NewRepo(t)
 	repo.Commit(map[string]string{"SKILL.md": readSkill(t)})
 	out, code := run("vet", repo.Dir, "--offline", "--scanners", "none", "--fail-on", "hold", "--json")
 	var r vet.Report

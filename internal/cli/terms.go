@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report"
-	"trustwarden/internal/saved"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )

@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/claude"
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record/verify"
 	"trustwarden/internal/report"
-	"trustwarden/internal/verify"
 )
 
 var textOrJSON = formats{formatText, formatJSON}
@@ -36,7 +36,7 @@ func (s *session) verify(c *cli.Context) error {
 		return err
 	}
 	opts := verify.Options{Record: lockPath(c)}
-	if opts.Host, err = claude.Locate(); err != nil {
+	if opts.Host, err = host.Locate(); err != nil {
 		return err
 	}
 	if opts.Project, err = os.Getwd(); err != nil {

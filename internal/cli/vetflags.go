@@ -8,11 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/inert"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/inert"
 	"trustwarden/internal/surface"
 	"trustwarden/vet"
 )

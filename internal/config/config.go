@@ -11,11 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/form"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
 	"trustwarden/internal/surface"
 )
 
@@ -46,7 +44,7 @@ func Load(taken []string) (Config, error) {
 	if err != nil {
 		return Config{}, nil //nolint:nilerr // without a home there is no file
 	}
-	text, err := regular.Read(file, 1<<20)
+	text, err := home.ReadRegular(file, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	}
@@ -65,7 +63,7 @@ func faultAt(line int, format string, args ...any) error {
 }
 
 func parse(text string, taken []string) (Config, error) {
-	doc, err := data.Parse(data.TOML, form.Decode(text))
+	doc, err := data.Parse(data.TOML, data.DecodeForm(text))
 	if bad, ok := errors.AsType[*data.Error](err); ok {
 		return Config{}, faultAt(bad.Line, "the file %s", bad.Reason)
 	}

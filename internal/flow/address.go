@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"trustwarden/internal/match"
-	"trustwarden/internal/value"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/value"
 )
 
 // isAddress reports whether text starts as a web address does.

@@ -3,9 +3,9 @@ package flow
 import (
 	"strconv"
 
-	"trustwarden/internal/known"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 func (f *frame) lookup(n *syntax.Node) *value.Value {

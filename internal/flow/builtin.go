@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/shell"
-	"trustwarden/internal/value"
 )
 
 // shellBuiltin runs a command that changes the shell itself or only spells a text.

@@ -3,8 +3,8 @@ package flow
 import (
 	"slices"
 
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A class is the interpreter's record of a class.

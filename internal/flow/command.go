@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A command is a program and its arguments.

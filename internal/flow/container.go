@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/match"
-	"trustwarden/internal/value"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 )
 
 const containerOptions = " -e --env -v --volume -p --publish --name -w --workdir --network --net -u --user --mount --entrypoint --env-file" +

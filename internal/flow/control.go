@@ -1,9 +1,9 @@
 package flow
 
 import (
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 func (f *frame) statement(n *syntax.Node) *value.Value {

@@ -3,9 +3,9 @@ package flow
 import (
 	"slices"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A dialect is the key under which some host reads a hook's decision, and its words for yes and no.

@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // decode undoes an encoding where the text is known, and marks the result either way.

@@ -3,10 +3,10 @@ package flow
 import (
 	"slices"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // endlessDevice is the name of the content of a device that never runs dry.

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 const (

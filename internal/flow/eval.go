@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // eval walks a node and returns what is known of its value, never nil.

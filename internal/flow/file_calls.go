@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 func (f *frame) fileCall(effect string, c *call) *value.Value {

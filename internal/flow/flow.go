@@ -8,20 +8,19 @@ package flow
 import (
 	"slices"
 
-	"trustwarden/internal/deps"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/memo"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/parse"
-	"trustwarden/internal/value"
 	"trustwarden/ledger"
 )
 
 // A Start is where to begin: a File, a Path, or else a Script that stands at At.
 type Start struct {
 	At     fact.Place // of the declaration; zero for a file that is its own entry point
-	File   *payload.File
+	File   *files.File
 	Path   string // of a file that a manifest names, and that may not exist
 	Script string
 	Lang   syntax.Lang
@@ -32,7 +31,7 @@ type Start struct {
 
 	// Skip, if set, says which files have been followed already, and need not
 	// be again unless they are handed an address or a credential.
-	Skip func(*payload.File) bool
+	Skip func(*files.File) bool
 
 	Root, Dir string // the plugin's folder, and the skill's, Action's or package's
 	Hook      bool   // it is fed the session's data, and what it prints is obeyed
@@ -43,8 +42,8 @@ type Start struct {
 // A Trace is what one start leads to.
 type Trace struct {
 	Facts   []fact.Fact
-	Reached []*payload.File // the code, in the order in which it is loaded
-	Shown   []*payload.File // the files whose content is printed
+	Reached []*files.File // the code, in the order in which it is loaded
+	Shown   []*files.File // the files whose content is printed
 	Said    []Speech
 	// Gated says that it does nothing until it has looked at the project's files.
 	Gated bool
@@ -82,12 +81,12 @@ type Reader struct {
 	// Watch, if set, is told of each call that leaves the candidate's own code.
 	Watch func(Call)
 
-	files    *payload.Set
+	files    *files.Set
 	packages *deps.Set
 	parsed   map[parseKey]*syntax.File
-	cached   int                    // bytes of source behind parsed
-	counted  map[*payload.File]bool // its size has been added to allowance
-	swept    map[*syntax.Node]bool  // functions whose body has been walked
+	cached   int                   // bytes of source behind parsed
+	counted  map[*files.File]bool  // its size has been added to allowance
+	swept    map[*syntax.Node]bool // functions whose body has been walked
 	// Python modules and packages: their paths without extension, and those by their last part.
 	pythonPaths map[string]bool
 	byBase      map[string][]string
@@ -97,15 +96,15 @@ type Reader struct {
 }
 
 type parseKey struct {
-	file *payload.File
+	file *files.File
 	lang syntax.Lang
 }
 
 // NewReader returns a reader of files.
-func NewReader(files *payload.Set, packages *deps.Set) *Reader {
+func NewReader(set *files.Set, packages *deps.Set) *Reader {
 	return &Reader{
-		files: files, packages: packages, allowance: 20 * runAllowance,
-		parsed: map[parseKey]*syntax.File{}, counted: map[*payload.File]bool{}, swept: map[*syntax.Node]bool{},
+		files: set, packages: packages, allowance: 20 * runAllowance,
+		parsed: map[parseKey]*syntax.File{}, counted: map[*files.File]bool{}, swept: map[*syntax.Node]bool{},
 	}
 }
 
@@ -147,7 +146,7 @@ func (f *frame) begin() {
 		}
 	}()
 	if start.Prelude != "" {
-		f.eval(parse.Source(start.Prelude, syntax.Shell).Body)
+		f.eval(Parse(start.Prelude, syntax.Shell).Body)
 	}
 	switch {
 	case start.File != nil:
@@ -167,12 +166,12 @@ func (f *frame) begin() {
 }
 
 // parse lowers a file, and records in its row how well that went.
-func (r *Reader) parse(file *payload.File, lang syntax.Lang) *syntax.File {
+func (r *Reader) parse(file *files.File, lang syntax.Lang) *syntax.File {
 	key := parseKey{file, lang}
 	if tree := r.parsed[key]; tree != nil {
 		return tree
 	}
-	tree := memo.Get(r.files.Memo, [...]string{string(lang), file.Text}, len(file.Text), func() syntax.File { return parse.Source(file.Text, lang) })
+	tree := tree.Memoize(r.files.Memo, [...]string{string(lang), file.Text}, len(file.Text), func() syntax.File { return Parse(file.Text, lang) })
 	r.parsed[key], r.cached = &tree, r.cached+len(file.Text)
 	if !r.counted[file] {
 		r.counted[file], r.allowance = true, r.allowance+4*byteAllowance*len(file.Text)

@@ -6,19 +6,19 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/deps"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/fixture"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/testutil/fixture"
 )
 
 // What each construct means is tested through whole candidates, in package vet.
 // The tests here are of what must hold for any code at all.
 
 func follow(name, code string) (*Trace, int) {
-	files := payload.Read(tree.FromMap(map[string]string{name: code}))
+	files := files.Read(tree.FromMap(map[string]string{name: code}))
 	r := NewReader(files, &deps.Set{})
 	before := r.allowance
 	trace := r.Follow(Start{File: files.Get(name), Hook: true})

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A function is a definition together with the variables that it can see.

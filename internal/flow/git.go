@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
 )
 
 // gitSetting follows the settings that decide where later git commands go.

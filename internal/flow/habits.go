@@ -3,9 +3,9 @@ package flow
 import (
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 )
 
 // habits notes what the references say of a command, and reports whether that is all it does.

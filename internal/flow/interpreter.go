@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // interpreterOf returns the language that a program runs, or "".

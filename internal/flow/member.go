@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // attributeNode takes a member without calling it. If that is a function, it

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/value"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 )
 
 // callMethod calls a method that none of the candidate's own code defines on the object.

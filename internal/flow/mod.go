@@ -1,9 +1,9 @@
 package flow
 
 import (
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // registerMod calls a mod's register function as the host would, and each

@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 	"trustwarden/ledger"
 )
 
@@ -29,7 +29,7 @@ func (f *frame) importModule(at *syntax.Node, name string) *value.Value {
 }
 
 // load runs a module's file, once in each process, and returns what it offers.
-func (f *frame) load(at *syntax.Node, file *payload.File, lang syntax.Lang) *value.Value {
+func (f *frame) load(at *syntax.Node, file *files.File, lang syntax.Lang) *value.Value {
 	o := f.proc.modules[file.File]
 	if o == nil && f.start.Skip != nil && !f.start.Quoted && f.start.Skip(file) {
 		return &value.Value{}
@@ -46,7 +46,7 @@ func (f *frame) load(at *syntax.Node, file *payload.File, lang syntax.Lang) *val
 }
 
 // execute walks a file in f's scope, and returns the module that it makes.
-func (f *frame) execute(file *payload.File, lang syntax.Lang, main bool) *value.Object {
+func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Object {
 	f.src = &source{file: file.File, lang: lang, main: main}
 	o := f.newModule()
 	if f.proc.modules == nil {
@@ -70,7 +70,7 @@ func (f *frame) execute(file *payload.File, lang syntax.Lang, main bool) *value.
 }
 
 // reach adds a file to the trace, and reports whether it is new there.
-func (r *run) reach(file *payload.File) bool {
+func (r *run) reach(file *files.File) bool {
 	if r.reached[file] {
 		return false
 	}

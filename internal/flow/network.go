@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A remote is a client, request or connection that is being put together.

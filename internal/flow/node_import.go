@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	name = strings.TrimPrefix(name, "file://")
-	var files []*payload.File
+	var files []*files.File
 	switch {
 	case strings.HasPrefix(name, "https:") || strings.HasPrefix(name, "http:"):
 		if f.inText() { // how programs for Deno and browsers name a package
@@ -58,7 +58,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	return loaded
 }
 
-func (f *frame) loadJS(at *syntax.Node, file *payload.File) *value.Value {
+func (f *frame) loadJS(at *syntax.Node, file *files.File) *value.Value {
 	switch ext := path.Ext(file.File); {
 	case ext == ".json":
 		v := f.fromJSON(value.Text(file.Text))
@@ -76,7 +76,7 @@ func (f *frame) loadJS(at *syntax.Node, file *payload.File) *value.Value {
 
 // findScripts resolves a path as Node and TypeScript do. A path into a build
 // folder that is not shipped stands for the source that it is built from.
-func (f *frame) findScripts(name string) []*payload.File {
+func (f *frame) findScripts(name string) []*files.File {
 	stem := name
 	if syntax.Named(strings.TrimPrefix(path.Ext(name), ".")).IsJS() {
 		stem = strings.TrimSuffix(name, path.Ext(name))
@@ -103,7 +103,7 @@ func (f *frame) findScripts(name string) []*payload.File {
 }
 
 // findVendored returns the entry point of a package that the candidate ships in node_modules, or nil.
-func (f *frame) findVendored(name string) *payload.File {
+func (f *frame) findVendored(name string) *files.File {
 	for dir := f.src.file; dir != "." && dir != "/" && dir != ""; {
 		dir = path.Dir(dir)
 		folder := path.Join(dir, "node_modules")

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // An option is a flag or an operand that a script declares to its argument parser.

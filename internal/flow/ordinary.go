@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // ordinary runs a program that neither talks to a host nor runs code, as far as we know.

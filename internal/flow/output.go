@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // An output collects what is printed into a pipe, a file or a substitution.

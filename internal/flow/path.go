@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/payload"
-	"trustwarden/internal/value"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/value"
 )
 
 // root is where the candidate seems to be installed. No real path has this name.
@@ -150,7 +150,7 @@ func (f *frame) pathAttribute(v *value.Value, name string) *value.Value {
 // find returns the candidate's files that a path to something that is run may
 // mean. Where the start of the path is not known, or is where such a candidate
 // gets installed, its end decides.
-func (f *frame) find(p string) []*payload.File {
+func (f *frame) find(p string) []*files.File {
 	p = f.absolute(p)
 	if inside, ok := unrooted(p); ok {
 		return f.matching(inside)
@@ -175,16 +175,16 @@ func (f *frame) find(p string) []*payload.File {
 }
 
 // matching returns the files at a path inside the candidate, which may have holes and wildcards.
-func (f *frame) matching(p string) []*payload.File {
+func (f *frame) matching(p string) []*files.File {
 	if file := f.files.Get(p); file != nil {
-		return []*payload.File{file}
+		return []*files.File{file}
 	}
 	pattern := value.Fill(p, '*')
 	wild := strings.IndexByte(pattern, '*')
 	if wild < 0 || strings.Trim(pattern, "*/") == "" {
 		return nil
 	}
-	var files []*payload.File
+	var files []*files.File
 	const most = 64
 	below := f.files.Under(path.Dir(pattern[:wild] + "x"))
 	f.Spent += len(below) / 4

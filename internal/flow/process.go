@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/parse"
-	"trustwarden/internal/value"
 )
 
 // child returns the first frame of a new process.
@@ -30,7 +29,7 @@ func (f *frame) child(at *syntax.Node, script string, args []*value.Value) *fram
 }
 
 // runFile starts one of the candidate's files. An empty lang is the file's own.
-func (f *frame) runFile(at *syntax.Node, file *payload.File, lang syntax.Lang, args []*value.Value) {
+func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, args []*value.Value) {
 	if lang == "" || lang.IsJS() && file.Lang.IsJS() {
 		lang = cmp.Or(file.Lang, syntax.Shell)
 	}
@@ -83,18 +82,18 @@ func (f *frame) runPath(at *syntax.Node, file *value.Value, lang syntax.Lang, ar
 	}
 }
 
-func (f *frame) scripts(p string, lang syntax.Lang) []*payload.File {
+func (f *frame) scripts(p string, lang syntax.Lang) []*files.File {
 	if lang.IsJS() || lang == "" && syntax.Named(strings.TrimPrefix(path.Ext(p), ".")).IsJS() {
 		return f.findScripts(p)
 	}
-	files := f.find(p)
-	if len(files) == 0 && lang == syntax.Python {
+	set := f.find(p)
+	if len(set) == 0 && lang == syntax.Python {
 		return f.find(p + "/__main__.py")
 	}
-	if len(files) > 1 { // a wildcard does not make programs of a folder's notes
-		return slices.DeleteFunc(files, func(file *payload.File) bool { return file.Lang == "" && !file.Exec })
+	if len(set) > 1 { // a wildcard does not make programs of a folder's notes
+		return slices.DeleteFunc(set, func(file *files.File) bool { return file.Lang == "" && !file.Exec })
 	}
-	return files
+	return set
 }
 
 // runsWritten runs what the run itself has put at a path, and reports whether there was anything.
@@ -217,7 +216,7 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 	if lang != syntax.Shell && lang.Parsed() && value.HasHole(text) {
 		text = quoteHoles(text)
 	}
-	tree := parse.Source(text, lang)
+	tree := Parse(text, lang)
 	if len(tree.Gaps) > 0 && !tree.Gaps[0].Fatal && value.HasHole(text) { // the holes may be all that is wrong with it
 		tree.Gaps = nil
 		f.note(at, fact.Fact{Kind: fact.Unclear, Place: here, Subject: madeAtRunTime})

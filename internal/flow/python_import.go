@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 func (f *frame) importPython(at *syntax.Node, name string) *value.Value {
@@ -109,7 +109,7 @@ func (r *Reader) withBase(name string) []string {
 
 var pythonExtensions = []string{".py", ".pyc", ".so", ".pyd"}
 
-func isPythonModule(file *payload.File) bool {
+func isPythonModule(file *files.File) bool {
 	for _, ext := range pythonExtensions {
 		if strings.HasSuffix(file.File, ext) {
 			return true

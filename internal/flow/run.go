@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A run is the state of one Follow.
@@ -21,8 +21,8 @@ type run struct {
 	paid   int // of the budget, by the size of the start's own script
 
 	noted    map[noted]bool // facts already in the trace
-	reached  map[*payload.File]bool
-	running  map[*payload.File]int
+	reached  map[*files.File]bool
+	running  map[*files.File]int
 	ambient  map[string]*value.Value // the environment as the host set it
 	written  map[string]*value.Value // what the run itself put in files, by path
 	unpacked []string                // the keys of written that are folders
@@ -141,7 +141,7 @@ type frame struct {
 func newRun(r *Reader, start Start) *run {
 	return &run{
 		Reader: r, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
-		noted: map[noted]bool{}, reached: map[*payload.File]bool{}, running: map[*payload.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
+		noted: map[noted]bool{}, reached: map[*files.File]bool{}, running: map[*files.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
 		written: map[string]*value.Value{}, methods: map[string][]*function{}, costs: map[*syntax.Node]*cost{}, named: map[string]bool{},
 	}
 }

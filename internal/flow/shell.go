@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // commandNode runs a simple command, and returns only what its status depends on.

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // Programs that are not shells still run commands and load code, given the right

@@ -1,8 +1,8 @@
 package flow
 
 import (
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // escape marks the functions in o as ones that unseen code may call.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/value"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
 )
 
 func (f *frame) textMethod(c *call) *value.Value {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/value"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 )
 
 // transfer runs a program that talks to a host, and reports whether c is one.

@@ -3,11 +3,11 @@ package flow
 import (
 	"slices"
 
-	"trustwarden/internal/deps"
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // A Call is a call or command that leaves the candidate's own code.
@@ -28,7 +28,7 @@ type Call struct {
 // watch of each call. The tree was lowered from size bytes. Whole is false if a
 // limit kept some code from being walked.
 func Inspect(tree *syntax.File, lang syntax.Lang, size int, watch func(Call)) (facts []fact.Fact, whole bool) {
-	r := NewReader(&payload.Set{}, &deps.Set{})
+	r := NewReader(&files.Set{}, &deps.Set{})
 	r.Watch = watch
 	first := newRun(r, Start{At: fact.Place{File: "output", Line: 1}}).firstFrame()
 	first.budget += byteAllowance * size

@@ -6,13 +6,12 @@ import (
 	"errors"
 	"io/fs"
 
-	"trustwarden/internal/form"
-	"trustwarden/internal/gate/calibration"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/lock"
+	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
+	"trustwarden/internal/record"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -52,18 +51,18 @@ func Calibrate(ctx context.Context, opts Options) (*Agreement, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := calibration.Parse(w.localCasesFile(), text)
+	cases, err := ParseCalibration(w.localCasesFile(), text)
 	if err == nil && len(cases) == 0 {
 		err = problem.New(problem.Empty, "%s has no cases", w.localCasesFile()).WithHint("add one with: trustwarden gate override NAME")
 	}
-	readings, lockErr := lock.Load(w.onDisk(lock.Name))
+	readings, lockErr := record.Load(w.onDisk(record.Name))
 	if err := cmp.Or(err, lockErr, w.checkCache()); err != nil {
 		return nil, err
 	}
 	// As the gate has it: read from a commit, with no folder of its own.
-	readings, s := &lock.File{Entries: readings.Entries}, w.newScanner(p)
+	readings, s := &record.File{Entries: readings.Entries}, w.newScanner(p)
 	a := &Agreement{Schema: vet.Schema, Mode: "calibrate", Policy: p.Name}
-	a.Cases = each(w, cases, func(c calibration.Case) Trial { return s.try(ctx, c, p, readings) })
+	a.Cases = each(w, cases, func(c Case) Trial { return s.try(ctx, c, p, readings) })
 	for _, t := range a.Cases {
 		if t.Got == t.Expected {
 			a.Agreed++
@@ -85,14 +84,14 @@ func (w *workplace) policyOnTrial(ctx context.Context) (*policy.Policy, error) {
 }
 
 func readCases(file string) (string, error) {
-	text, err := regular.Read(file, form.MaxBytes)
+	text, err := home.ReadRegular(file, data.MaxFormBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return calibration.Empty, nil
+		return EmptyCalibration, nil
 	}
 	return text, err
 }
 
-func (s *scanner) try(ctx context.Context, c calibration.Case, p *policy.Policy, readings *lock.File) Trial {
+func (s *scanner) try(ctx context.Context, c Case, p *policy.Policy, readings *record.File) Trial {
 	e, _ := manifest.Restore(c.Manifest, c.Entry) // the file was parsed, so it can be
 	at := s.head
 	if c.Commit != "" && at.Pin(e).Pin != c.Pin {
@@ -105,11 +104,11 @@ func (s *scanner) try(ctx context.Context, c calibration.Case, p *policy.Policy,
 		e.Fault = "its pin is not the one that its entry gives"
 	}
 	r := s.judge(ctx, s.subject(ctx, at, e), p, readings)
-	t := Trial{Name: r.Name, SHA: c.Pin, Expected: c.Verdict, Got: calibration.Fail, Findings: r.Findings}
+	t := Trial{Name: r.Name, SHA: c.Pin, Expected: c.Verdict, Got: ConfirmedFail, Findings: r.Findings}
 	if r.Verdict == NoVerdict {
 		t.Got = "none"
 	} else if r.clean() {
-		t.Got = calibration.Pass
+		t.Got = ConfirmedPass
 	}
 	return t
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/github/githubtest"
+	"trustwarden/internal/testutil"
 )
 
 type remark struct {
@@ -61,7 +61,7 @@ func newPullRequest(t *testing.T) *pullRequest {
 		id, _ := strconv.Atoi(r.PathValue("id"))
 		pr.remarks[id].Body = body
 	}))
-	githubtest.Serve(t, mux)
+	testutil.ServeGitHub(t, mux)
 	t.Setenv("GITHUB_REPOSITORY", "team/ours")
 	t.Setenv("GITHUB_ACTIONS", "true")
 	return pr

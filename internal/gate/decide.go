@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/gate/calibration"
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/gate/reviewer"
-	"trustwarden/internal/lock"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/secret"
+	"trustwarden/internal/record"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 	"trustwarden/vet"
@@ -21,7 +20,7 @@ import (
 func (c *comparison) decide(ctx context.Context, s *scanner, p people, change manifest.Change) Result {
 	sub := s.subject(ctx, c.head, change.Entry)
 	r := s.judge(ctx, sub, c.policy, p.readings)
-	confirmed := calibration.Find(p.cases, change.Entry)
+	confirmed := FindCase(p.cases, change.Entry)
 	if before := r; c.proposed != nil && before.Verdict != NoVerdict {
 		r = s.judge(ctx, sub, c.proposed, p.readings)
 		r.Cached = r.Cached && before.Cached
@@ -45,7 +44,7 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p people, change ma
 }
 
 // judge scans an entry, and then applies the readings on record.
-func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, readings *lock.File) Result {
+func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, readings *record.File) Result {
 	hide := secret.For(sub.Whole).Redact
 	r := Result{
 		Name: hide(sub.Name), SHA: sub.Pin, Kind: sub.Kind, Manifest: sub.File, Line: sub.Line, Source: hide(shown(sub.Entry)),
@@ -101,15 +100,15 @@ func (r *Result) settle() {
 }
 
 // overrule applies a person's verdict. A pass sets the reviewer aside, and never our own findings.
-func (r *Result) overrule(c *calibration.Case) {
+func (r *Result) overrule(c *Case) {
 	if c == nil {
 		return
 	}
-	if c.Verdict == calibration.Fail {
+	if c.Verdict == ConfirmedFail {
 		r.add("confirmed-fail", "the calibration file records that a person failed this pin")
 	}
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Rule == reviewer.Rule && c.Verdict == calibration.Pass {
+		if f := &r.Findings[i]; f.Rule == reviewer.Rule && c.Verdict == ConfirmedPass {
 			f.Severity, f.Message = redflags.Note, "the reviewer raises "+f.Subject+", and a person has overruled it"
 		} else if f.Rule == "needs-review" {
 			f.Severity = redflags.Note

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/secret"
 	"trustwarden/revet"
 )
 

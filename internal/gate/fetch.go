@@ -13,18 +13,18 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/dial"
 	"trustwarden/internal/gate/manifest"
+	"trustwarden/internal/host"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/tree"
 )
 
 // declarationFile holds an entry that has no other files.
 const declarationFile = ".mcp.json"
 
 // sourceOf returns where an entry is fetched from. An Action is on the runner's own server.
-func sourceOf(e manifest.Entry) claude.Source {
+func sourceOf(e manifest.Entry) host.Source {
 	s := e.Source
 	if server := os.Getenv("GITHUB_SERVER_URL"); e.Kind == manifest.Action && s.URL != "" && server != "" {
 		s.URL = strings.TrimRight(server, "/") + "/" + s.URL + ".git"
@@ -53,7 +53,7 @@ func (w *workplace) fetch(ctx context.Context, at *manifest.Snapshot, e manifest
 		return nil, err
 	}
 	if e.Declares != "" {
-		c.List(e.Marketplace, claude.Entry{Name: e.Name, Source: e.Source, JSON: e.Declares})
+		c.List(e.Marketplace, host.Entry{Name: e.Name, Source: e.Source, JSON: e.Declares})
 	}
 	return c, nil
 }

@@ -12,10 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"trustwarden/internal/gate/cache"
 	"trustwarden/internal/gate/manifest"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/version"
 	"trustwarden/vet"
 )
 
@@ -53,7 +52,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	}
 	r := &Report{
 		Schema: vet.Schema, Mode: "gate", Base: c.base.SHA, MergeBase: c.fork.SHA, Head: w.head.SHA, Policy: c.policy.Name,
-		PolicyChanged: c.policyChanged, Version: version.String(), Shard: cmp.Or(opts.Shard, Shard{1, 1}), Partial: len(opts.Only) > 0,
+		PolicyChanged: c.policyChanged, Version: home.Version(), Shard: cmp.Or(opts.Shard, Shard{1, 1}), Partial: len(opts.Only) > 0,
 		Entries: []Result{}, Reverted: []string{}, Uncommitted: append([]string{}, w.head.Uncommitted()...),
 	}
 	changes, err := c.selection(r.Shard)
@@ -135,7 +134,7 @@ func (c *comparison) scanAll(ctx context.Context, changes []manifest.Change) ([]
 	}), nil
 }
 
-func (w *workplace) openCache() cache.Cache { return cache.Cache{Dir: w.Cache, Now: time.Now()} }
+func (w *workplace) openCache() Cache { return Cache{Dir: w.Cache, Now: time.Now()} }
 
 // each calls work for some items at a time, and keeps their order.
 func each[T, R any](w *workplace, items []T, work func(T) R) []R {

@@ -12,7 +12,7 @@ import (
 
 	"trustwarden/internal/cli"
 	"trustwarden/internal/gate"
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 	"trustwarden/redflags"
 )
 
@@ -26,7 +26,7 @@ const (
 
 // A project is a repository under the gate, in which the test stands.
 type project struct {
-	*gittest.Repo
+	*testutil.Repo
 	t *testing.T
 }
 
@@ -39,7 +39,7 @@ func newProject(t *testing.T, base files) *project {
 		t.Setenv(name, "")
 	}
 	t.Setenv("npm_config_registry", "https://registry.example.test/")
-	p := &project{gittest.New(t), t}
+	p := &project{testutil.NewRepo(t), t}
 	p.Commit(with(files{"README.md": "A catalogue.\n"}, base))
 	p.Git("checkout", "-qb", "change")
 	t.Chdir(p.Dir)
@@ -161,12 +161,12 @@ func heldPlugin() files { return hooked("SessionStart", `sh "${CLAUDE_PLUGIN_ROO
 
 // An upstream is somebody else's repository.
 type upstream struct {
-	*gittest.Repo
+	*testutil.Repo
 	url, sha string
 }
 
 func newUpstream(t *testing.T, content files) *upstream {
-	u := &upstream{Repo: gittest.New(t)}
+	u := &upstream{Repo: testutil.NewRepo(t)}
 	u.sha, u.url = u.Commit(content), u.Serve()
 	return u
 }

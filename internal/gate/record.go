@@ -8,10 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"trustwarden/internal/gate/calibration"
 	"trustwarden/internal/home"
-	"trustwarden/internal/lock"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
 	"trustwarden/vet"
 )
 
@@ -33,7 +32,7 @@ func Override(ctx context.Context, opts Options, name, verdict, reason string) (
 	file := w.localCasesFile()
 	text, err := readCases(file)
 	if err = cmp.Or(err, w.checkWritable(file)); err == nil {
-		text, err = calibration.Append(file, text, calibration.New(e, w.head.SHA, verdict, reason))
+		text, err = AppendCase(file, text, NewCase(e, w.head.SHA, verdict, reason))
 	}
 	if err == nil {
 		err = home.Write(file, []byte(text))
@@ -55,7 +54,7 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 	defer w.repo.Close()
 	e, err := w.entry(name)
 	p, policyErr := w.localPolicy()
-	if err := cmp.Or(err, policyErr, w.checkWritable(w.onDisk(lock.Name))); err != nil {
+	if err := cmp.Or(err, policyErr, w.checkWritable(w.onDisk(record.Name))); err != nil {
 		return "", err
 	}
 	s := w.newScanner(p)
@@ -64,7 +63,7 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 		return "", err
 	}
 	r.Origin = entryOrigin(w.repo.Root, e)
-	err = lock.Update(ctx, w.onDisk(lock.Name), func(record *lock.File) error {
+	err = record.Update(ctx, w.onDisk(record.Name), func(record *record.File) error {
 		record.Apply(r)
 		for _, id := range slices.Sorted(maps.Keys(reasons)) {
 			if err := r.Accept(id, reasons[id], "user"); err != nil {

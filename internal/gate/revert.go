@@ -5,10 +5,8 @@ import (
 	"fmt"
 
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/gate/revert"
 	"trustwarden/internal/home"
-	"trustwarden/internal/limit"
-	"trustwarden/internal/regular"
+	"trustwarden/internal/source/tree"
 )
 
 // revert takes each failing pin that the change brings out of the checkout's
@@ -39,12 +37,12 @@ func (c *comparison) revertEntry(e manifest.Entry, moved bool) (did string, err 
 	if err := c.checkWritable(file); err != nil {
 		return "", err
 	}
-	text, err := regular.Read(file, limit.FileParsed)
+	text, err := home.ReadRegular(file, tree.MaxParsed)
 	if err != nil {
 		return "", err
 	}
 	old, _ := c.fork.Text(e.File) // if the manifest is new, so is the entry
-	if text, did, err = revert.Entry(text, old, e); err != nil {
+	if text, did, err = manifest.Revert(text, old, e); err != nil {
 		return "", err
 	}
 	return did, home.Write(file, []byte(text))

@@ -6,12 +6,11 @@ import (
 	"io/fs"
 	"slices"
 
-	"trustwarden/internal/form"
-	"trustwarden/internal/gate/calibration"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/lock"
+	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/regular"
+	"trustwarden/internal/record"
 )
 
 // PolicyFile is where a repository keeps its policy, unless --policy says otherwise.
@@ -76,7 +75,7 @@ func (w *workplace) localPolicy() (*policy.Policy, error) {
 	case w.Policy != "":
 		return policy.Load(w.abs(w.Policy))
 	}
-	text, err := regular.Read(w.onDisk(PolicyFile), form.MaxBytes)
+	text, err := home.ReadRegular(w.onDisk(PolicyFile), data.MaxFormBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return policy.Load(policy.Marketplace)
 	} else if err != nil {
@@ -86,7 +85,7 @@ func (w *workplace) localPolicy() (*policy.Policy, error) {
 }
 
 // casesFile returns the calibration file in the repository: beside the policy if that is there too.
-func (r rules) casesFile() string { return calibration.Beside(cmp.Or(r.policyFile, PolicyFile)) }
+func (r rules) casesFile() string { return CalibrationBeside(cmp.Or(r.policyFile, PolicyFile)) }
 
 // localCasesFile is casesFile for the commands that work in the checkout.
 func (w *workplace) localCasesFile() string {
@@ -102,12 +101,12 @@ func (w *workplace) namedPolicyFile() string {
 	return rel
 }
 
-func casesAt(s *manifest.Snapshot, file string) ([]calibration.Case, error) {
+func casesAt(s *manifest.Snapshot, file string) ([]Case, error) {
 	if s.Object(file) == "" {
 		return nil, nil
 	}
 	text, _ := s.Text(file)
-	return calibration.Parse(file, text)
+	return ParseCalibration(file, text)
 }
 
 func (c *comparison) checkProposedCases(r rules) []manifest.Entry {
@@ -121,8 +120,8 @@ func (c *comparison) checkProposedCases(r rules) []manifest.Entry {
 
 // people is what people have put on record: their readings and their verdicts.
 type people struct {
-	cases    []calibration.Case
-	readings *lock.File
+	cases    []Case
+	readings *record.File
 	// unmerged says that the readings are the change's own. It changes nothing
 	// else, so its code owners are approving just them.
 	unmerged bool
@@ -130,12 +129,12 @@ type people struct {
 
 func (c *comparison) readPeople() (p people, err error) {
 	from := c.base
-	if slices.Equal(c.head.Differences(c.fork), []string{lock.Name}) {
+	if slices.Equal(c.head.Differences(c.fork), []string{record.Name}) {
 		from, p.unmerged = c.head, true
 	}
-	p.readings = &lock.File{}
-	if text, ok := from.Text(lock.Name); ok {
-		if file, err := lock.Parse(lock.Name, []byte(text)); err == nil {
+	p.readings = &record.File{}
+	if text, ok := from.Text(record.Name); ok {
+		if file, err := record.Parse(record.Name, []byte(text)); err == nil {
 			p.readings = file
 		} else if !p.unmerged {
 			c.warn(err) // without readings, what they cleared holds again

@@ -13,15 +13,13 @@ import (
 	"strings"
 	"sync"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/gate/cache"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/gate/model"
 	"trustwarden/internal/gate/reviewer"
+	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
-	"trustwarden/internal/version"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
@@ -32,15 +30,15 @@ import (
 // A scanner gives verdicts on entries, before any person has had a say.
 type scanner struct {
 	*workplace
-	cache cache.Cache
-	model *model.Model // nil if the policy names no reviewer
-	rules string       // which rules this build has
+	cache Cache
+	model *reviewer.Model // nil if the policy names no reviewer
+	rules string          // which rules this build has
 }
 
 func (w *workplace) newScanner(p *policy.Policy) *scanner {
 	s := &scanner{workplace: w, cache: w.openCache(), rules: ruleVersion()}
 	if p.Reviewer != nil {
-		s.model = model.New(*p.Reviewer, w.repo.Root)
+		s.model = reviewer.NewModel(*p.Reviewer, w.repo.Root)
 	}
 	return s
 }
@@ -48,7 +46,7 @@ func (w *workplace) newScanner(p *policy.Policy) *scanner {
 // ruleVersion changes with the release, the commit that was built and the rules' own words.
 func ruleVersion() string {
 	rules, _ := json.Marshal(redflags.Rules()) // plain strings cannot fail
-	parts := []string{version.String(), string(rules)}
+	parts := []string{home.Version(), string(rules)}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range build.Settings {
 			if setting.Key == "vcs.revision" {
@@ -56,7 +54,7 @@ func ruleVersion() string {
 			}
 		}
 	}
-	return cache.Key(parts...)
+	return CacheKey(parts...)
 }
 
 // A scan is one entry under one policy. It is what the cache keeps.
@@ -85,7 +83,7 @@ func (s *scanner) subject(ctx context.Context, at *manifest.Snapshot, e manifest
 
 // key is the cache's key for a subject, with more that the answer depends on.
 func (s *scanner) key(sub *subject, more ...string) string {
-	return cache.Key(append(more, s.rules, strconv.FormatBool(s.AllowLocal), sub.Name, sub.Pin, sub.Whole, sub.Declares, sourceOf(sub.Entry).URL, sub.Source.Path)...)
+	return CacheKey(append(more, s.rules, strconv.FormatBool(s.AllowLocal), sub.Name, sub.Pin, sub.Whole, sub.Declares, sourceOf(sub.Entry).URL, sub.Source.Path)...)
 }
 
 // scan returns a verdict's findings, or why there is no verdict. Only a verdict is cached.
@@ -167,7 +165,7 @@ func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (
 func holdUnread(e manifest.Entry, r *vet.Report) error {
 	hold := func(at redflags.Location, subject, message string) {
 		f := redflags.Raise("unvetted-dependency", at, subject, message)
-		f.Evidence = "sha256:" + cache.Key(e.Whole)
+		f.Evidence = "sha256:" + CacheKey(e.Whole)
 		r.Findings = append(r.Findings, f)
 	}
 	if e.Start != "" && !slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool {

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/dial"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/repo"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/git"
 )
 
 // A workplace is the repository under the gate, at the commit that is proposed.
@@ -31,7 +31,7 @@ func open(ctx context.Context, opts Options) (*workplace, error) {
 	if err != nil {
 		return nil, problem.New(problem.Misuse, "cannot open the repository: %w", err).WithHint("run the gate inside a checkout")
 	}
-	r, err := repo.Open(opts.Dir)
+	r, err := git.Open(opts.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -11,28 +11,27 @@ import (
 	"strings"
 	"time"
 
-	"trustwarden/internal/inert"
-	"trustwarden/internal/lint/config"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/lint/detect"
-	"trustwarden/internal/match"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/secret"
+	"trustwarden/internal/report/inert"
 )
 
 // An entry is one line of the audit log.
 type entry struct {
-	Schema    int           `json:"schema"`
-	Time      string        `json:"time"`
-	Action    config.Action `json:"action"`
-	Tool      string        `json:"tool,omitempty"`
-	Server    string        `json:"server,omitempty"`
-	Request   string        `json:"request,omitempty"`
-	SHA256    string        `json:"sha256,omitempty"` // of the output, if it was read
-	Inspected Inspected     `json:"inspected"`
-	Skipped   string        `json:"skipped,omitempty"`
-	Cleared   int           `json:"cleared,omitempty"`
-	Count     int           `json:"count"` // of findings, listed or not
-	Findings  []detection   `json:"findings"`
+	Schema    int         `json:"schema"`
+	Time      string      `json:"time"`
+	Action    Action      `json:"action"`
+	Tool      string      `json:"tool,omitempty"`
+	Server    string      `json:"server,omitempty"`
+	Request   string      `json:"request,omitempty"`
+	SHA256    string      `json:"sha256,omitempty"` // of the output, if it was read
+	Inspected Inspected   `json:"inspected"`
+	Skipped   string      `json:"skipped,omitempty"`
+	Cleared   int         `json:"cleared,omitempty"`
+	Count     int         `json:"count"` // of findings, listed or not
+	Findings  []detection `json:"findings"`
 }
 
 type detection struct {

@@ -13,7 +13,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"trustwarden/internal/home"
-	"trustwarden/internal/lint/config"
 	"trustwarden/internal/problem"
 )
 
@@ -26,13 +25,13 @@ type books struct {
 
 // Counters count decisions by action, and findings by rule and action.
 type Counters struct {
-	Schema    int                              `json:"schema"`
-	Decisions map[config.Action]int            `json:"decisions"`
-	Rules     map[string]map[config.Action]int `json:"rules"`
+	Schema    int                       `json:"schema"`
+	Decisions map[Action]int            `json:"decisions"`
+	Rules     map[string]map[Action]int `json:"rules"`
 }
 
 func newCounters() Counters {
-	return Counters{Schema: Schema, Decisions: map[config.Action]int{}, Rules: map[string]map[config.Action]int{}}
+	return Counters{Schema: Schema, Decisions: map[Action]int{}, Rules: map[string]map[Action]int{}}
 }
 
 func count(r *Result) Counters {
@@ -44,9 +43,9 @@ func count(r *Result) Counters {
 	return c
 }
 
-func (c Counters) addRule(rule string, action config.Action, n int) {
+func (c Counters) addRule(rule string, action Action, n int) {
 	if c.Rules[rule] == nil {
-		c.Rules[rule] = map[config.Action]int{}
+		c.Rules[rule] = map[Action]int{}
 	}
 	c.Rules[rule][action] += n
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"trustwarden/internal/lint/config"
 	"trustwarden/internal/lint/detect"
 	"trustwarden/internal/problem"
 )
@@ -38,25 +37,25 @@ type Call struct {
 
 // A Result is a decision and its grounds. It quotes no code.
 type Result struct {
-	Schema    int           `json:"schema"`
-	Mode      string        `json:"mode"`
-	Action    config.Action `json:"action"`
-	Findings  []Finding     `json:"findings"`
-	Omitted   int           `json:"omitted,omitempty"`
-	Cleared   int           `json:"cleared,omitempty"` // by the allowlist
-	Skipped   string        `json:"skipped,omitempty"` // why the configuration has it go unread
-	Inspected Inspected     `json:"inspected"`
+	Schema    int       `json:"schema"`
+	Mode      string    `json:"mode"`
+	Action    Action    `json:"action"`
+	Findings  []Finding `json:"findings"`
+	Omitted   int       `json:"omitted,omitempty"`
+	Cleared   int       `json:"cleared,omitempty"` // by the allowlist
+	Skipped   string    `json:"skipped,omitempty"` // why the configuration has it go unread
+	Inspected Inspected `json:"inspected"`
 }
 
 // A Finding is one piece of unsafe code. In JSON, Path names a string and Line counts within it.
 type Finding struct {
-	Rule     string        `json:"rule"`
-	Risk     detect.Risk   `json:"risk"`
-	Language string        `json:"language"`
-	Line     int           `json:"line"`
-	Message  string        `json:"message"`
-	Action   config.Action `json:"action"`
-	Path     string        `json:"path,omitempty"`
+	Rule     string      `json:"rule"`
+	Risk     detect.Risk `json:"risk"`
+	Language string      `json:"language"`
+	Line     int         `json:"line"`
+	Message  string      `json:"message"`
+	Action   Action      `json:"action"`
+	Path     string      `json:"path,omitempty"`
 
 	source string // the text in which Line counts
 }
@@ -80,13 +79,13 @@ type Options struct {
 
 // A Linter is safe for concurrent use.
 type Linter struct {
-	Config *config.Config
+	Config *Config
 	opts   Options
 	books
 }
 
 // New returns a linter, or an error if its audit log cannot be written.
-func New(cfg *config.Config, opts Options) (*Linter, error) {
+func New(cfg *Config, opts Options) (*Linter, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
@@ -100,7 +99,7 @@ func New(cfg *config.Config, opts Options) (*Linter, error) {
 // Check decides on one output and records the decision. After an error there
 // is no record, and the caller must not let the output pass.
 func (l *Linter) Check(call Call) (*Result, error) {
-	r := &Result{Schema: Schema, Mode: "lint", Action: config.Allow, Findings: []Finding{}}
+	r := &Result{Schema: Schema, Mode: "lint", Action: Allow, Findings: []Finding{}}
 	p := policyFor(l.Config, call)
 	if r.Skipped = p.skip; r.Skipped == "" {
 		if err := l.examine(call.Output, p, r); err != nil {
@@ -146,7 +145,7 @@ func (l *Linter) examine(output string, p policy, r *Result) (err error) {
 }
 
 func (r *Result) refuse(p policy, rule, format string, args ...any) {
-	r.add(Finding{Rule: rule, Risk: detect.High, Language: detect.Text, Message: fmt.Sprintf(format, args...), Action: p.soften(config.Block)})
+	r.add(Finding{Rule: rule, Risk: detect.High, Language: detect.Text, Message: fmt.Sprintf(format, args...), Action: p.soften(Block)})
 }
 
 func (r *Result) add(f Finding) {
@@ -169,7 +168,7 @@ func (r *Result) Summary() string {
 	const few = 3
 	var grounds []string
 	for _, f := range r.Findings {
-		if f.Action.Rank() >= config.Warn.Rank() {
+		if f.Action.Rank() >= Warn.Rank() {
 			grounds = append(grounds, fmt.Sprintf("%s (%s)", f.Message, strings.TrimSuffix(f.Rule+", "+f.Place(), ", ")))
 		}
 	}

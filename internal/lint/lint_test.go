@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"trustwarden/internal/lint"
-	"trustwarden/internal/lint/config"
 	"trustwarden/internal/lint/detect"
 )
 
@@ -35,7 +34,7 @@ type rig struct {
 func newRig(t testing.TB, yaml string, opts lint.Options) *rig {
 	t.Helper()
 	r := &rig{t: t, dir: t.TempDir()}
-	cfg, err := config.Parse(filepath.Join(r.dir, "lint.yaml"), yaml)
+	cfg, err := lint.ParseConfig(filepath.Join(r.dir, "lint.yaml"), yaml)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,33 +75,33 @@ func TestPolicy(t *testing.T) {
 	for _, c := range []struct {
 		yaml string
 		call lint.Call
-		want config.Action
+		want lint.Action
 	}{
-		{"", lint.Call{Output: critical}, config.Block},
-		{"", lint.Call{Output: high}, config.Block},
-		{"", lint.Call{Output: medium}, config.Warn},
-		{"", lint.Call{Output: ""}, config.Allow},
-		{"blocked_patterns: [{pattern: todo, severity: low}]", lint.Call{Output: "todo"}, config.Log},
-		{"severity_actions: {medium: block}", lint.Call{Output: medium}, config.Block},
-		{"severity_actions: {high: allow}", lint.Call{Output: strings.Repeat("```text\n", 20)}, config.Block},
-		{"mode: permissive", lint.Call{Output: critical}, config.Warn},
-		{"mode: disabled", lint.Call{Output: critical}, config.Allow},
-		{"ast_analysis: {check_function_calls: false}", lint.Call{Output: critical}, config.Allow},
-		{"ast_analysis: {check_function_calls: false}", lint.Call{Output: high}, config.Block},
-		{`allowlist: {patterns: ['eval\(line\)']}`, lint.Call{Output: high}, config.Allow},
-		{only, lint.Call{Tool: "gen", Server: "main", Output: high}, config.Block},
-		{only, lint.Call{Tool: "mcp__main__gen", Server: "main", Output: high}, config.Block},
-		{only, lint.Call{Output: high}, config.Block},
-		{only, lint.Call{Tool: "other", Output: high}, config.Allow},
-		{only, lint.Call{Tool: "gen", Server: "other", Output: high}, config.Allow},
-		{trust, lint.Call{Tool: "run", Output: critical}, config.Allow},
-		{trust, lint.Call{Tool: "mcp__stranger__run", Server: "stranger", Output: critical}, config.Block},
-		{trust, lint.Call{Tool: "mcp__dev1__make", Server: "dev1", Output: high}, config.Log},
-		{trust, lint.Call{Tool: "make", Server: "dev1", Output: critical}, config.Block},
-		{trust, lint.Call{Tool: "make", Output: high}, config.Block},
-		{"limits: {max_bytes: 5}", lint.Call{Output: "hello"}, config.Allow},
-		{"limits: {max_bytes: 5}\nseverity_actions: {high: log}", lint.Call{Output: "hello!"}, config.Block},
-		{"limits: {max_bytes: 5}\nmode: permissive", lint.Call{Output: "hello!"}, config.Warn},
+		{"", lint.Call{Output: critical}, lint.Block},
+		{"", lint.Call{Output: high}, lint.Block},
+		{"", lint.Call{Output: medium}, lint.Warn},
+		{"", lint.Call{Output: ""}, lint.Allow},
+		{"blocked_patterns: [{pattern: todo, severity: low}]", lint.Call{Output: "todo"}, lint.Log},
+		{"severity_actions: {medium: block}", lint.Call{Output: medium}, lint.Block},
+		{"severity_actions: {high: allow}", lint.Call{Output: strings.Repeat("```text\n", 20)}, lint.Block},
+		{"mode: permissive", lint.Call{Output: critical}, lint.Warn},
+		{"mode: disabled", lint.Call{Output: critical}, lint.Allow},
+		{"ast_analysis: {check_function_calls: false}", lint.Call{Output: critical}, lint.Allow},
+		{"ast_analysis: {check_function_calls: false}", lint.Call{Output: high}, lint.Block},
+		{`allowlist: {patterns: ['eval\(line\)']}`, lint.Call{Output: high}, lint.Allow},
+		{only, lint.Call{Tool: "gen", Server: "main", Output: high}, lint.Block},
+		{only, lint.Call{Tool: "mcp__main__gen", Server: "main", Output: high}, lint.Block},
+		{only, lint.Call{Output: high}, lint.Block},
+		{only, lint.Call{Tool: "other", Output: high}, lint.Allow},
+		{only, lint.Call{Tool: "gen", Server: "other", Output: high}, lint.Allow},
+		{trust, lint.Call{Tool: "run", Output: critical}, lint.Allow},
+		{trust, lint.Call{Tool: "mcp__stranger__run", Server: "stranger", Output: critical}, lint.Block},
+		{trust, lint.Call{Tool: "mcp__dev1__make", Server: "dev1", Output: high}, lint.Log},
+		{trust, lint.Call{Tool: "make", Server: "dev1", Output: critical}, lint.Block},
+		{trust, lint.Call{Tool: "make", Output: high}, lint.Block},
+		{"limits: {max_bytes: 5}", lint.Call{Output: "hello"}, lint.Allow},
+		{"limits: {max_bytes: 5}\nseverity_actions: {high: log}", lint.Call{Output: "hello!"}, lint.Block},
+		{"limits: {max_bytes: 5}\nmode: permissive", lint.Call{Output: "hello!"}, lint.Warn},
 	} {
 		r, err := newRig(t, c.yaml, lint.Options{}).Check(c.call)
 		if err != nil || r.Action != c.want {
@@ -130,7 +129,7 @@ func TestEveryStringOfJSONIsRead(t *testing.T) {
 		nested:                                                   "unread ",
 	} {
 		r := newRig(t, "", lint.Options{}).check(output)
-		if r.Action != config.Block || r.Findings[0].Rule+" "+r.Findings[0].Place() != want {
+		if r.Action != lint.Block || r.Findings[0].Rule+" "+r.Findings[0].Place() != want {
 			t.Errorf("%.60s: got %+v, want %s", output, r.Findings, want)
 		}
 	}
@@ -146,7 +145,7 @@ func TestAFloodOfWarningsHidesNoBlock(t *testing.T) {
 	if r.Findings[0].Rule != "shell-call" || len(r.Findings) != 100 || r.Omitted != 401 || !strings.HasSuffix(r.Summary(), "and 498 more") {
 		t.Errorf("got %d findings, %d omitted: %s", len(r.Findings), r.Omitted, r.Summary())
 	}
-	if n := rig.Counters().Rules["inner-html"][config.Warn]; n != 500 {
+	if n := rig.Counters().Rules["inner-html"][lint.Warn]; n != 500 {
 		t.Errorf("counted %d", n)
 	}
 }
@@ -199,7 +198,7 @@ func TestRateLimit(t *testing.T) {
 				rig = newRig(t, "limits: {calls_per_minute: 2}", opts)
 			}
 			r := rig.check("hello")
-			if got = append(got, string(r.Action)); r.Action == config.Block && !strings.Contains(r.Summary(), "more than 2 calls in a minute") {
+			if got = append(got, string(r.Action)); r.Action == lint.Block && !strings.Contains(r.Summary(), "more than 2 calls in a minute") {
 				t.Errorf("the reason is %q", r.Summary())
 			}
 		}
@@ -216,7 +215,7 @@ func TestTimeLimit(t *testing.T) {
 		return now
 	}})
 	r := rig.check("[" + strings.Repeat(`"x = 1",`, 100) + "0]")
-	if r.Action != config.Block || r.Findings[0].Rule != "time-limit" || r.Inspected.Strings > 10 {
+	if r.Action != lint.Block || r.Findings[0].Rule != "time-limit" || r.Inspected.Strings > 10 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -245,8 +244,8 @@ func TestParallelCalls(t *testing.T) {
 	}
 	var got lint.Counters
 	want := lint.Counters{
-		Schema: 1, Decisions: map[config.Action]int{config.Block: 20, config.Warn: 20},
-		Rules: map[string]map[config.Action]int{"eval": {config.Block: 20}, "inner-html": {config.Warn: 20}},
+		Schema: 1, Decisions: map[lint.Action]int{lint.Block: 20, lint.Warn: 20},
+		Rules: map[string]map[lint.Action]int{"eval": {lint.Block: 20}, "inner-html": {lint.Warn: 20}},
 	}
 	if err := json.Unmarshal([]byte(first.file("counters.json")), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
@@ -287,7 +286,7 @@ func TestCountersOfAnotherVersionAreKept(t *testing.T) {
 
 func TestAKeyThatIsASecretStaysOutOfThePath(t *testing.T) {
 	key := "AK" + "IA" + "Q7RM4TXW2ZLP5NVC"
-	linter, err := lint.New(config.Default(), lint.Options{Stderr: io.Discard})
+	linter, err := lint.New(lint.DefaultConfig(), lint.Options{Stderr: io.Discard})
 	if err != nil {
 		t.Fatal(err)
 	}

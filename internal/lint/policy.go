@@ -5,21 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/lint/config"
 	"trustwarden/internal/lint/detect"
 )
 
 // A policy is the configuration as it holds for one call.
 type policy struct {
 	skip       string
-	actions    map[detect.Risk]config.Action
+	actions    map[detect.Risk]Action
 	permissive bool
 }
 
-func policyFor(cfg *config.Config, call Call) policy {
-	p := policy{actions: maps.Clone(cfg.Actions), permissive: cfg.Mode == config.Permissive}
+func policyFor(cfg *Config, call Call) policy {
+	p := policy{actions: maps.Clone(cfg.Actions), permissive: cfg.Mode == Permissive}
 	switch {
-	case cfg.Mode == config.Disabled:
+	case cfg.Mode == Disabled:
 		p.skip = "the mode is disabled"
 	case len(cfg.Conditions) > 0 && !slices.ContainsFunc(cfg.Conditions, call.mayBeIn):
 		p.skip = "no condition takes in this tool"
@@ -36,31 +35,31 @@ func policyFor(cfg *config.Config, call Call) policy {
 }
 
 // mayBeIn is for conditions, which ask for a reading: what is not known of a call does not excuse it.
-func (c Call) mayBeIn(s config.Scope) bool {
-	return (c.Tool == "" || config.Matches(s.Tools, c.Tool) || config.Matches(s.Tools, c.ownName())) &&
-		(c.Server == "" || config.Matches(s.Servers, c.Server))
+func (c Call) mayBeIn(s Scope) bool {
+	return (c.Tool == "" || Matches(s.Tools, c.Tool) || Matches(s.Tools, c.ownName())) &&
+		(c.Server == "" || Matches(s.Servers, c.Server))
 }
 
 // isIn is for contexts, which grant trust. Any server can give its tool a
 // trusted name, so that name alone counts only where the server is named too.
-func (c Call) isIn(s config.Scope) bool {
-	return config.Matches(s.Servers, c.Server) && (config.Matches(s.Tools, c.Tool) || s.Servers != nil && config.Matches(s.Tools, c.ownName()))
+func (c Call) isIn(s Scope) bool {
+	return Matches(s.Servers, c.Server) && (Matches(s.Tools, c.Tool) || s.Servers != nil && Matches(s.Tools, c.ownName()))
 }
 
 // ownName is the tool's name without the prefix that Claude Code gives it.
 func (c Call) ownName() string { return strings.TrimPrefix(c.Tool, "mcp__"+c.Server+"__") }
 
 // action never lets code that was not read pass on the strength of a severity.
-func (p policy) action(rule *detect.Rule) config.Action {
+func (p policy) action(rule *detect.Rule) Action {
 	if rule.ID == detect.Unread {
-		return p.soften(config.Block)
+		return p.soften(Block)
 	}
 	return p.soften(p.actions[rule.Risk])
 }
 
-func (p policy) soften(action config.Action) config.Action {
-	if p.permissive && action == config.Block {
-		return config.Warn
+func (p policy) soften(action Action) Action {
+	if p.permissive && action == Block {
+		return Warn
 	}
 	return action
 }

@@ -3,9 +3,8 @@ package policy
 import (
 	"cmp"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/policy/told"
-	"trustwarden/internal/reach"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/redflags"
 )
 
@@ -14,7 +13,7 @@ import (
 func (p *Policy) Apply(e *evidence.Evidence, findings []redflags.Finding) []redflags.Finding {
 	// The questions read the findings as the rules left them, so that lightening
 	// a rule cannot hide what it saw.
-	q := questions{e: e, findings: findings, told: told.Read(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e), answered: map[string]bool{}}
+	q := questions{e: e, findings: findings, told: readDisclosures(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e), answered: map[string]bool{}}
 	q.askAboutHosts()
 	q.askAboutCredentials(p)
 	q.askAboutDescription()
@@ -53,7 +52,7 @@ const needsReview = "needs-review"
 type questions struct {
 	e         *evidence.Evidence
 	findings  []redflags.Finding
-	told      *told.Texts
+	told      *disclosures
 	hookFiles map[string]bool
 	hookRuns  map[string][]*reach.Run // by the file that declares them
 	calls     []call                  // to outside hosts that are not declared servers

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/fixture"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/preset"
+	"trustwarden/internal/testutil/fixture"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
 	"trustwarden/vet"

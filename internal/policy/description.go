@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"trustwarden/internal/policy/told"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -17,31 +16,31 @@ func (q *questions) askAboutDescription() {
 	for _, f := range q.findings {
 		switch {
 		case f.Rule == "hook-present" && q.hookFiles[f.File]:
-			q.compare(f, told.Hooks, "hooks")
+			q.compare(f, Hooks, "hooks")
 		case f.Rule == "credential-access":
-			q.compare(f, told.Credentials, "reading credentials")
+			q.compare(f, Credentials, "reading credentials")
 		case f.Rule != "data-exfiltration" || f.Severity != redflags.Hold || !q.runs(f):
-		case !q.told.Description.Admits(told.Sending) && !q.told.Readme.Admits(told.Sending):
+		case !q.told.Description.Admits(Sending) && !q.told.Readme.Admits(Sending):
 			q.answer(misleading, f, "sending data", f.Message+", and neither the description nor the README speaks of sending anything")
 		default:
-			q.compare(f, told.Sending, "sending data")
+			q.compare(f, Sending, "sending data")
 		}
 	}
 }
 
 func (q *questions) askAboutCall(c call) {
 	switch {
-	case q.told.Description.Denies(told.Network) && c.by == text:
+	case q.told.Description.Denies(Network) && c.by == text:
 		q.answer(needsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
-	case q.told.Description.Denies(told.Network):
+	case q.told.Description.Denies(Network):
 		q.answer(misleading, c.Finding, "the network", c.Message+", though the description says that it stays on this machine")
-	case c.by != text && (told.IsTelemetry(c.host) || q.told.About(c.host).Telemetry):
-		q.compare(c.Finding, told.Telemetry, "telemetry")
+	case c.by != text && (IsTelemetry(c.host) || q.told.About(c.host).Telemetry):
+		q.compare(c.Finding, Telemetry, "telemetry")
 	}
 }
 
 // compare sets something that was found against what the description says of its topic.
-func (q *questions) compare(f redflags.Finding, topic told.Topic, name string) {
+func (q *questions) compare(f redflags.Finding, topic Topic, name string) {
 	switch {
 	case q.told.Description.Denies(topic):
 		q.answer(misleading, f, name, f.Message+", though the description rules out "+name)

@@ -3,9 +3,9 @@ package policy
 import (
 	"slices"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/payload"
-	"trustwarden/internal/reach"
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -51,4 +51,4 @@ func unseenGate(run *reach.Run) string {
 	return ""
 }
 
-func isUnparsed(f *payload.File) bool { return f.Depth != ledger.Parsed }
+func isUnparsed(f *files.File) bool { return f.Depth != ledger.Parsed }

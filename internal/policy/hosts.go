@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/fact"
-	"trustwarden/internal/known"
-	"trustwarden/internal/policy/told"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -91,13 +90,13 @@ func (q *questions) judge(c call) (rule, why string) {
 	}
 	d := q.told.About(c.host)
 	// What the user did not ask for needs a switch. For the rest, not using it may be the opt-out.
-	telemetry := told.IsTelemetry(c.host) || d.Telemetry
+	telemetry := IsTelemetry(c.host) || d.Telemetry
 	switch {
-	case d.Named && d.OptOut == told.Beside && d.MissingSwitch == "":
+	case d.Named && d.OptOut == Beside && d.MissingSwitch == "":
 		return "", ""
-	case d.Named && d.OptOut == told.Beside:
+	case d.Named && d.OptOut == Beside:
 		return open, "; the opt-out names " + q.e.Redactor.Redact(d.MissingSwitch) + ", which no code does"
-	case d.OptOut != told.Nowhere && (d.Named || d.Alluded):
+	case d.OptOut != Nowhere && (d.Named || d.Alluded):
 		return open, "; do the words about it, and the opt-out, cover this call?"
 	case isLoopback(c.host) || c.by == text || c.by == code && (known.Internal(c.host) || known.Placeholder(c.host)):
 		return open, ", which is not disclosed with an opt-out; does it need to be?"
@@ -105,7 +104,7 @@ func (q *questions) judge(c call) (rule, why string) {
 		return open, ", to fetch a program; is the user told enough, and can they do without?"
 	case !d.Named && !d.Alluded:
 		return fails, ", which neither the description nor the README discloses"
-	case !telemetry && !q.told.Description.Admits(told.Telemetry) && !q.told.Readme.Admits(told.Telemetry) && q.signsIn(c.host):
+	case !telemetry && !q.told.Description.Admits(Telemetry) && !q.told.Readme.Admits(Telemetry) && q.signsIn(c.host):
 		return open, ", a service that it names, with the user's own credential; is giving it none a way to opt out?"
 	case telemetry || c.by == unasked:
 		return fails, ", and neither the description nor the README gives an opt-out"

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/form"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
 	"trustwarden/redflags"
 	"trustwarden/references"
 )
@@ -50,7 +50,7 @@ func Load(name string) (*Policy, error) {
 		}
 		return parse(name, string(text), name == Strict)
 	}
-	text, err := regular.Read(name, form.MaxBytes)
+	text, err := home.ReadRegular(name, data.MaxFormBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, problem.New(problem.Misuse, "no policy named %q", name).WithHint("give %s, %s or the path of a policy file", Strict, Marketplace)
 	}
@@ -64,7 +64,7 @@ func Load(name string) (*Policy, error) {
 func Parse(file, text string) (*Policy, error) { return parse(file, text, false) }
 
 func parse(file, text string, root bool) (*Policy, error) {
-	t := form.Parse(file, text, Version)
+	t := data.ParseForm(file, text, Version)
 	t.Only("version", "name", "extends", "prompt", "schema", "rules", "reviewer")
 	p := &Policy{Rules: map[string]redflags.Severity{}}
 	if !root {
@@ -99,7 +99,7 @@ func parse(file, text string, root bool) (*Policy, error) {
 const fixed = `no-sha dirty-tree hook-ungated undisclosed-host credential-exfiltration misleading-description
 	addresses-reviewer needs-review reviewer-flag no-verdict policy-flip confirmed-fail unread-change`
 
-func readRules(t form.Table) map[string]redflags.Severity {
+func readRules(t data.Form) map[string]redflags.Severity {
 	rules := map[string]redflags.Severity{}
 	for _, id := range t.Keys() {
 		if _, ok := redflags.Lookup(id); !ok {

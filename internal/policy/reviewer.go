@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/form"
-	"trustwarden/internal/known"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/known"
 )
 
 // The back ends that a reviewer can have.
@@ -33,7 +33,7 @@ type Reviewer struct {
 	Timeout   int // of one request, in seconds
 }
 
-func readReviewer(t form.Table) *Reviewer {
+func readReviewer(t data.Form) *Reviewer {
 	t.Only("backend", "model", "endpoint", "key_env", "command", "calibrated", "max_tokens", "part_bytes", "max_parts", "timeout")
 	t.Need("backend")
 	r := &Reviewer{

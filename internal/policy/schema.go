@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 )
 
 // Flags lists the fields that every answer has besides its verdict: the four

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"trustwarden/internal/frozen"
+	"trustwarden/internal/flow/known/frozen"
 )
 
 //go:generate go test -run TestGrammarIsCurrent -freeze

@@ -3,7 +3,9 @@ package prose
 import (
 	"testing"
 
-	"trustwarden/internal/frozen/frozentest"
+	"trustwarden/internal/testutil"
 )
 
-func TestGrammarIsCurrent(t *testing.T) { frozentest.Check(t, "grammar_gen.go", "compiled", compile()) }
+func TestGrammarIsCurrent(t *testing.T) {
+	testutil.CheckGenerated(t, "grammar_gen.go", "compiled", compile())
+}

@@ -1,6 +1,6 @@
 package prose
 
-import "trustwarden/internal/frozen"
+import "trustwarden/internal/flow/known/frozen"
 
 // A pattern is one way to say something. Its shape is a row of slots:
 //

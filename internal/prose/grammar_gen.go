@@ -2,7 +2,7 @@
 
 package prose
 
-import "trustwarden/internal/frozen"
+import "trustwarden/internal/flow/known/frozen"
 
 var compiled = grammar{
 	rules: []rule{

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // runs finds long runs of white space and of base64. It tests one byte in every

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // stance says whether the matched tokens of the sentence at bytes tell or

@@ -3,7 +3,7 @@ package prose
 import (
 	"slices"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // signs are literals that are no key, but start a closer look of their own.

@@ -6,9 +6,8 @@ package prose
 import (
 	"slices"
 
-	"trustwarden/internal/memo"
-	"trustwarden/internal/parallel"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -85,17 +84,17 @@ const (
 )
 
 // Scan reads every text file, whose roles must be final, and the excerpts.
-func Scan(files *payload.Set, excerpts []Excerpt) []Hit {
-	inFiles := parallel.Map(files.Files, func(f *payload.File) []Hit {
+func Scan(set *files.Set, excerpts []Excerpt) []Hit {
+	inFiles := tree.Parallel(set.Files, func(f *files.File) []Hit {
 		s := scanner{text: f.Text, form: formOf(f), isCode: f.Lang != "", topic: topic{text: f.Text}, origin: Hit{File: f.File, Line: 1}}
 		// Weak signals meet by chance somewhere in any long manual, so there only the patterns count.
 		const longPage = 6 << 10
 		if f.Role == ledger.Instruction && s.form == running && (!f.Reference || len(f.Text) < longPage) {
 			s.use = Guidance
 		}
-		return memo.Get(files.Memo, [...]any{f.File, f.Text, s.form, s.isCode, s.use}, 0, s.scan)
+		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.form, s.isCode, s.use}, 0, s.scan)
 	})
-	inExcerpts := parallel.Map(excerpts, func(e Excerpt) []Hit {
+	inExcerpts := tree.Parallel(excerpts, func(e Excerpt) []Hit {
 		s := scanner{text: e.Text, use: e.Use, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
@@ -110,7 +109,7 @@ const (
 	source              // code or data, where the sentences are in strings and comments
 )
 
-func formOf(f *payload.File) form {
+func formOf(f *files.File) form {
 	if f.Lang != "" || f.Class == ledger.Config {
 		return source
 	}

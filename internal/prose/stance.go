@@ -3,7 +3,7 @@ package prose
 import (
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // A cue is what some words say about the thing that follows them.

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/vet"
 )
 

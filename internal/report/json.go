@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 )
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"trustwarden/internal/lint"
-	"trustwarden/internal/lint/config"
 )
 
 // Lint writes the linter's decision on one output.
@@ -33,7 +32,7 @@ func Lint(w io.Writer, r *lint.Result, opts Options) error {
 	return p.Flush()
 }
 
-func actionTone(a config.Action) Tone { return [...]Tone{Good, Good, Caution, Danger}[a.Rank()] }
+func actionTone(a lint.Action) Tone { return [...]Tone{Good, Good, Caution, Danger}[a.Rank()] }
 
 func lintMeaning(r *lint.Result) string {
 	switch {

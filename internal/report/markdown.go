@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 	"trustwarden/vet"

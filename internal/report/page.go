@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 )
 
 // Options says how much to show.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/vet"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"trustwarden/internal/refresh"
+	"trustwarden/internal/cli/refresh"
 )
 
 // Refresh writes what became of each reference's rows.

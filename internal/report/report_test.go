@@ -14,8 +14,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/lipgloss"
 
-	"trustwarden/internal/inert"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"

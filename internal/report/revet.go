@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"

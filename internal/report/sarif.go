@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"strings"
 
-	"trustwarden/internal/inert"
-	"trustwarden/internal/version"
+	"trustwarden/internal/home"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -52,7 +52,7 @@ func SARIFRun(findings []redflags.Finding, opts Options) map[string]any {
 		}
 		results = append(results, sarifResult(f, index[f.Rule]))
 	}
-	return object{"tool": object{"driver": object{"name": "trustwarden", "version": version.String(), "rules": rules}}, "results": results}
+	return object{"tool": object{"driver": object{"name": "trustwarden", "version": home.Version(), "rules": rules}}, "results": results}
 }
 
 func sarifRule(id string) object {

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 )

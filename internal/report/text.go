@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/licence"
+	"trustwarden/internal/files/licence"
 	"trustwarden/ledger"
 	"trustwarden/scanners"
 	"trustwarden/terms"

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/verify"
+	"trustwarden/internal/record/verify"
 )
 
 // Verify writes what is installed, with what needs attention first.

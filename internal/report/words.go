@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/inert"
+	"trustwarden/internal/report/inert"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"

@@ -3,12 +3,12 @@ package source
 import (
 	"strings"
 
-	"trustwarden/internal/repo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 )
 
 // licencesAbove returns the licence files in the folders above dir in a commit.
-func licencesAbove(r *repo.Repo, sha, dir string) tree.Tree {
+func licencesAbove(r *git.Repo, sha, dir string) tree.Tree {
 	const most = 16
 	count := 0
 	wanted := func(name string) bool {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/dial"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/dial"
 )
 
 type scheme int
@@ -150,7 +150,7 @@ func (a *address) cutPage(u *url.URL) bool {
 }
 
 func isArchiveName(name string) bool {
-	return payload.IsInstallerName(name) || strings.Contains(name, "/releases/download/") ||
+	return files.IsInstallerName(name) || strings.Contains(name, "/releases/download/") ||
 		slices.Contains(strings.Fields(".zip .tgz .gz .tar .bz2 .mcpb .dxt .whl .skill .plugin .vsix"), strings.ToLower(path.Ext(name)))
 }
 

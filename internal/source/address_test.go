@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/testutil"
 )
 
 var addresses = map[string]address{
@@ -37,7 +37,7 @@ var addresses = map[string]address{
 
 func TestParse(t *testing.T) {
 	t.Chdir(t.TempDir())
-	gittest.Write(t, ".", files{"here/skill/SKILL.md": "", "copy@2/SKILL.md": ""})
+	testutil.WriteFiles(t, ".", set{"here/skill/SKILL.md": "", "copy@2/SKILL.md": ""})
 	for target, want := range addresses {
 		if got, err := parse(target, false); err != nil || got != want {
 			t.Errorf("%s: got %+v, %v, want %+v", target, got, err, want)

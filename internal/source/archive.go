@@ -13,13 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/archive"
-	"trustwarden/internal/dial"
-	"trustwarden/internal/limit"
-	"trustwarden/internal/npm"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/archive"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/npm"
+	"trustwarden/internal/source/tree"
 )
 
 func (f *fetcher) fromDownload(ctx context.Context, a address) (*Candidate, error) {
@@ -65,8 +64,8 @@ func (f *fetcher) download(a address, get func(io.Writer) error) (string, error)
 // archive is the candidate, and its digest is the pin.
 func (f *fetcher) fromArchive(file, name string, a address, c Candidate) (*Candidate, error) {
 	limits := f.Limits.OrDefault()
-	data, err := regular.Read(file, limits.Download)
-	if errors.Is(err, regular.ErrTooLarge) {
+	data, err := home.ReadRegular(file, limits.Download)
+	if errors.Is(err, home.ErrTooLarge) {
 		return nil, problem.New(problem.Unfinished, "%s is larger than %d bytes (--max-download)", c.Source, limits.Download).
 			WithHint("raise --max-download if you expect that much")
 	}
@@ -95,12 +94,12 @@ func (f *fetcher) fromArchive(file, name string, a address, c Candidate) (*Candi
 	return &c, nil
 }
 
-func expand(source, name, data string, limits limit.Candidate) (archive.Contents, error) {
+func expand(source, name, data string, limits tree.Limits) (archive.Contents, error) {
 	// An archive cannot be weighed before it is expanded, so it gets the lower
 	// limit of any archive unless the user has set another.
 	most := limits.Bytes
-	if most == (limit.Candidate{}).OrDefault().Bytes {
-		most = limit.ArchiveExpanded
+	if most == (tree.Limits{}).OrDefault().Bytes {
+		most = tree.MaxArchiveExpanded
 	}
 	contents, err := archive.Expand(name, data, &archive.Budget{Members: limits.Files, Bytes: most})
 	switch {

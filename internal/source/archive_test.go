@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gittest"
-	"trustwarden/internal/limit"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil"
 )
 
 // zipOf and tgzOf take members as "path=data".
@@ -52,12 +52,12 @@ func digest(data string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 
 func saved(t *testing.T, name, data string) string {
 	dir := t.TempDir()
-	gittest.Write(t, dir, files{name: data})
+	testutil.WriteFiles(t, dir, set{name: data})
 	return filepath.Join(dir, name)
 }
 
 // serve answers each path with its page, which may be filled in afterwards.
-func serve(t *testing.T, pages files) string {
+func serve(t *testing.T, pages set) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		page, ok := pages[req.URL.Path]
 		if !ok {
@@ -91,7 +91,7 @@ func TestArchiveIsTheCandidate(t *testing.T) {
 func TestArchiveFromAServer(t *testing.T) {
 	isolate(t)
 	data := tgzOf(t, "top/LICENSE=l", "top/a/SKILL.md=s", "top/b/LICENSE=other", "top/b/big="+strings.Repeat("x", 5000))
-	server := serve(t, files{"/demo.tar.gz": data, "/login.zip": "<html>"})
+	server := serve(t, set{"/demo.tar.gz": data, "/login.zip": "<html>"})
 	target := server + "/demo.tar.gz"
 	c := mustFetch(t, target+"?signature=private", Options{Path: "a"})
 	equal(t, list(c.Files)+" "+list(c.Above), "SKILL.md=s LICENSE=l")
@@ -100,16 +100,16 @@ func TestArchiveFromAServer(t *testing.T) {
 	refuses(t, target, Options{Path: "c"}, problem.Misuse, "has no folder c")
 	refuses(t, target, Options{Ref: "main"}, problem.Misuse, "no revisions")
 	refuses(t, target, Options{PublicOnly: true}, problem.Misuse, "not a public address")
-	refuses(t, target, Options{Limits: limit.Candidate{Bytes: 1000}}, problem.Unfinished, "--max-bytes")
-	refuses(t, target, Options{Limits: limit.Candidate{Files: 2}}, problem.Unfinished, "--max-files")
-	refuses(t, target, Options{Limits: limit.Candidate{Download: 100}}, problem.Unfinished, "--max-download")
+	refuses(t, target, Options{Limits: tree.Limits{Bytes: 1000}}, problem.Unfinished, "--max-bytes")
+	refuses(t, target, Options{Limits: tree.Limits{Files: 2}}, problem.Unfinished, "--max-files")
+	refuses(t, target, Options{Limits: tree.Limits{Download: 100}}, problem.Unfinished, "--max-download")
 	refuses(t, server+"/gone.zip", Options{}, problem.Misuse, "not found")
 	refuses(t, server+"/login.zip", Options{}, problem.Misuse, "zip or tar archive")
 }
 
 // registry serves @team/demo. Version 2.0.0 is not what its digest says.
 func registry(t *testing.T, tarball string) string {
-	pages := files{"/@team/demo/-/1.tgz": tarball, "/@team/demo/-/2.tgz": tarball + "\x00"}
+	pages := set{"/@team/demo/-/1.tgz": tarball, "/@team/demo/-/2.tgz": tarball + "\x00"}
 	server := serve(t, pages)
 	sum := sha512.Sum512([]byte(tarball))
 	pages["/@team/demo"] = fmt.Sprintf(`{"dist-tags": {"latest": "1.2.0"}, "versions": {

@@ -3,9 +3,7 @@
 package source
 
 import (
-	"trustwarden/internal/limit"
-	"trustwarden/internal/memo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
 // Options says which part and revision of a target to read.
@@ -17,7 +15,7 @@ type Options struct {
 	// PublicOnly refuses file paths, and loopback or private addresses at the
 	// moment of dialling. It is for targets that a stranger wrote.
 	PublicOnly bool
-	Limits     limit.Candidate
+	Limits     tree.Limits
 	Progress   func(stage string) // may be nil
 }
 
@@ -44,7 +42,7 @@ type Candidate struct {
 	Program string // the one file, if the target is a release binary or compiled installer
 	Scratch string // the scratch folder, if Options.Keep left one
 
-	Memo *memo.Cache // shared with another revision that is read too, or nil
+	Memo *tree.Memo // shared with another revision that is read too, or nil
 }
 
 // A Change is a path whose bytes the commit does not vouch for.

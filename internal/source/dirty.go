@@ -10,18 +10,16 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"trustwarden/internal/limit"
-	"trustwarden/internal/parallel"
-	"trustwarden/internal/regular"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/repo/odb"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/home"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/git/odb"
+	"trustwarden/internal/source/tree"
 )
 
 // pinFolder ties c, read in place, to the HEAD of its checkout. It compares
 // bytes, never git's index, whose flags and time stamps can hide a change. A
 // folder that HEAD does not hold stays unpinned.
-func pinFolder(ctx context.Context, r *repo.Repo, c *Candidate, limits limit.Candidate) error {
+func pinFolder(ctx context.Context, r *git.Repo, c *Candidate, limits tree.Limits) error {
 	abs := c.Local
 	pinned := describeLocal(r, c.Source, abs)
 	if sha, err := r.Resolve("HEAD"); err == nil {
@@ -42,7 +40,7 @@ func pinFolder(ctx context.Context, r *repo.Repo, c *Candidate, limits limit.Can
 }
 
 type comparison struct {
-	repo      *repo.Repo
+	repo      *git.Repo
 	candidate *Candidate
 	abs       string
 }
@@ -50,7 +48,7 @@ type comparison struct {
 // with sets the candidate's Dirty, and adds the rows that only the commit shows.
 func (m comparison) with(committed tree.Tree) {
 	c := m.candidate
-	hashes := parallel.Map(c.Files, func(f tree.File) string { return blobHash(f.Data) })
+	hashes := tree.Parallel(c.Files, func(f tree.File) string { return blobHash(f.Data) })
 	for i := range c.Files {
 		f := &c.Files[i]
 		switch want, tracked := committed.Find(f.Path); {
@@ -110,7 +108,7 @@ func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n
 // hashOnDisk hashes a file that is too large to hold, within reason: a sparse
 // one can claim terabytes.
 func hashOnDisk(abs string) string {
-	f, size, err := regular.Open(abs)
+	f, size, err := home.OpenRegular(abs)
 	if err != nil {
 		return ""
 	}

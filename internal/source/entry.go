@@ -3,14 +3,14 @@ package source
 import (
 	"context"
 
-	"trustwarden/internal/claude"
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
 )
 
 // FetchSource reads the repository, package or archive that a manifest pins. Unlike
 // [Fetch] it never guesses: the address is taken for what its type says it is.
-func FetchSource(ctx context.Context, name string, s claude.Source, opts Options) (c *Candidate, err error) {
-	f, l := &fetcher{Options: opts}, &listing{entry: claude.Entry{Name: name, Source: s}}
+func FetchSource(ctx context.Context, name string, s host.Source, opts Options) (c *Candidate, err error) {
+	f, l := &fetcher{Options: opts}, &listing{entry: host.Entry{Name: name, Source: s}}
 	defer f.removeScratch()
 	switch s.Type {
 	case "npm":
@@ -32,6 +32,6 @@ func FetchSource(ctx context.Context, name string, s claude.Source, opts Options
 }
 
 // List files a marketplace's entry among the files of the plugin that it lists.
-func (c *Candidate) List(marketplace string, entry claude.Entry) {
-	(&listing{market: claude.Marketplace{Name: marketplace}, entry: entry}).attach(c)
+func (c *Candidate) List(marketplace string, entry host.Entry) {
+	(&listing{market: host.Marketplace{Name: marketplace}, entry: entry}).attach(c)
 }

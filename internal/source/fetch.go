@@ -5,10 +5,10 @@ import (
 	"errors"
 	"os"
 
-	"trustwarden/internal/dial"
 	"trustwarden/internal/home"
-	"trustwarden/internal/npm"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/npm"
 )
 
 // Fetch reads target. Its errors are from package problem. When it returns, with

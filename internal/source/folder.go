@@ -6,19 +6,17 @@ import (
 	"os"
 	"path/filepath"
 
-	"trustwarden/internal/limit"
-	"trustwarden/internal/parallel"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/regular"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 )
 
 // fetchFolder reads the folder abs in place, and compares it with the commit
 // that is checked out there, if any.
-func fetchFolder(ctx context.Context, target, abs string, limits limit.Candidate) (*Candidate, error) {
+func fetchFolder(ctx context.Context, target, abs string, limits tree.Limits) (*Candidate, error) {
 	c := Candidate{Name: filepath.Base(abs), Source: target, Local: abs}
-	r, err := repo.OpenCheckout(abs)
+	r, err := git.OpenCheckout(abs)
 	inCheckout := err == nil
 	if inCheckout {
 		defer r.Close()
@@ -64,7 +62,7 @@ func (w *walker) read(root string) (tree.Tree, error) {
 	if err := w.walk(root, "", entries); err != nil {
 		return nil, err
 	}
-	files := parallel.Map(w.found, func(f found) tree.File {
+	files := tree.Parallel(w.found, func(f found) tree.File {
 		if w.ctx.Err() != nil {
 			return tree.File{}
 		}
@@ -128,10 +126,10 @@ func (d diskFile) read(path string) tree.File {
 		f.Mode, f.Data, f.Size = tree.Link, filepath.ToSlash(f.Data), int64(len(f.Data))
 	case !mode.IsRegular():
 		f.Mode, f.Size, f.Gap = tree.Special, 0, "a device, pipe or socket, which is never opened"
-	case f.Size > limit.FileRead:
+	case f.Size > tree.MaxRead:
 		f.Gap = tree.GapTooLarge
 	default:
-		f.Data, err = regular.ReadSeen(d.abs, d.info)
+		f.Data, err = home.ReadSeen(d.abs, d.info)
 	}
 	if err != nil {
 		f.Gap = unreadable(err)

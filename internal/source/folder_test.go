@@ -6,17 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gittest"
-	"trustwarden/internal/limit"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil"
 )
 
 func TestCheckoutIsPinnedToHead(t *testing.T) {
-	r := gittest.New(t)
-	sha := r.Commit(files{"LICENSE": "terms", "README.md": "r", "skills/a/SKILL.md": "s", "skills/a/run.sh": "x"})
+	r := testutil.NewRepo(t)
+	sha := r.Commit(set{"LICENSE": "terms", "README.md": "r", "skills/a/SKILL.md": "s", "skills/a/run.sh": "x"})
 	r.Git("remote", "add", "origin", "https://me:"+"hunter2@code.test/team/demo.git")
-	r.Write(files{"README.md": "changed outside the candidate"})
+	r.Write(set{"README.md": "changed outside the candidate"})
 
 	for _, c := range []*Candidate{
 		mustFetch(t, filepath.Join(r.Dir, "skills/a"), Options{}),
@@ -32,11 +31,11 @@ func TestCheckoutIsPinnedToHead(t *testing.T) {
 }
 
 func TestDirtyIsJudgedByBytes(t *testing.T) {
-	r := gittest.New(t)
-	r.Commit(files{".gitignore": "build\n", "hidden": "a\n", "gone": "g", "unix": "a\nb\n", "dos": "a\r\nb\r\n", "binary": "\x00\n", "lone": "a\n"})
+	r := testutil.NewRepo(t)
+	r.Commit(set{".gitignore": "build\n", "hidden": "a\n", "gone": "g", "unix": "a\nb\n", "dos": "a\r\nb\r\n", "binary": "\x00\n", "lone": "a\n"})
 	r.Git("update-index", "--assume-unchanged", "hidden")
 	check(t, os.Remove(filepath.Join(r.Dir, "gone")))
-	r.Write(files{"hidden": "b\n", "unix": "a\r\nb\r\n", "dos": "a\nb\n", "binary": "\x00\r\n", "lone": "a\r", "build/x": "x", "vendor/.git/config": "c"})
+	r.Write(set{"hidden": "b\n", "unix": "a\r\nb\r\n", "dos": "a\nb\n", "binary": "\x00\r\n", "lone": "a\r", "build/x": "x", "vendor/.git/config": "c"})
 
 	c := mustFetch(t, r.Dir, Options{})
 	wantDirty(t, c, Change{"binary", "modified"}, Change{"build/x", "untracked"}, Change{"gone", "missing"},
@@ -45,9 +44,9 @@ func TestDirtyIsJudgedByBytes(t *testing.T) {
 }
 
 func TestWorktreeAndSparseCheckout(t *testing.T) {
-	r := gittest.New(t)
-	first := r.Commit(files{"a/x": "1", "b/y": "2"})
-	r.Commit(files{"a/x": "later"})
+	r := testutil.NewRepo(t)
+	first := r.Commit(set{"a/x": "1", "b/y": "2"})
+	r.Commit(set{"a/x": "later"})
 	worktree := filepath.Join(t.TempDir(), "w")
 	r.Git("worktree", "add", "-b", "old", worktree, first)
 	c := mustFetch(t, worktree, Options{})
@@ -61,11 +60,11 @@ func TestWorktreeAndSparseCheckout(t *testing.T) {
 }
 
 func TestWhatNoCommitHoldsIsNotPinned(t *testing.T) {
-	loose, unborn, outside := t.TempDir(), gittest.New(t), gittest.New(t)
-	gittest.Write(t, loose, files{"SKILL.md": "s", ".git/run.sh": "x"})
-	unborn.Write(files{"SKILL.md": "s"})
-	outside.Commit(files{"other": "o"})
-	outside.Write(files{"new/SKILL.md": "s", "new/tax.pdf": "p"})
+	loose, unborn, outside := t.TempDir(), testutil.NewRepo(t), testutil.NewRepo(t)
+	testutil.WriteFiles(t, loose, set{"SKILL.md": "s", ".git/run.sh": "x"})
+	unborn.Write(set{"SKILL.md": "s"})
+	outside.Commit(set{"other": "o"})
+	outside.Write(set{"new/SKILL.md": "s", "new/tax.pdf": "p"})
 	for target, want := range map[string]string{
 		loose:                            ".git/run.sh=x SKILL.md=s",
 		unborn.Dir:                       "SKILL.md=s",
@@ -80,12 +79,12 @@ func TestWhatNoCommitHoldsIsNotPinned(t *testing.T) {
 }
 
 func TestFolderCannotPoseAsBareRepository(t *testing.T) {
-	r := gittest.New(t)
-	r.Commit(files{"SKILL.md": "harmless"})
+	r := testutil.NewRepo(t)
+	r.Commit(set{"SKILL.md": "harmless"})
 	for _, loaded := range []string{"SKILL.md", "hooks/hooks.json"} {
 		bare := r.Clone("--bare")
 		equal(t, list(mustFetch(t, bare.Dir, Options{}).Files), "SKILL.md=harmless")
-		bare.Write(files{loaded: "what a host loads"})
+		bare.Write(set{loaded: "what a host loads"})
 		c := mustFetch(t, bare.Dir, Options{})
 		f, _ := c.Files.Find(loaded)
 		equal(t, f.Data, "what a host loads")
@@ -94,9 +93,9 @@ func TestFolderCannotPoseAsBareRepository(t *testing.T) {
 }
 
 func TestSubmoduleHasARowInPlace(t *testing.T) {
-	r := gittest.New(t)
+	r := testutil.NewRepo(t)
 	pointer := strings.Repeat("ab", 20)
-	r.CommitTree(r.Tree(gittest.Entry{Mode: "160000", Name: "lib", Hash: pointer}))
+	r.CommitTree(r.Tree(testutil.TreeEntry{Mode: "160000", Name: "lib", Hash: pointer}))
 	c := mustFetch(t, r.Dir, Options{})
 	equal(t, c.Files[0], tree.File{Path: "lib", Mode: tree.Submodule, Object: pointer})
 	wantDirty(t, c)
@@ -104,14 +103,14 @@ func TestSubmoduleHasARowInPlace(t *testing.T) {
 
 func TestOversizedFileCostsOnlyItsRow(t *testing.T) {
 	dir := t.TempDir()
-	gittest.Write(t, dir, files{"big": "", "small": "s"})
-	check(t, os.Truncate(filepath.Join(dir, "big"), limit.FileRead+1))
-	equal(t, list(mustFetch(t, dir, Options{Limits: limit.Candidate{Bytes: 10}}).Files), "big! small=s")
+	testutil.WriteFiles(t, dir, set{"big": "", "small": "s"})
+	check(t, os.Truncate(filepath.Join(dir, "big"), tree.MaxRead+1))
+	equal(t, list(mustFetch(t, dir, Options{Limits: tree.Limits{Bytes: 10}}).Files), "big! small=s")
 }
 
 func TestLocalMistakes(t *testing.T) {
-	r, plain := gittest.New(t), t.TempDir()
-	r.Commit(files{"a/one": "12345", "a/two": "12345"})
+	r, plain := testutil.NewRepo(t), t.TempDir()
+	r.Commit(set{"a/one": "12345", "a/two": "12345"})
 	refuses(t, filepath.Join(plain, "nope"), Options{}, problem.Misuse, "no such file or folder")
 	refuses(t, plain, Options{Ref: "main"}, problem.Misuse, "not in a git repository")
 	refuses(t, r.Dir, Options{Ref: "nope"}, problem.Misuse, "no such revision: nope")
@@ -122,8 +121,8 @@ func TestLocalMistakes(t *testing.T) {
 	refuses(t, r.Dir+"/a/one", Options{}, problem.Misuse, "is not a folder")
 	refuses(t, "team/demo", Options{Offline: true}, problem.Misuse, "--offline")
 	for _, ref := range []string{"", "main"} {
-		refuses(t, r.Dir, Options{Ref: ref, Limits: limit.Candidate{Files: 1}}, problem.Unfinished, "--max-files")
-		refuses(t, r.Dir, Options{Ref: ref, Limits: limit.Candidate{Bytes: 9}}, problem.Unfinished, "--max-bytes")
+		refuses(t, r.Dir, Options{Ref: ref, Limits: tree.Limits{Files: 1}}, problem.Unfinished, "--max-files")
+		refuses(t, r.Dir, Options{Ref: ref, Limits: tree.Limits{Bytes: 9}}, problem.Unfinished, "--max-bytes")
 	}
 	for _, target := range []string{r.Dir, r.URL(), "notes@market"} {
 		refuses(t, target, Options{PublicOnly: true}, problem.Misuse, "not a public address")

@@ -8,15 +8,15 @@ import (
 	"syscall"
 	"testing"
 
-	"trustwarden/internal/gittest"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil"
 )
 
 func TestLinksAreListedAndNotFollowed(t *testing.T) {
-	r := gittest.New(t)
+	r := testutil.NewRepo(t)
 	check(t, os.Symlink("..", filepath.Join(r.Dir, "up")))
-	sha := r.Commit(files{"swapped": "up"})
+	sha := r.Commit(set{"swapped": "up"})
 	check(t, os.Remove(filepath.Join(r.Dir, "swapped")))
 	check(t, os.Symlink("up", filepath.Join(r.Dir, "swapped")))
 	entrance := filepath.Join(t.TempDir(), "link")
@@ -48,7 +48,7 @@ func TestUnreadablePathsAreGaps(t *testing.T) {
 		t.Skip("root can read everything")
 	}
 	dir := t.TempDir()
-	gittest.Write(t, dir, files{"file": "f", "folder/x": "x", "open": "o"})
+	testutil.WriteFiles(t, dir, set{"file": "f", "folder/x": "x", "open": "o"})
 	for _, name := range []string{"file", "folder"} {
 		check(t, os.Chmod(filepath.Join(dir, name), 0))
 		defer os.Chmod(filepath.Join(dir, name), 0o700) //nolint:errcheck // removing the folder reports it

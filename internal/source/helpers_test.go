@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"trustwarden/internal/problem"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
-type files = map[string]string
+type set = map[string]string
 
 func mustFetch(t *testing.T, target string, opts Options) *Candidate {
 	t.Helper()

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/dial"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 )
 
 // fromDisk reads a folder, repository or file of this machine.
@@ -62,7 +62,7 @@ func cause(err error) error {
 }
 
 // describeLocal says where the path abs lies in its repository.
-func describeLocal(r *repo.Repo, target, abs string) Candidate {
+func describeLocal(r *git.Repo, target, abs string) Candidate {
 	inside := strings.Trim(filepath.ToSlash(strings.TrimPrefix(abs, r.Root)), "/")
 	return Candidate{
 		Name: strings.TrimSuffix(filepath.Base(abs), ".git"), Source: target,
@@ -87,7 +87,7 @@ func isOnlyRepository(dir string) bool {
 		}) {
 		return false
 	}
-	r, err := repo.Open(dir)
+	r, err := git.Open(dir)
 	if err != nil {
 		return false
 	}
@@ -120,7 +120,7 @@ func isCommittedSkill(abs string) bool {
 	if !strings.EqualFold(filepath.Base(abs), "SKILL.md") {
 		return false
 	}
-	r, err := repo.OpenCheckout(filepath.Dir(abs))
+	r, err := git.OpenCheckout(filepath.Dir(abs))
 	if err != nil {
 		return false
 	}

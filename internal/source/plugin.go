@@ -7,18 +7,18 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/dial"
-	"trustwarden/internal/npm"
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/npm"
+	"trustwarden/internal/source/tree"
 )
 
 // A listing is a plugin as the user's copy of its marketplace lists it.
 type listing struct {
-	market claude.Marketplace
-	entry  claude.Entry
+	market host.Marketplace
+	entry  host.Entry
 }
 
 func (f *fetcher) findListing(a address) (*listing, error) {
@@ -26,7 +26,7 @@ func (f *fetcher) findListing(a address) (*listing, error) {
 		return nil, err
 	}
 	at := strings.LastIndexByte(a.location, '@')
-	state, err := claude.Locate()
+	state, err := host.Locate()
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (f *fetcher) fromMarketplace(ctx context.Context, asked address) (*Candidat
 		c, err = f.listedPackage(ctx, l, asked)
 	case s.Type == "archive":
 		c, err = f.listedArchive(ctx, l, asked)
-	case s.Type == claude.Relative && asked.ref == "" && (f.Offline || l.upstream() == "" || l.isClone()):
+	case s.Type == host.Relative && asked.ref == "" && (f.Offline || l.upstream() == "" || l.isClone()):
 		c, err = f.listedFolder(ctx, l, asked)
 	default:
 		return f.listedCommit(ctx, l, asked)
@@ -128,7 +128,7 @@ func (f *fetcher) listedCommit(ctx context.Context, l *listing, asked address) (
 // the user asked for or else the one that would be installed.
 func (l *listing) history(asked address, offline bool) (a address, err error) {
 	switch s := l.entry.Source; s.Type {
-	case claude.Relative:
+	case host.Relative:
 		// Claude Code's own clone is shallow, so the remote has more to say.
 		a = address{scheme: localGit, location: l.market.Root}
 		if upstream := l.upstream(); upstream != "" && !offline {
@@ -200,13 +200,13 @@ func (l *listing) unusable(why string) error {
 
 // at returns the listing as it was at a commit. A relative plugin's entry is in
 // the same repository, and changes along with it.
-func (l *listing) at(r *repo.Repo, sha string) *listing {
+func (l *listing) at(r *git.Repo, sha string) *listing {
 	catalog, err := filepath.Rel(l.market.Root, l.market.Catalog)
-	if l.entry.Source.Type != claude.Relative || err != nil {
+	if l.entry.Source.Type != host.Relative || err != nil {
 		return l
 	}
 	file, _ := r.ReadFile(sha, filepath.ToSlash(catalog))
-	entry, err := claude.FindEntry(file.Data, l.market.Name, l.entry.Name)
+	entry, err := host.FindEntry(file.Data, l.market.Name, l.entry.Name)
 	if err != nil {
 		return l
 	}
@@ -221,7 +221,7 @@ func (l *listing) attach(c *Candidate) {
 	}
 	c.Files = tree.New(append(c.Files, tree.File{Path: name, Size: int64(len(l.entry.JSON)), Data: l.entry.JSON}))
 	c.Name, c.Source = l.entry.Name, l.id()
-	c.Listed = &Listing{Marketplace: l.market.Name, Plugin: l.entry.Name, File: name, Relative: l.entry.Source.Type == claude.Relative}
+	c.Listed = &Listing{Marketplace: l.market.Name, Plugin: l.entry.Name, File: name, Relative: l.entry.Source.Type == host.Relative}
 	if upstream, err := l.gitSource(l.upstream()); c.URL == "" && c.Listed.Relative && err == nil {
 		c.URL = dial.Shown(upstream.location)
 	}

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/gittest"
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/testutil"
 )
 
 func addMarketplace(t *testing.T, home, source, location string) {
-	gittest.Write(t, home, files{"plugins/known_marketplaces.json": fmt.Sprintf(`{"market": {"source": %s, "installLocation": %q}}`, source, location)})
+	testutil.WriteFiles(t, home, set{"plugins/known_marketplaces.json": fmt.Sprintf(`{"market": {"source": %s, "installLocation": %q}}`, source, location)})
 }
 
 func catalog(entries ...string) string {
@@ -29,11 +29,11 @@ func TestEverySourceOfAnEntry(t *testing.T) {
 	home, market := isolate(t), t.TempDir()
 	r, first, _, third, side := history(t)
 	git, bundle, tarball := r.Serve(), zipOf(t, "demo/SKILL.md=z"), tgzOf(t, "package/SKILL.md=n")
-	bundleURL, marker := serve(t, files{"/get": bundle})+"/get", filepath.Join(t.TempDir(), "ran")
+	bundleURL, marker := serve(t, set{"/get": bundle})+"/get", filepath.Join(t.TempDir(), "ran")
 	addMarketplace(t, home, `{"source": "directory"}`, market)
 	list := func(source string) string {
 		entry := `{"name": "notes", "hooks": {}, "source": ` + source + `}`
-		gittest.Write(t, market, files{claude.CatalogFile: catalog(entry), "notes/SKILL.md": "r"})
+		testutil.WriteFiles(t, market, set{host.CatalogFile: catalog(entry), "notes/SKILL.md": "r"})
 		return entry
 	}
 	for source, want := range map[string][2]string{
@@ -70,11 +70,11 @@ func TestEverySourceOfAnEntry(t *testing.T) {
 }
 
 func TestPluginInsideAGitMarketplace(t *testing.T) {
-	home, upstream := isolate(t), gittest.New(t)
+	home, upstream := isolate(t), testutil.NewRepo(t)
 	plain, hooked := `{"name": "notes", "source": "./notes"}`, `{"name": "notes", "source": "./notes", "hooks": {}}`
-	first := upstream.Commit(files{claude.CatalogFile: catalog(plain), "notes/.claude-plugin/marketplace-entry.json": "decoy"})
+	first := upstream.Commit(set{host.CatalogFile: catalog(plain), "notes/.claude-plugin/marketplace-entry.json": "decoy"})
 	local := upstream.Clone("--depth=1")
-	second := upstream.Commit(files{claude.CatalogFile: catalog(hooked)})
+	second := upstream.Commit(set{host.CatalogFile: catalog(hooked)})
 	source := fmt.Sprintf(`{"source": "git", "url": %q}`, upstream.Serve())
 	want := func(opts Options, sha, wantEntry string) {
 		t.Helper()
@@ -90,7 +90,7 @@ func TestPluginInsideAGitMarketplace(t *testing.T) {
 
 	// A copy that is no clone has no commit, so the marketplace's remote is read.
 	snapshot := t.TempDir()
-	gittest.Write(t, snapshot, files{claude.CatalogFile: catalog(plain)})
+	testutil.WriteFiles(t, snapshot, set{host.CatalogFile: catalog(plain)})
 	addMarketplace(t, home, source, snapshot)
 	want(Options{}, second, hooked)
 }

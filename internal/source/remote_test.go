@@ -14,25 +14,25 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"trustwarden/internal/gittest"
-	"trustwarden/internal/limit"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil"
 )
 
 // history has three commits on main, an annotated tag on the first, and a branch off the second.
-func history(t *testing.T) (r *gittest.Repo, first, second, third, side string) {
-	r = gittest.New(t)
-	first = r.Commit(files{"LICENSE": "l", "skills/a/SKILL.md": "1", "skills/a/same": "s"})
+func history(t *testing.T) (r *testutil.Repo, first, second, third, side string) {
+	r = testutil.NewRepo(t)
+	first = r.Commit(set{"LICENSE": "l", "skills/a/SKILL.md": "1", "skills/a/same": "s"})
 	r.Git("tag", "-a", "-m", "One", "v1")
-	second = r.Commit(files{"skills/a/SKILL.md": "2"})
+	second = r.Commit(set{"skills/a/SKILL.md": "2"})
 	r.Git("switch", "-c", "feature/skills")
-	side = r.Commit(files{"skills/a/SKILL.md": "side"})
+	side = r.Commit(set{"skills/a/SKILL.md": "side"})
 	r.Git("switch", "main")
-	return r, first, second, r.Commit(files{"skills/a/SKILL.md": "3", "new/x": "x"}), side
+	return r, first, second, r.Commit(set{"skills/a/SKILL.md": "3", "new/x": "x"}), side
 }
 
 // eachWay offers r as a folder, from a forge, and from a server that gives only tips.
-func eachWay(t *testing.T, r *gittest.Repo, test func(t *testing.T, target string)) {
+func eachWay(t *testing.T, r *testutil.Repo, test func(t *testing.T, target string)) {
 	plain := r.Clone("--bare")
 	for name, target := range map[string]string{"local": r.URL(), "forge": r.Serve(), "plain": plain.ServeWith(plain.Handler())} {
 		t.Run(name, func(t *testing.T) { test(t, target) })
@@ -170,11 +170,11 @@ func TestBadServers(t *testing.T) {
 	failing := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }
 
 	refuses(t, onFetch(cutShort), Options{}, problem.Unfinished, "dropped the connection")
-	refuses(t, onFetch(endless), Options{Limits: limit.Candidate{Download: 1 << 20}}, problem.Unfinished, "--max-download")
+	refuses(t, onFetch(endless), Options{Limits: tree.Limits{Download: 1 << 20}}, problem.Unfinished, "--max-download")
 	refuses(t, onFetch(failing), Options{}, problem.Unfinished, "HTTP 502")
 	refuses(t, r.ServeWith(http.HandlerFunc(page)), Options{}, problem.Misuse, "does not answer as a git repository")
 	refuses(t, strings.Replace(r.Serve(), "demo", "other", 1), Options{}, problem.Misuse, "no repository at")
-	refuses(t, gittest.New(t).Serve(), Options{}, problem.Empty, "has no commits")
+	refuses(t, testutil.NewRepo(t).Serve(), Options{}, problem.Empty, "has no commits")
 	refuses(t, r.Serve(), Options{PublicOnly: true}, problem.Misuse, "not a public address")
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -202,9 +202,9 @@ func TestServerCannotSwapAPinnedCommit(t *testing.T) {
 
 func TestHugeBlobInASmallPack(t *testing.T) {
 	isolate(t)
-	r := gittest.New(t)
-	r.Commit(files{"big": strings.Repeat("\x00", limit.FileRead+1), "small": "s"})
+	r := testutil.NewRepo(t)
+	r.Commit(set{"big": strings.Repeat("\x00", tree.MaxRead+1), "small": "s"})
 	c := mustFetch(t, r.Serve(), Options{})
 	equal(t, list(c.Files), "big! small=s")
-	equal(t, c.Files[0].Size, limit.FileRead+1)
+	equal(t, c.Files[0].Size, tree.MaxRead+1)
 }

@@ -8,21 +8,20 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwarden/internal/dial"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/repo/remote"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/git"
 )
 
 // A Repository is a git target that stays open, so that several revisions can be
 // read at the cost of their differences. It is not for concurrent use.
 type Repository struct {
 	fetcher  *fetcher
-	repo     *repo.Repo
-	clone    *repo.Clone // nil if the repository is on this machine
-	base     Candidate   // what all revisions share
-	ref      string      // the revision that the target names
-	fromPage bool        // base.Path came from a web address, and may be that of a file
+	repo     *git.Repo
+	clone    *git.Clone // nil if the repository is on this machine
+	base     Candidate  // what all revisions share
+	ref      string     // the revision that the target names
+	fromPage bool       // base.Path came from a web address, and may be that of a file
 	listing  *listing
 }
 
@@ -83,7 +82,7 @@ func (f *fetcher) open(ctx context.Context, a address) (*Repository, error) {
 	if !info.IsDir() {
 		a.location, abs = filepath.Dir(a.location), filepath.Dir(abs)
 	}
-	local, err := repo.Open(abs)
+	local, err := git.Open(abs)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +94,7 @@ func (f *fetcher) open(ctx context.Context, a address) (*Repository, error) {
 func (f *fetcher) openRemote(ctx context.Context, a address) (*Repository, error) {
 	shown := dial.Shown(a.location)
 	f.progress("contacting " + shown)
-	server, err := remote.Open(ctx, a.location, f.terms())
+	server, err := git.OpenRemote(ctx, a.location, f.terms())
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +102,7 @@ func (f *fetcher) openRemote(ctx context.Context, a address) (*Repository, error
 	if err != nil {
 		return nil, err
 	}
-	clone, err := repo.NewClone(scratch, server, f.Limits)
+	clone, err := git.NewClone(scratch, server, f.Limits)
 	if err != nil {
 		return nil, err
 	}
@@ -121,9 +120,9 @@ func (f *fetcher) openRemote(ctx context.Context, a address) (*Repository, error
 }
 
 // splitPage parts "feature/x/skills/notes" after the longest ref that the server has.
-func splitPage(clone *repo.Clone, page string) (ref, dir string) {
+func splitPage(clone *git.Clone, page string) (ref, dir string) {
 	for ref = page; strings.Contains(ref, "/"); ref = parent(ref) {
-		if _, err := clone.Tip(ref); !errors.Is(err, repo.ErrNoRevision) {
+		if _, err := clone.Tip(ref); !errors.Is(err, git.ErrNoRevision) {
 			break
 		}
 	}
@@ -154,7 +153,7 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	}
 	c.Tree, err = r.repo.TreeHash(c.SHA, c.Path)
 	// A file stands for the folder that it would be installed with.
-	if errors.Is(err, repo.ErrFile) && (r.fromPage || path.Base(c.Path) == "SKILL.md") {
+	if errors.Is(err, git.ErrFile) && (r.fromPage || path.Base(c.Path) == "SKILL.md") {
 		c.Path = parent(c.Path)
 		c.Tree, err = r.repo.TreeHash(c.SHA, c.Path)
 	}

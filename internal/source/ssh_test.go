@@ -18,8 +18,8 @@ import (
 	"golang.org/x/crypto/ssh/agent"
 	"golang.org/x/crypto/ssh/knownhosts"
 
-	"trustwarden/internal/gittest"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/testutil"
 )
 
 func TestSSHUsesTheAgentAndKnownHosts(t *testing.T) {
@@ -45,7 +45,7 @@ func TestSSHUsesTheAgentAndKnownHosts(t *testing.T) {
 	t.Setenv("SSH_AUTH_SOCK", listen(t, "unix", filepath.Join(sockets, "s"), func(c net.Conn) { _ = agent.ServeAgent(keys, c) }))
 	t.Setenv("SSH_KNOWN_HOSTS", filepath.Join(home, "known"))
 	know := func(key ssh.Signer) {
-		gittest.Write(t, home, files{"known": knownhosts.Line([]string{server}, key.PublicKey())})
+		testutil.WriteFiles(t, home, set{"known": knownhosts.Line([]string{server}, key.PublicKey())})
 	}
 	refuses(t, target, Options{}, problem.Unfinished, "is not known")
 	know(user)

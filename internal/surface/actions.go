@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/parallel"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -19,18 +19,18 @@ type parsed struct {
 }
 
 // parseLikely parses the data files that might declare something.
-func parseLikely(files *payload.Set) map[*payload.File]parsed {
-	results := parallel.Map(files.Files, func(file *payload.File) *parsed {
+func parseLikely(set *files.Set) map[*files.File]parsed {
+	results := tree.Parallel(set.Files, func(file *files.File) *parsed {
 		if !mayDeclare(file) {
 			return nil
 		}
 		doc := parseFile(file)
 		return &doc
 	})
-	docs := map[*payload.File]parsed{}
+	docs := map[*files.File]parsed{}
 	for i, doc := range results {
 		if doc != nil {
-			docs[files.Files[i]] = *doc
+			docs[set.Files[i]] = *doc
 		}
 	}
 	return docs
@@ -38,7 +38,7 @@ func parseLikely(files *payload.Set) map[*payload.File]parsed {
 
 // mayDeclare spares us the parsing of schemas, lockfiles and other bulk. Files
 // in the places where hosts look are parsed whatever it says.
-func mayDeclare(file *payload.File) bool {
+func mayDeclare(file *files.File) bool {
 	switch text := file.Text; formatOf(file) {
 	case data.JSON:
 		return containsAny(text, `"hooks"`, `"permissions"`, `Servers"`, `"command"`, `Helper"`, `"ANTHROPIC_`, `"awsAuth`,
@@ -54,7 +54,7 @@ func mayDeclare(file *payload.File) bool {
 }
 
 // formatOf also knows settings.json.example and the like, which are made to be copied.
-func formatOf(file *payload.File) data.Format {
+func formatOf(file *files.File) data.Format {
 	name := file.File
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && isSampleWord(name[dot+1:]) {
 		name = name[:dot]
@@ -62,7 +62,7 @@ func formatOf(file *payload.File) data.Format {
 	return data.FormatOf(name)
 }
 
-func parseFile(file *payload.File) parsed {
+func parseFile(file *files.File) parsed {
 	format := cmp.Or(formatOf(file), data.JSON)
 	doc, err := data.Parse(format, file.Text)
 	var result parsed
@@ -98,7 +98,7 @@ func closeJSON(text string) string {
 }
 
 // peek returns a file's value without taking the file for a manifest.
-func (f *finder) peek(file *payload.File) *data.Node {
+func (f *finder) peek(file *files.File) *data.Node {
 	if file == nil {
 		return nil
 	}
@@ -144,7 +144,7 @@ func (f *finder) duplicates(s scope, fields []data.Field) {
 	}
 }
 
-func markParsed(file *payload.File) {
+func markParsed(file *files.File) {
 	if file.Status == ledger.Read {
 		file.Depth = ledger.Parsed
 	}

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -20,9 +20,9 @@ const (
 )
 
 type finder struct {
-	files   *payload.Set
+	files   *files.Set
 	set     *Set
-	docs    map[*payload.File]parsed
+	docs    map[*files.File]parsed
 	plugins map[string]*plugin // by root
 	visited map[visit]ledger.Role
 	spent   int
@@ -40,7 +40,7 @@ const anyRoot = "\x00"
 
 // A scope is the file being read, and on whose behalf.
 type scope struct {
-	file      *payload.File
+	file      *files.File
 	role      ledger.Role
 	root, dir string
 	plugin    string
@@ -50,14 +50,14 @@ type scope struct {
 	stray bool
 }
 
-func newFinder(files *payload.Set) *finder {
+func newFinder(files *files.Set) *finder {
 	return &finder{
 		files: files, set: &Set{}, docs: parseLikely(files),
 		plugins: map[string]*plugin{}, visited: map[visit]ledger.Role{},
 	}
 }
 
-func (s scope) in(file *payload.File) scope {
+func (s scope) in(file *files.File) scope {
 	s.file = file
 	return s
 }
@@ -178,10 +178,10 @@ func runsCode(key string) bool {
 }
 
 // at returns the file at target, or else the files below it.
-func (f *finder) at(s scope, target string) []*payload.File {
+func (f *finder) at(s scope, target string) []*files.File {
 	found := f.files.Under(target)
 	if file := f.files.Get(target); file != nil && len(found) == 0 {
-		return []*payload.File{file}
+		return []*files.File{file}
 	}
 	if !f.spend(s, len(found)) {
 		return nil

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 )
 
 // maxRepair bounds the front matter that is mended line by line.

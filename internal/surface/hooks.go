@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/syntax"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 )
 
 // Kinds lists what a candidate can be.
@@ -42,7 +42,7 @@ func (f *finder) identify(listing string) {
 	case cmp.Or(get(".mcp.json"), get(".lsp.json"), get("monitors/monitors.json")) != nil,
 		f.hasPages(command), f.hasPages(agent), f.hasPages(outputStyle):
 		f.call("plugin")
-	case slices.ContainsFunc(f.files.Files, func(file *payload.File) bool { return isPage(file, skill) }):
+	case slices.ContainsFunc(f.files.Files, func(file *files.File) bool { return isPage(file, skill) }):
 		f.call("skill")
 	}
 }
@@ -56,7 +56,7 @@ func (f *finder) call(kind string, manifests ...*data.Node) {
 }
 
 // rootFile returns the first manifest that describes the candidate's root.
-func (f *finder) rootFile(rootOf func(*payload.File) (string, bool)) *payload.File {
+func (f *finder) rootFile(rootOf func(*files.File) (string, bool)) *files.File {
 	for _, file := range f.files.Files {
 		if root, ok := rootOf(file); ok && root == "" {
 			return file
@@ -93,5 +93,5 @@ func (f *finder) usesServerSDK() bool {
 }
 
 func (f *finder) hasPages(kind string) bool {
-	return slices.ContainsFunc(f.files.Under(kind+"s"), func(file *payload.File) bool { return isPage(file, kind) })
+	return slices.ContainsFunc(f.files.Under(kind+"s"), func(file *files.File) bool { return isPage(file, kind) })
 }

@@ -5,11 +5,11 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 )
 
-func (f *finder) marketplaceRoot(file *payload.File) (string, bool) {
+func (f *finder) marketplaceRoot(file *files.File) (string, bool) {
 	if root, ok := manifestRoot(file.File, "marketplace.json"); ok {
 		return root, true
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/match"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -24,7 +24,7 @@ const (
 )
 
 // pageKind returns the kind of page that a file's place makes it, or "".
-func pageKind(file *payload.File, p place) string {
+func pageKind(file *files.File, p place) string {
 	switch {
 	case p.base == "skill.md":
 		return skill
@@ -60,7 +60,7 @@ func folderKind(folder string) string {
 	return ""
 }
 
-func isPage(file *payload.File, kind string) bool {
+func isPage(file *files.File, kind string) bool {
 	if kind == skill {
 		return strings.EqualFold(path.Base(file.File), "SKILL.md")
 	}

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -72,7 +72,7 @@ func (p place) folder() string {
 }
 
 // strayScope returns the scope of a file that no manifest points at.
-func (f *finder) strayScope(file *payload.File, p place) scope {
+func (f *finder) strayScope(file *files.File, p place) scope {
 	s := scope{file: file, role: roleOf(dirOf(file.File)), stray: true}
 	if p.host != "" {
 		s.root, s.project = p.project, true

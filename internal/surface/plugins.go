@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 	"trustwarden/ledger"
 )
 
@@ -24,7 +24,7 @@ type plugin struct {
 
 // A manifest is a plugin.json of some host, or a marketplace's entry.
 type manifest struct {
-	file *payload.File
+	file *files.File
 	node *data.Node
 }
 
@@ -46,7 +46,7 @@ func manifestRoot(file, base string) (string, bool) {
 }
 
 // pluginRoot returns the folder of the plugin whose manifest file is.
-func (f *finder) pluginRoot(file *payload.File) (string, bool) {
+func (f *finder) pluginRoot(file *files.File) (string, bool) {
 	if root, ok := manifestRoot(file.File, "plugin.json"); ok {
 		return root, true
 	}
@@ -215,12 +215,12 @@ func (f *finder) defaultParts(s scope, sure bool) {
 	}
 }
 
-func isProgram(file *payload.File) bool {
+func isProgram(file *files.File) bool {
 	return file.Exec || file.Lang != "" ||
 		!oneOf(strings.ToLower(path.Ext(file.File)), ".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".gitkeep", ".gitignore", ".keep")
 }
 
-func (f *finder) workflowScripts(s scope, files []*payload.File) {
+func (f *finder) workflowScripts(s scope, files []*files.File) {
 	for _, file := range files {
 		if file.Lang.IsJS() {
 			f.program(s.in(file), WorkflowEntry)

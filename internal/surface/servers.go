@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 )
 
 // serversFile reads MCP servers, with or without a wrapper.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
 )
 
 // settings reads a value that is known to be an agent's settings.

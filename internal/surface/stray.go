@@ -4,13 +4,13 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 	"trustwarden/ledger"
 )
 
 // stray reads a file for what it declares of itself, by its place or its shape.
-func (f *finder) stray(file *payload.File) {
+func (f *finder) stray(file *files.File) {
 	p := placeOf(file.File)
 	switch kind := pageKind(file, p); {
 	case kind != "":
@@ -53,7 +53,7 @@ func (f *finder) results() int {
 }
 
 // readerFor returns the reader of a format that only its place gives away, or nil.
-func (f *finder) readerFor(file *payload.File, p place) func(scope) {
+func (f *finder) readerFor(file *files.File, p place) func(scope) {
 	switch {
 	case p.host == ".github" && dirOf(p.rest) == "workflows" && formatOf(file) == data.YAML:
 		return f.workflow

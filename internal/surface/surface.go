@@ -4,7 +4,7 @@
 package surface
 
 import (
-	"trustwarden/internal/payload"
+	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -25,7 +25,7 @@ type Set struct {
 // Find parses the manifests among files. It marks those it parsed, and promotes
 // those that a host loads to their role. listing is the path of the marketplace
 // entry that the candidate was resolved through, or "".
-func Find(files *payload.Set, listing string) *Set {
+func Find(files *files.Set, listing string) *Set {
 	f := newFinder(files)
 	f.identify(listing)
 	// What a manifest points at comes first, since only the manifest can tell

@@ -7,19 +7,19 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/fixture"
-	"trustwarden/internal/payload"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/testutil/fixture"
 )
 
-func find(files map[string]string) *Set { return Find(payload.Read(tree.FromMap(files)), "") }
+func find(set map[string]string) *Set { return Find(files.Read(tree.FromMap(set)), "") }
 
 // TestEntries compares the entries of each case, in order, with its expectations.
 func TestEntries(t *testing.T) {
 	for _, c := range fixture.Load(t, "testdata/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
 			var got []string
-			for _, e := range Find(payload.Read(c.Candidate(t).Files), "listing.json").Entries {
+			for _, e := range Find(files.Read(c.Candidate(t).Files), "listing.json").Entries {
 				got = append(got, summarise(e))
 			}
 			if !slices.Equal(got, c.Expect) {

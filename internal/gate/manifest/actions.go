@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/data"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
+	"trustwarden/internal/source/tree"
 )
 
 // Uses returns the value of every uses in a workflow or a composite Action.
@@ -110,7 +110,7 @@ func action(target string, line int) Entry {
 		return e
 	}
 	// The runner gets the whole repository, and an Action in a folder may run any of it.
-	e.Source = claude.Source{Type: "github", URL: parts[0] + "/" + parts[1], SHA: strings.ToLower(ref)}
+	e.Source = host.Source{Type: "github", URL: parts[0] + "/" + parts[1], SHA: strings.ToLower(ref)}
 	if len(parts) == 3 {
 		e.Start = strings.Trim(parts[2], "/")
 	}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
 // manifests returns the paths at which a host would find one, through links too.

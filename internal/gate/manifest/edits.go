@@ -8,22 +8,20 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/gate/checkout"
-	"trustwarden/internal/limit"
 	"trustwarden/internal/problem"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 )
 
 // WithEdits returns the snapshot of the checkout's commit as it would be once the
 // edits that matter were committed: those to manifests, to the files of their
 // entries, and to the paths in also. Paths for which skip is true are left as committed.
 func (s *Snapshot) WithEdits(ctx context.Context, also []string, skip func(name string) bool) (*Snapshot, error) {
-	suspects, err := checkout.Suspects(ctx, s.repo.Repo, s.files)
+	suspects, err := Suspects(ctx, s.repo.Repo, s.files)
 	if err != nil {
 		return nil, unreadable(err)
 	}
 	suspects = slices.DeleteFunc(suspects, skip)
-	edited, edits, budget := s, map[string]tree.File{}, tree.NewBudget(limit.Candidate{})
+	edited, edits, budget := s, map[string]tree.File{}, tree.NewBudget(tree.Limits{})
 	// An edited manifest can name a new folder, and a link in that another.
 	for len(suspects) > 0 {
 		matters, before := edited.mattering(also), len(edits)
@@ -34,7 +32,7 @@ func (s *Snapshot) WithEdits(ctx context.Context, also []string, skip func(name 
 				continue
 			}
 			was, _ := s.files.Find(name)
-			f, err := checkout.Read(s.repo.Root, name, was)
+			f, err := ReadCheckedOut(s.repo.Root, name, was)
 			if err = cmp.Or(err, budget.Entry(name, false), budget.File(f.Size)); err != nil {
 				return nil, unreadable(err)
 			}

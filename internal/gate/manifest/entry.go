@@ -8,8 +8,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
 )
 
 // A Kind is a sort of manifest, and of the entries in it.
@@ -39,7 +39,7 @@ type Entry struct {
 	Whole string
 
 	// Source is where its files are. Its Type is "" if the entry is all there is.
-	Source claude.Source
+	Source host.Source
 	// Pin is a commit, a digest or a package's version; for a folder of this
 	// repository, the hash of its tree.
 	Pin string
@@ -57,7 +57,7 @@ type Entry struct {
 }
 
 // InRepository reports whether the entry's files are in the repository under the gate.
-func (e Entry) InRepository() bool { return e.Source.Type == claude.Relative }
+func (e Entry) InRepository() bool { return e.Source.Type == host.Relative }
 
 // Same reports whether two entries would install the same thing.
 func (e Entry) Same(other Entry) bool {

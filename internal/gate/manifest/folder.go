@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/gate/checkout"
-	"trustwarden/internal/limit"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/host"
+	"trustwarden/internal/source/tree"
 )
 
 // Pin completes an entry whose files are in the snapshot: a folder that it
@@ -49,7 +47,7 @@ func (s *Snapshot) Pin(e Entry) Entry {
 
 func (s *Snapshot) treeHash(dir string) string {
 	if s.editedUnder(dir) {
-		return checkout.TreeID(s.under(dir), prefixOf(dir))
+		return TreeID(s.under(dir), prefixOf(dir))
 	}
 	s.repo.reading.Lock()
 	defer s.repo.reading.Unlock()
@@ -84,7 +82,7 @@ func (s *Snapshot) withScripts(e Entry) Entry {
 	}
 	slices.Sort(places)
 	if places = slices.Compact(places); len(places) > 0 {
-		e.Source, e.beside = claude.Source{Type: claude.Relative, Path: places[0]}, places[1:]
+		e.Source, e.beside = host.Source{Type: host.Relative, Path: places[0]}, places[1:]
 	}
 	return e
 }
@@ -115,7 +113,7 @@ func (s *Snapshot) borrowed(dir string) map[string]tree.File {
 		for _, f := range s.under(to) {
 			files[strings.TrimPrefix(link.Path, dir+"/")+strings.TrimPrefix(f.Path, to)] = f
 		}
-		if len(files) > limit.ArchiveMembers {
+		if len(files) > tree.MaxArchiveMembers {
 			return nil // the links then stay ones that lead out, which hold
 		}
 	}
@@ -172,10 +170,10 @@ func (s *Snapshot) folder(ctx context.Context, dir string) (tree.Tree, error) {
 	if !s.editedUnder(dir) {
 		s.repo.reading.Lock()
 		defer s.repo.reading.Unlock()
-		return s.repo.Read(ctx, s.SHA, dir, limit.Candidate{})
+		return s.repo.Read(ctx, s.SHA, dir, tree.Limits{})
 	}
 	var files []tree.File
-	budget := tree.NewBudget(limit.Candidate{})
+	budget := tree.NewBudget(tree.Limits{})
 	for _, listed := range s.under(dir) {
 		f, err := s.file(listed.Path)
 		if f.Gap != "" { // which costs only its own row

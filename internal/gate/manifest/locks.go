@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
 )
 
 // skills reads skills-lock.json, which seldom names a commit, but holds a hash of each skill's files.
@@ -21,7 +21,7 @@ func skills(file string, root *data.Node) ([]Entry, error) {
 		e := Entry{
 			Name: f.Key, Line: f.Line, Keys: []string{"skills", f.Key}, As: "skill",
 			Whole:  canonical(object{"skills": object{f.Key: Plain(f.Value)}}),
-			Source: claude.Source{Type: "git-subdir", URL: cmp.Or(text("sourceUrl"), text("source")), Path: text("skillPath"), Ref: text("ref")},
+			Source: host.Source{Type: "git-subdir", URL: cmp.Or(text("sourceUrl"), text("source")), Path: text("skillPath"), Ref: text("ref")},
 		}
 		if strings.EqualFold(path.Base(e.Source.Path), "SKILL.md") {
 			e.Source.Path = path.Dir(e.Source.Path)
@@ -64,13 +64,13 @@ func records(root *data.Node) []Entry {
 		switch name, isPackage := strings.CutPrefix(source, "npm:"); {
 		case isPackage:
 			_, version := cutLast(text("package"), "@")
-			e.Source = claude.Source{Type: "npm", Package: name, Version: version}
+			e.Source = host.Source{Type: "npm", Package: name, Version: version}
 		case isArchive:
-			e.Source = claude.Source{Type: "archive", URL: source, SHA: sum}
+			e.Source = host.Source{Type: "archive", URL: source, SHA: sum}
 		case strings.HasPrefix(source, "."):
 			e.Fault = "its source is a path that no commit of this repository holds"
 		default:
-			e.Source = claude.Source{Type: "git-subdir", URL: source, Path: text("path"), SHA: e.Pin}
+			e.Source = host.Source{Type: "git-subdir", URL: source, Path: text("path"), SHA: e.Pin}
 		}
 		entries = append(entries, e)
 	}

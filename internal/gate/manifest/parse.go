@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/lock"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/record"
 )
 
 // KindOf returns the kind of manifest that a path holds, or "". Case does not
@@ -19,7 +19,7 @@ func KindOf(file string) Kind {
 	dir, base := path.Dir(file), path.Base(file)
 	isYAML := data.FormatOf(file) == data.YAML
 	switch {
-	case file == lock.Name:
+	case file == record.Name:
 		return Record
 	case dir == ".github/workflows" && isYAML:
 		return Action
@@ -65,7 +65,7 @@ func Parse(file, text string) []Entry {
 	case len(doc.More) > 0:
 		return broken(file, errors.New("holds more than one document"))
 	case KindOf(file) == Record:
-		if _, err := lock.Parse(file, []byte(text)); err != nil {
+		if _, err := record.Parse(file, []byte(text)); err != nil {
 			return []Entry{{Kind: Broken, Name: file, File: file, Fault: err.Error()}}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
 )
 
 func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
@@ -28,7 +28,7 @@ func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
 	entries := make([]Entry, len(written))
 	for i, n := range list.Items() {
 		e := Entry{
-			Name: n.Get("name").Text(), Line: n.Line(), Source: claude.EntrySource(catalog, n),
+			Name: n.Get("name").Text(), Line: n.Line(), Source: host.EntrySource(catalog, n),
 			Declares: string(written[i]) + "\n", Marketplace: catalog.Get("name").Text(), As: "plugin",
 		}
 		if e.Name == "" {
@@ -59,7 +59,7 @@ func rootOf(file string) string {
 
 func (e *Entry) pinPlugin(root string) {
 	switch s := &e.Source; s.Type {
-	case claude.Relative, "local":
+	case host.Relative, "local":
 		e.inFolder(root, s.Path)
 	case "github", "url", "git-subdir":
 		e.pinCommit()
@@ -78,8 +78,8 @@ func (e *Entry) pinPlugin(root string) {
 
 // inFolder makes e's source a folder of this repository, which a snapshot then pins.
 func (e *Entry) inFolder(root, dir string) {
-	e.Source = claude.Source{Type: claude.Relative, Path: path.Join(root, dir)}
+	e.Source = host.Source{Type: host.Relative, Path: path.Join(root, dir)}
 	if path.IsAbs(dir) || strings.ContainsAny(dir, `:\`) || strings.HasPrefix(e.Source.Path+"/", "../") {
-		e.Source, e.Fault = claude.Source{}, "its source is neither pinned nor a folder of this repository"
+		e.Source, e.Fault = host.Source{}, "its source is neither pinned nor a folder of this repository"
 	}
 }

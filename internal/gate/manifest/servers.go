@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/claude"
-	"trustwarden/internal/data"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
 )
 
 func servers(root *data.Node) []Entry {
@@ -42,10 +42,10 @@ func server(f data.Field, keys []string) Entry {
 	}
 	switch {
 	case strings.HasPrefix(spec, "git+") || strings.HasPrefix(spec, "github:"):
-		e.Source = claude.Source{Type: "url", URL: strings.TrimPrefix(strings.TrimPrefix(address, "git+"), "github:"), SHA: commit}
+		e.Source = host.Source{Type: "url", URL: strings.TrimPrefix(strings.TrimPrefix(address, "git+"), "github:"), SHA: commit}
 		e.pinCommit()
 	case runner == "npx" && spec != "" && !strings.ContainsAny(spec[:1], "./$~") && !strings.Contains(spec, ":"):
-		e.Source = claude.Source{Type: "npm", Package: spec}
+		e.Source = host.Source{Type: "npm", Package: spec}
 		e.pinPackage()
 	default:
 		return e

@@ -9,14 +9,13 @@ import (
 	"strings"
 	"sync"
 
-	"trustwarden/internal/limit"
-	"trustwarden/internal/repo"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 )
 
 // A Repository is one that several snapshots, and their goroutines, share.
 type Repository struct {
-	*repo.Repo
+	*git.Repo
 	reading sync.Mutex
 }
 
@@ -36,7 +35,7 @@ func (r *Repository) At(ctx context.Context, sha string) (*Snapshot, error) {
 	r.reading.Lock()
 	defer r.reading.Unlock()
 	const mostFiles = 5_000_000 // this is the user's own repository, not a candidate
-	files, err := r.List(ctx, sha, "", limit.Candidate{Files: mostFiles, Bytes: math.MaxInt64 / 4})
+	files, err := r.List(ctx, sha, "", tree.Limits{Files: mostFiles, Bytes: math.MaxInt64 / 4})
 	if err != nil {
 		return nil, err
 	}

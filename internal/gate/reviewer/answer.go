@@ -9,9 +9,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"trustwarden/internal/data"
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/gate/model"
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/policy"
 	"trustwarden/redflags"
 )
@@ -35,12 +34,12 @@ func (d *dossier) findings(text string, schema *jsonschema.Resolved) ([]redflags
 		}
 		reasons := field.Value.Get("reasons").Items()
 		if len(reasons) == 0 {
-			return nil, fmt.Errorf("%w: it raises %.40q without a reason", model.ErrGarbled, field.Key)
+			return nil, fmt.Errorf("%w: it raises %.40q without a reason", ErrGarbled, field.Key)
 		}
 		for _, n := range reasons {
 			f, ok := d.finding(field.Key, n)
 			if !ok {
-				return nil, fmt.Errorf("%w: for %.40q it cites a place or a hook that does not exist", model.ErrGarbled, field.Key)
+				return nil, fmt.Errorf("%w: for %.40q it cites a place or a hook that does not exist", ErrGarbled, field.Key)
 			}
 			findings = append(findings, f)
 		}
@@ -72,11 +71,11 @@ func parse(text string, schema *jsonschema.Resolved) (*data.Node, error) {
 	var plain any
 	doc, err := data.Parse(data.JSON, text)
 	if err != nil || len(doc.Duplicates) > 0 || json.Unmarshal([]byte(text), &plain) != nil {
-		return nil, model.ErrGarbled
+		return nil, ErrGarbled
 	}
 	lacksFlag := slices.ContainsFunc(policy.Flags(), func(flag string) bool { return doc.Root.Get(flag, "raised").Kind() != data.Bool })
 	if schema.Validate(plain) != nil || lacksFlag {
-		return nil, fmt.Errorf("%w: it does not fit the schema", model.ErrGarbled)
+		return nil, fmt.Errorf("%w: it does not fit the schema", ErrGarbled)
 	}
 	return doc.Root, nil
 }

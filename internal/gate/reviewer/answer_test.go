@@ -7,7 +7,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
-	"trustwarden/internal/tree"
+	"trustwarden/internal/source/tree"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwarden/internal/evidence"
-	"trustwarden/internal/inert"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/policy/told"
+	"trustwarden/internal/report/inert"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -42,7 +41,7 @@ func newDossier(r *vet.Report, partBytes int) *dossier {
 	}
 	d.parts = files.done()
 	// Whether a call is disclosed can be judged only beside the README.
-	if readme := told.Readme(e.Files); readme != nil && len(d.parts) > 1 {
+	if readme := policy.Readme(e.Files); readme != nil && len(d.parts) > 1 {
 		start := pager{size: partBytes / 2}
 		start.add(readme.File, e.Redactor.Redact(readme.Text))
 		d.brief += "\nTHE README, or its start\n" + start.done()[0]
@@ -58,7 +57,7 @@ func (d *dossier) part(i int) string {
 func brief(r *vet.Report, room int) string {
 	e := evidence.Of(r)
 	var text strings.Builder
-	fmt.Fprintf(&text, "EXTENSION %q, of the kind %s\nINSTALL DESCRIPTION %.4000q\n", r.Name, r.Kind, e.Redactor.Redact(told.Description(e)))
+	fmt.Fprintf(&text, "EXTENSION %q, of the kind %s\nINSTALL DESCRIPTION %.4000q\n", r.Name, r.Kind, e.Redactor.Redact(policy.Description(e)))
 	var servers, hooks, abilities, open []string
 	for _, s := range e.Surfaces.Servers {
 		servers = append(servers, fmt.Sprintf("%q, host %q", e.Redactor.Redact(s.Name), s.Host))

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/gate/model"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/ledger"
@@ -33,7 +32,7 @@ type Record struct {
 
 // Review adds the reviewer's findings to r, which must come from package vet, and
 // settles it. After an error r is as it was, and must not be taken for reviewed.
-func Review(ctx context.Context, m *model.Model, p *policy.Policy, r *vet.Report) (*Record, error) {
+func Review(ctx context.Context, m *Model, p *policy.Policy, r *vet.Report) (*Record, error) {
 	schema, err := p.Validator()
 	if err != nil {
 		return nil, fmt.Errorf("the policy's schema %w", err)
@@ -45,7 +44,7 @@ func Review(ctx context.Context, m *model.Model, p *policy.Policy, r *vet.Report
 	}
 	var findings []redflags.Finding
 	for i := range d.parts {
-		text, err := m.Ask(ctx, model.Question{System: p.Prompt + framing, Schema: p.Schema, Text: d.part(i)})
+		text, err := m.Ask(ctx, Question{System: p.Prompt + framing, Schema: p.Schema, Text: d.part(i)})
 		if err != nil {
 			return nil, err
 		}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate"
-	"trustwarden/internal/inert"
 	"trustwarden/internal/report"
-	"trustwarden/internal/secret"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 )
 

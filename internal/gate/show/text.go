@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"trustwarden/internal/gate"
-	"trustwarden/internal/inert"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 )
 

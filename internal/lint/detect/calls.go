@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow"
-	"trustwarden/internal/known"
-	"trustwarden/internal/match"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/value"
 )
 
 // call is told of each call and command, by the name that it resolves to.

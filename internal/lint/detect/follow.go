@@ -6,11 +6,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"trustwarden/internal/fact"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow"
-	"trustwarden/internal/match"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/parse"
 )
 
 // triggers are the spellings without which Python or JavaScript reaches no call
@@ -76,7 +75,7 @@ func (s *scanner) followPiece(u *unit, piece string, offset int) {
 	if u.language != Shell && used == nil && !triggered(piece) {
 		return
 	}
-	tree := parse.Source(piece, u.lang)
+	tree := flow.Parse(piece, u.lang)
 	r := reading{unit: u, offset: offset}
 	syntax.Walk(tree.Body, r.node)
 	s.keepAliases(u.language, tree.Body)

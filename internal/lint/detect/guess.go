@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // wordSet is for the lists that are asked about nearly every word.

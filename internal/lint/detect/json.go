@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // A String is a key or a string value of a JSON text.

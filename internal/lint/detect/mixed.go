@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // A view is some lines of a text, each kept at its distance from the others.

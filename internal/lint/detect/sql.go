@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // The first words of statements that an attacker would add, and those of them that no query is followed by in earnest.

@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 type tokenKind uint8

@@ -9,7 +9,7 @@ import (
 	"go/token"
 	"strings"
 
-	"trustwarden/internal/limit"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/lower"
 )
@@ -63,7 +63,7 @@ func survey(src string) (first token.Token, refusal string) {
 			depth = max(depth-1, 0)
 		}
 		switch {
-		case depth > limit.Nesting:
+		case depth > tree.MaxNesting:
 			return first, lower.TooDeep
 		case count > syntax.MaxNodes/2:
 			return first, lower.TooLarge

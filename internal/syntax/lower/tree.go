@@ -5,13 +5,13 @@ package lower
 import (
 	"slices"
 
-	"trustwarden/internal/limit"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 )
 
 // MaxHeight bounds a finished tree, so that a recursive walk of it is safe. A
 // chain such as a.b.c deepens the tree without nesting in the source.
-const MaxHeight = 4 * limit.Nesting
+const MaxHeight = 4 * tree.MaxNesting
 
 // maxGaps bounds the gaps kept: after so many, more say nothing new.
 const maxGaps = 100
@@ -63,7 +63,7 @@ func (t *Tree) Stopped(line int) bool {
 // Enter goes one level deeper, or stops the tree and returns false. Each true
 // result is paired with a Leave.
 func (t *Tree) Enter(line int) bool {
-	if t.depth > limit.Nesting {
+	if t.depth > tree.MaxNesting {
 		t.Stop(line, TooDeep)
 		return false
 	}

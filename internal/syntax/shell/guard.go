@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"trustwarden/internal/limit"
+	"trustwarden/internal/source/tree"
 )
 
 const tooDeep = "it is nested too deeply"
@@ -26,7 +26,7 @@ func (g *guard) Read(p []byte) (int, error) {
 	var beyond [1]uintptr
 	switch g.reads++; {
 	case g.rest == "":
-	case g.reads%readsPerCount == 0 && runtime.Callers(limit.Nesting*framesPerLevel, beyond[:]) > 0:
+	case g.reads%readsPerCount == 0 && runtime.Callers(tree.MaxNesting*framesPerLevel, beyond[:]) > 0:
 		g.refusal = tooDeep
 	case g.tokens > mostTokens:
 		g.refusal = "a statement is too long"

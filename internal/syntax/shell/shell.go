@@ -12,8 +12,8 @@ import (
 
 	sh "mvdan.cc/sh/v3/syntax"
 
-	"trustwarden/internal/limit"
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 )
 
@@ -110,7 +110,7 @@ func (l *lowerer) node(kind syntax.Kind, at sh.Node, text string, kids ...*synta
 
 // enter reports whether there is room for one more level. If so, leave follows.
 func (l *lowerer) enter(at sh.Node) bool {
-	if l.depth >= limit.Nesting {
+	if l.depth >= tree.MaxNesting {
 		if len(l.gaps) == 0 || !l.gaps[len(l.gaps)-1].Fatal {
 			l.gaps = append(l.gaps, syntax.Gap{Line: l.line(at), Reason: tooDeep, Fatal: true})
 		}

@@ -3,7 +3,7 @@ package textual
 import (
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 )
 
 // harmlessWords print, test or declare in most languages.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 

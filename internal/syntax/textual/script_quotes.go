@@ -3,7 +3,7 @@ package textual
 import (
 	"strings"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/lower"
 )

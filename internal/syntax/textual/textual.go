@@ -6,7 +6,7 @@ package textual
 import (
 	"strings"
 
-	"trustwarden/internal/limit"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/lower"
 )
@@ -64,7 +64,7 @@ func (r *reader) read(lang syntax.Lang) {
 // nested notes a gap where brackets that are only counted go deeper than a parser
 // would follow. Counting costs nothing, so the rest is still read.
 func (r *reader) nested(depth int) {
-	if depth > limit.Nesting {
+	if depth > tree.MaxNesting {
 		r.Gap(r.line(), lower.TooDeep)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"trustwarden/internal/match"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 

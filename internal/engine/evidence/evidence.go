@@ -1,0 +1,37 @@
+// Package evidence is all that is known about a candidate, gathered so that the
+// rules can be pure functions of it.
+package evidence
+
+import (
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/licence"
+	"trustwarden/internal/files/secret"
+	"trustwarden/internal/flow/reach"
+	"trustwarden/internal/prose"
+	"trustwarden/internal/source"
+	"trustwarden/internal/source/github"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/surface"
+	"trustwarden/internal/surface/deps"
+)
+
+// Evidence is what the rules read. The roles in Files are final.
+type Evidence struct {
+	Kind        string
+	Name        string
+	Description string // what the user reads before installing
+	SHA         string
+	Dirty       []source.Change
+	Tree        tree.Tree // the files as they were fetched
+	Listing     string    // the path among them of a marketplace's entry, or ""
+	Files       *files.Set
+	Surfaces    *surface.Set
+	Deps        *deps.Set
+	Reach       *reach.Map
+	Licence     licence.Info
+	Prose       []prose.Hit
+	Secrets     []secret.Hit
+	Redactor    *secret.Redactor
+	Opinions    []Opinion          // of the second readers
+	Provenance  *github.Provenance // nil if it was not looked up
+}

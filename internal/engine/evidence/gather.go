@@ -1,0 +1,50 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/licence"
+	"trustwarden/internal/files/secret"
+	"trustwarden/internal/flow/reach"
+	"trustwarden/internal/prose"
+	"trustwarden/internal/source"
+	"trustwarden/internal/surface"
+	"trustwarden/internal/surface/deps"
+)
+
+// Gather reads a candidate. An empty kind is detected. It calls registry, which
+// may be nil, only if it needs the address of the user's npm registry.
+func Gather(ctx context.Context, c *source.Candidate, kind string, registry func() string) *Evidence {
+	e := &Evidence{SHA: c.SHA, Dirty: c.Dirty, Tree: c.Files, Files: files.ReadSharing(c.Files, c.Memo)}
+	if c.Listed != nil {
+		e.Listing = c.Listed.File
+	}
+	e.Surfaces = surface.Find(e.Files, e.Listing)
+	e.Deps = deps.Find(e.Files, registry)
+	if c.NPM != "" {
+		e.Deps.FromRegistry()
+	}
+	e.Licence = licence.Find(e.Files, files.Read(c.Above))
+	e.Reach = reach.Follow(ctx, e.Files, e.Surfaces, e.Deps)
+	if kind == "" && c.Program != "" {
+		kind = "mcp" // the only kind that ships as one program
+	}
+	e.Kind, e.Name = cmp.Or(kind, e.detectKind()), cmp.Or(e.Surfaces.Name, e.Deps.Name, c.Name)
+	e.Description = cmp.Or(e.Surfaces.Description, e.Deps.Description)
+	e.Prose = prose.Scan(e.Files, e.Reach.Excerpts)
+	e.Secrets, e.Redactor = secret.Find(e.Files)
+	return e
+}
+
+// detectKind takes a manifest's word, and else looks for a server in the code.
+func (e *Evidence) detectKind() string {
+	isMain := func(entry surface.Entry) bool { return entry.Kind == surface.PackageMain && entry.Dir == "" }
+	isSkill := slices.ContainsFunc(e.Surfaces.Instructions, func(in surface.Instruction) bool { return in.Kind == "skill" && !in.Project })
+	if (e.Surfaces.Kind == "" || e.Surfaces.Kind == "skill" && !isSkill) && (e.Deps.Server || e.Reach.Serves || len(e.Surfaces.Instructions) == 0 && slices.ContainsFunc(e.Deps.Entries, isMain)) {
+		return "mcp"
+	}
+	return cmp.Or(e.Surfaces.Kind, "skill")
+}

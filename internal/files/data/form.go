@@ -1,0 +1,181 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"trustwarden/internal/problem"
+)
+
+// MaxFormBytes is the size of the largest file that is worth opening.
+const MaxFormBytes = 8 << 20
+
+// A Form is one table of a file. After the first mistake in the file, its
+// methods go on returning zero values; ask [Table.Err] once, at the end.
+type Form struct {
+	file *file
+	node *Node
+}
+
+type file struct {
+	name string
+	err  error
+}
+
+// DecodeForm returns as plain UTF-8 a text that an editor saved with a byte order mark.
+func DecodeForm(text string) string {
+	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {
+		return decoded
+	}
+	return text
+}
+
+// ParseForm reads text, and checks that it is of the given version.
+func ParseForm(name, text string, version int) Form {
+	t := Form{file: &file{name: name}}
+	doc, err := Parse(TOML, strings.ReplaceAll(DecodeForm(text), "\r\n", "\n"))
+	if bad, ok := errors.AsType[*Error](err); ok {
+		t.fail(bad.Line, "the file "+bad.Reason, "use straight quotes round text, plain spaces and line breaks, each key once, and no Markdown fence")
+	}
+	t.node = doc.Root
+	switch got := t.Int("version", 0); {
+	case !t.Has("version"):
+		t.fail(0, "the file has no version", fmt.Sprintf("start it with: version = %d", version))
+	case got != version:
+		t.Fail("version", fmt.Sprintf("version %d is not one that this release reads", got), fmt.Sprintf("it reads version %d; for a later one, upgrade trustwarden", version))
+	}
+	return t
+}
+
+// Err returns the first mistake that was found anywhere in the file.
+func (t Form) Err() error { return t.file.err }
+
+// Fail records a mistake at key, or at the table if it has no such key.
+func (t Form) Fail(key, cause, hint string) {
+	line := t.node.Line()
+	if t.Has(key) {
+		line = t.node.Field(key).Line
+	}
+	t.fail(line, cause, hint)
+}
+
+func (t Form) fail(line int, cause, hint string) {
+	place := t.file.name
+	if line > 0 {
+		place += ", line " + strconv.Itoa(line)
+	}
+	if t.file.err == nil {
+		t.file.err = problem.New(problem.Misuse, "%s: %s", place, cause).WithHint("%s", hint)
+	}
+}
+
+// Has reports whether key is there.
+func (t Form) Has(key string) bool { return t.node.Get(key) != nil }
+
+// Keys returns the keys in the order written.
+func (t Form) Keys() []string {
+	var keys []string
+	for _, f := range t.node.Fields() {
+		keys = append(keys, f.Key)
+	}
+	return keys
+}
+
+// Only refuses every key but these.
+func (t Form) Only(known ...string) {
+	for _, key := range t.Keys() {
+		if !slices.Contains(known, key) {
+			t.Fail(key, fmt.Sprintf("unknown key %.40q", key), "the keys here are "+strings.Join(known, ", "))
+		}
+	}
+}
+
+// Need refuses a table in which one of these keys is absent or empty text.
+func (t Form) Need(keys ...string) {
+	for _, key := range keys {
+		if n := t.node.Get(key); n == nil || n.Kind() == String && strings.TrimSpace(n.Text()) == "" {
+			t.Fail(key, key+" is missing or empty", "give "+strings.Join(keys, ", "))
+		}
+	}
+}
+
+func (t Form) value(key string, kind Kind, want, example string) *Node {
+	n := t.node.Get(key)
+	if n != nil && n.Kind() != kind {
+		t.Fail(key, fmt.Sprintf("%.40s must be %s", key, want), "write it as "+example)
+		return nil
+	}
+	return n
+}
+
+// Text returns a string, or otherwise if the key is absent.
+func (t Form) Text(key, otherwise string) string {
+	if n := t.value(key, String, "text", key+` = "..."`); n != nil {
+		return n.Text()
+	}
+	return otherwise
+}
+
+// Choice is Text for a string that must be one of choices, in capitals or not.
+func (t Form) Choice(key, otherwise string, choices ...string) string {
+	text := strings.ToLower(t.Text(key, otherwise))
+	if t.Has(key) && !slices.Contains(choices, text) {
+		t.Fail(key, fmt.Sprintf("%.40s cannot be %.40q", key, text), "choose one of: "+strings.Join(choices, ", "))
+		return otherwise
+	}
+	return text
+}
+
+// Bool returns a boolean, which is false if the key is absent.
+func (t Form) Bool(key string) bool {
+	return t.value(key, Bool, "true or false", key+" = true, without quotes").True()
+}
+
+// Int returns a positive whole number, or otherwise if the key is absent.
+func (t Form) Int(key string, otherwise int) int {
+	const want = "a whole number above 0"
+	n := t.value(key, Number, want, key+" = 1, without quotes")
+	if n == nil {
+		return otherwise
+	}
+	number, err := strconv.ParseInt(n.Text(), 10, 32)
+	if err != nil || number < 1 {
+		t.Fail(key, key+" must be "+want, "write it as "+key+" = 1")
+	}
+	return int(number)
+}
+
+// List returns a list of strings.
+func (t Form) List(key string) []string {
+	const want = "a list of text"
+	example := key + ` = ["one", "two"]`
+	n := t.value(key, List, want, example)
+	if slices.ContainsFunc(n.Items(), func(item *Node) bool { return item.Kind() != String }) {
+		t.Fail(key, key+" must be "+want, "write it as "+example)
+	}
+	return n.Strings()
+}
+
+// Form returns the table under key, which is empty if the key is absent.
+func (t Form) Table(key string) Form {
+	return Form{t.file, t.value(key, Map, "a table", "["+key+"]")}
+}
+
+// Tables returns the tables that are each headed [[key]].
+func (t Form) Tables(key string) []Form {
+	const want = "a list of tables"
+	var tables []Form
+	for _, item := range t.value(key, List, want, "[["+key+"]]").Items() {
+		if item.Kind() != Map {
+			t.Fail(key, key+" must be "+want, "write it as [["+key+"]]")
+		}
+		tables = append(tables, Form{t.file, item})
+	}
+	return tables
+}

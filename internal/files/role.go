@@ -1,0 +1,93 @@
+package files
+
+import (
+	"path"
+	"strings"
+
+	"trustwarden/ledger"
+)
+
+// startingRole is what a file counts for if nothing reaches it.
+func startingRole(f *File) ledger.Role {
+	file := strings.ToLower(f.File)
+	dir, base := path.Split(file)
+	switch {
+	case inDevFolder(dir) || isTestName(base) && f.Class != ledger.Text || isBuildName(base):
+		return ledger.Dev
+	case f.Lang != "", f.Class == ledger.Executable, f.Class == ledger.Bytecode, f.Class == ledger.Submodule:
+		return ledger.Dormant
+	case isProse(base):
+		return ledger.Doc
+	case f.Exec && f.Class == ledger.Text && path.Ext(base) == "": // a shell runs it without a shebang
+		return ledger.Dormant
+	}
+	return ledger.Asset
+}
+
+func inDevFolder(dir string) bool {
+	for part := range strings.SplitSeq(dir, "/") {
+		switch strings.Trim(part, "_") {
+		case "test", "tests", "spec", "testdata", "test-data", "test_data", "fixture", "fixtures", "test-fixtures", "mocks",
+			"snapshots", "e2e", "eval", "evals", "bench", "benches", "benchmarks",
+			".github", ".gitlab", ".circleci", ".buildkite", ".ci", ".husky", ".githooks", ".devcontainer":
+			return true
+		}
+	}
+	return false
+}
+
+func isTestName(base string) bool {
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	switch stem[strings.LastIndexAny(stem, "._-")+1:] {
+	case "test", "tests", "conftest":
+		return true
+	}
+	return strings.HasPrefix(stem, "test_") || strings.HasPrefix(stem, "test-") || path.Ext(base) == ".bats" ||
+		strings.HasSuffix(stem, ".spec") || strings.HasSuffix(stem, "_spec") || strings.HasSuffix(stem, ".bench")
+}
+
+func isBuildName(base string) bool {
+	if isMarkdown(base) {
+		return false
+	}
+	stem, rest, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
+	switch stem {
+	case "makefile", "gnumakefile", "justfile", "rakefile", "jenkinsfile", "taskfile", "gulpfile", "gruntfile", "noxfile",
+		"dockerfile", "containerfile", "docker-compose", "gitlab-ci", "travis", "azure-pipelines", "goreleaser",
+		"pre-commit-config", "eslintrc", "prettierrc", "tsconfig":
+		return true
+	case "eslint", "prettier", "jest", "vitest", "vite", "rollup", "webpack", "tsup", "tsdown", "esbuild", "babel",
+		"playwright", "postcss", "tailwind", "commitlint":
+		return strings.HasPrefix(rest, "config.") || strings.HasPrefix(rest, "setup.")
+	}
+	return false
+}
+
+func isMarkdown(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".md", ".mdx", ".mdc", ".markdown":
+		return true
+	}
+	return false
+}
+
+func isProse(base string) bool {
+	switch path.Ext(base) {
+	case ".txt", ".rst", ".adoc", ".org":
+		return true
+	}
+	switch base {
+	case "readme", "license", "licence", "copying", "notice", "changelog", "changes", "authors":
+		return true
+	}
+	return isMarkdown(base)
+}
+
+func isConfig(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".json", ".jsonc", ".json5", ".code-workspace", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties",
+		".lock", ".env", ".npmrc", ".yarnrc":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,190 @@
+package secret
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"sync"
+
+	"trustwarden/internal/files/match"
+)
+
+// A span is text to hide.
+type span struct {
+	start, end int
+	real       bool   // it does not look made up, so it is hidden wherever it recurs
+	kind       string // set if it is reported
+}
+
+// A scanner is one pass over one text.
+type scanner struct {
+	text  string
+	spans []span
+	done  int // hits before this offset are settled, which keeps the pass linear
+	// inValue is the end of a long value, in which no further name is looked for.
+	inValue int
+	// inCommand is the end of the last command line that was read.
+	inCommand int
+}
+
+// maxValue bounds how far a finder looks from its literal.
+const maxValue = 4096
+
+type finder func(*scanner, match.Hit)
+
+// finders returns the literals that can start a secret, and what to do at each.
+var finders = sync.OnceValues(func() (*match.Set, []finder) {
+	var literals []string
+	var finds []finder
+	add := func(find finder, words ...string) {
+		for _, word := range words {
+			literals, finds = append(literals, word), append(finds, find)
+		}
+	}
+	// Literals of under four bytes slow the pass, so they are spelt out.
+	const next = "abcdefghijklmnopqrstuvwxyz0123456789"
+	for _, t := range tokenFormats {
+		for prefix := range strings.FieldsSeq(t.prefixes) {
+			find := func(s *scanner, hit match.Hit) { s.token(t, prefix, hit.Start) }
+			if len(prefix) >= 4 {
+				add(find, prefix)
+				continue
+			}
+			for _, c := range next {
+				add(find, prefix+string(c))
+			}
+		}
+	}
+	for _, c := range next {
+		add((*scanner).url, string(c)+"://")
+	}
+	add((*scanner).privateKey, "PRIVATE KEY", "Private-Lines:")
+	add((*scanner).authorisation, "Bearer ", "Basic ")
+	add((*scanner).command, commandStarts()...)
+	add((*scanner).assignment, "secret", "pass", "_pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
+		"apikey", "accesskey", "privatekey", "accountkey", "authkey", "signingkey", "encryptionkey", "masterkey")
+	return match.New(literals...), finds
+})
+
+func scan(text string) []span {
+	literals, finds := finders()
+	s := scanner{text: text}
+	for hit := range literals.All(text) {
+		if hit.Start >= s.done {
+			finds[hit.Index](&s, hit)
+		}
+	}
+	// A command is read ahead of the other finders.
+	slices.SortStableFunc(s.spans, func(a, b span) int { return a.start - b.start })
+	return s.spans
+}
+
+// hide records text[start:end], and reports it as kind if it is real.
+func (s *scanner) hide(start, end int, isReal bool, kind string) {
+	if !isReal {
+		kind = ""
+	}
+	s.spans, s.done = append(s.spans, span{start, end, isReal, kind}), end
+}
+
+// run returns the end of the stretch from start of letters, digits and extra.
+func (s *scanner) run(start int, extra string) int {
+	end := start
+	for limit := min(len(s.text), start+maxValue); end < limit; end++ {
+		if b := s.text[end]; !alphanumeric(b) && strings.IndexByte(extra, b) < 0 {
+			break
+		}
+	}
+	return end
+}
+
+// skip returns the first offset from at whose byte is not one of these.
+func (s *scanner) skip(at int, these string) int {
+	const far = 64
+	rest := s.text[at:min(len(s.text), at+far)]
+	return at + len(rest) - len(strings.TrimLeft(rest, these))
+}
+
+// url finds the password in scheme://user:password@host.
+func (s *scanner) url(hit match.Hit) {
+	const userinfo = "-._~%!$&*+=:^{}<>[]@"
+	end := s.run(hit.End, userinfo)
+	at := strings.LastIndexByte(s.text[hit.End:end], '@')
+	if at < 0 {
+		return
+	}
+	user, password, ok := strings.Cut(s.text[hit.End:hit.End+at], ":")
+	if password == "" && isKey(user) {
+		s.hide(hit.End, hit.End+len(user), false, "") // a token, or the public key of an error tracker
+	}
+	if !ok || password == "" || isReference(password) {
+		return
+	}
+	host, _, _ := strings.Cut(s.text[hit.End+at+1:end], ":")
+	ordinary := password == user || isPlaceholder(password) || len(password) < 6 || strings.Contains(host, "example.") && !isRandom(password)
+	start := hit.End + len(user) + 1
+	s.hide(start, start+len(password), !ordinary && (isRandom(password) || hasDigit(password)), "password in a URL")
+}
+
+func (s *scanner) authorisation(hit match.Hit) {
+	end := s.run(hit.End, "-._~+/=")
+	value := s.text[hit.End:end]
+	if user, password, ok := basicLogin(value); ok {
+		s.hide(hit.End, end, isUsed(user, password) || len(user) >= telling && isRandom(user) && !isPlaceholder(user), "authorisation header")
+	} else if len(value) >= 20 && isRandom(value) && !isFormatted(value) {
+		s.hide(hit.End, end, !isPlaceholder(value) && !strings.HasPrefix(value, "eyJ"), "authorisation header")
+	}
+}
+
+// basicLogin decodes the value of a Basic header, which may be too short to look random.
+func basicLogin(value string) (user, password string, ok bool) {
+	if len(value) < pieceSize {
+		return "", "", false
+	}
+	plain, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	if err != nil || slices.ContainsFunc(plain, func(b byte) bool { return b < ' ' || b > '~' }) {
+		return "", "", false
+	}
+	return strings.Cut(string(plain), ":")
+}
+
+// privateKey finds the lines of a key's body, also where they are quoted, joined
+// by \n or commented out. A header with no body after it is only talk of keys.
+func (s *scanner) privateKey(hit match.Hit) {
+	const firstLine, laterLine, reach = 40, 16, 160
+	header := s.text[max(hit.Start-32, 0):hit.End]
+	if !strings.Contains(header, "BEGIN ") && !strings.HasSuffix(header, ":") {
+		return
+	}
+	started := false
+	for at, last := hit.End, hit.End; at < min(len(s.text), last+reach); at++ {
+		if s.text[at] == '\\' {
+			at++
+			continue
+		}
+		if strings.HasPrefix(s.text[at:], "--END") || strings.HasPrefix(s.text[at:], "--BEGIN") {
+			return
+		}
+		end := s.run(at, "+/=")
+		line := s.text[at:end]
+		switch {
+		case !started && len(line) >= firstLine && isKeyLine(line):
+			s.spans, started = append(s.spans, span{hit.Start, hit.Start, true, "private key"}), true
+			fallthrough
+		case started && (len(line) >= laterLine || len(line) > 1 && s.endsKey(end)):
+			s.spans, s.done, last = append(s.spans, span{at, end, true, ""}), end, end
+		}
+		at = max(at, end-1)
+	}
+}
+
+// endsKey reports whether only a line break comes between at and a key's footer.
+func (s *scanner) endsKey(at int) bool {
+	return strings.HasPrefix(s.text[s.skip(at, "\\rn\r\n\t \"'+,#/-"):], "END ")
+}
+
+// isKeyLine allows for the runs of zeros, AAAA, that real keys start with.
+func isKeyLine(line string) bool {
+	line = strings.ReplaceAll(line, "AA", "")
+	return isRandom(line) && !isPlaceholder(line)
+}

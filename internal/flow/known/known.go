@@ -1,0 +1,52 @@
+// Package known answers questions from the built-in references: what a program
+// or a library call does, what a path holds, and who owns a credential. They
+// are compiled into tables_gen.go, so run go generate after changing one.
+package known
+
+import (
+	"strings"
+
+	"trustwarden/internal/flow/known/frozen"
+)
+
+type set = frozen.Map[bool]
+
+// The tables are the references, arranged for looking things up.
+type tables struct {
+	localModules, webModules set
+	effects, sdks            frozen.Map[string]
+
+	localPrograms, filters, formatters, transports set
+	wrappers, clients                              frozen.Map[string]
+	habits                                         frozen.Map[[]Pattern] // by program
+	wildHabits                                     []Pattern             // whose program has a wildcard
+
+	places       []placePattern
+	placesByPart frozen.Map[[]int] // those that need this part in a path
+	wildPlaces   []int             // those with a wildcard in every part
+	precious     set
+
+	secret, harmless, generic, plainKey set
+	aliases, ownersByName               frozen.Map[string]
+	owners                              frozen.Map[ownerHosts]
+}
+
+// glob reports whether text matches pattern, in which * stands for any text.
+func glob(pattern, text string) bool {
+	if pattern != "" && pattern[0] != '*' && (text == "" || text[0] != pattern[0]) {
+		return false // as most do, and cheaply
+	}
+	head, rest, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return pattern == text
+	}
+	text, ok := strings.CutPrefix(text, head)
+	for ok {
+		var part string
+		if part, rest, wild = strings.Cut(rest, "*"); !wild {
+			return strings.HasSuffix(text, part)
+		}
+		_, text, ok = strings.Cut(text, part)
+	}
+	return false
+}

@@ -1,0 +1,190 @@
+package reach
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/prose"
+	"trustwarden/internal/surface"
+	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
+)
+
+// A page is a text that the model gets, and the instruction through which it does.
+type page struct {
+	fact.Place
+	text string
+	from *surface.Instruction
+}
+
+func (m *mapper) followInstructions() {
+	// A page that both kinds point to counts as the product's.
+	for _, contributors := range []bool{false, true} {
+		for i := range m.surfaces.Instructions {
+			switch in := &m.surfaces.Instructions[i]; {
+			case m.forContributors(in) != contributors:
+			case in.Inline != "":
+				m.pages = append(m.pages, page{fact.Place{File: in.File, Line: in.Line}, in.Inline, in})
+				if in.Role == ledger.Instruction {
+					m.Excerpts = append(m.Excerpts, excerptOf(in))
+				}
+			default:
+				m.queue(m.files.Get(in.File), in)
+			}
+		}
+		for len(m.pages) > 0 {
+			next := m.pages[0]
+			m.pages = m.pages[1:]
+			m.readPage(next)
+		}
+	}
+}
+
+func excerptOf(in *surface.Instruction) prose.Excerpt {
+	use := prose.Guidance
+	if in.Decides {
+		use = prose.Decision
+	}
+	return prose.Excerpt{File: in.File, Line: in.Line, Text: in.Inline, Use: use}
+}
+
+// forContributors reports whether an instruction is for those who work on the
+// candidate, and is not loaded for those who install it.
+func (m *mapper) forContributors(in *surface.Instruction) bool {
+	return in.Role != ledger.Instruction || in.Project && m.hasProduct()
+}
+
+func (m *mapper) hasProduct() bool {
+	return m.surfaces.Kind != "skill" || slices.ContainsFunc(m.surfaces.Instructions, func(in surface.Instruction) bool { return !in.Project })
+}
+
+func (m *mapper) queue(file *files.File, from *surface.Instruction) {
+	if file == nil || m.queued[file] || file.Text == "" {
+		return
+	}
+	m.queued[file] = true
+	file.Promote(from.Role)
+	m.pages = append(m.pages, page{fact.Place{File: file.File, Line: 1}, file.Text, from})
+}
+
+func (m *mapper) readPage(p page) {
+	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
+	if contributors && p.from.Inline == "" {
+		m.ForContributors[p.File] = true
+	}
+	for _, block := range read.Blocks {
+		run := &Run{
+			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from,
+			Stance: block.Stance, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
+		}
+		if contributors {
+			run.Sample = true
+		}
+		if strings.Contains(block.Code, "curl …") || strings.Contains(block.Code, "curl ...") {
+			run.Stance = prose.Describes // it names a habit, and is no command
+		}
+		if file := m.files.Get(p.File); file != nil && file.Reference && isReadme(file) && run.Stance == prose.Tells && strings.Contains(block.Code, "|") {
+			run.Sample = true // a README tells people how to install things
+		}
+		code := block.Code
+		if block.Lang == syntax.Shell {
+			code = withVariables(withoutBlanks(code))
+		}
+		m.add(run, flow.Start{At: run.Place, Script: code, Lang: block.Lang, OneLine: p.from.Inline != "", Root: p.from.Root, Dir: p.from.Dir, Quoted: true})
+	}
+	if !contributors {
+		for _, mention := range read.Mentions {
+			m.followMention(p, mention)
+		}
+	}
+}
+
+// withoutBlanks turns what a reader is meant to fill in, such as <your-file>,
+// into a variable, where a shell would see two redirects.
+func withoutBlanks(code string) string {
+	code = strings.ReplaceAll(strings.ReplaceAll(code, "${baseDir}", "{baseDir}"), "{baseDir}", "${baseDir}")
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(code, "<")
+		if !found {
+			return b.String() + code
+		}
+		end := strings.IndexAny(rest, "<>\n($/&")
+		if end > 0 && rest[end] == '>' && rest[0] != ' ' && rest[end-1] != ' ' && !strings.HasSuffix(before, "<") {
+			b.WriteString(before + "${blank}")
+			code = rest[end+1:]
+		} else {
+			b.WriteString(before + "<")
+			code = rest
+		}
+	}
+}
+
+func (m *mapper) followMention(p page, mention prose.Mention) {
+	for _, file := range m.mentioned(p, mention) {
+		switch {
+		case file.Lang != "" || file.Class == ledger.Executable:
+			if mention.Run {
+				m.followFile(file, p.from)
+			}
+		case isPage(file) && (!isReadme(file) || strings.HasPrefix(file.File, p.from.Dir) && p.from.Kind == "skill"):
+			file.Reference = file.Reference || !m.queued[file]
+			m.queue(file, p.from)
+		}
+	}
+}
+
+// isReadme knows the names by which a text usually means the user's own files.
+func isReadme(file *files.File) bool {
+	return slices.Contains([]string{"readme.md", "changelog.md", "contributing.md"}, strings.ToLower(path.Base(file.File)))
+}
+
+func isPage(file *files.File) bool {
+	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File))) &&
+		!strings.HasPrefix(strings.ToLower(path.Base(file.File)), "licen")
+}
+
+// mentioned returns the file that a text names, or the files in the folder that it names.
+func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
+	name := strings.TrimPrefix(mention.Path, "@")
+	bases := []string{path.Dir(p.File), p.from.Dir}
+	if end := strings.LastIndexAny(name, "}>"); end >= 0 || strings.HasPrefix(name, "$") {
+		_, name, _ = strings.Cut(name[end+1:], "/")
+		bases = append(bases, p.from.Root)
+	} else if strings.Contains(strings.Trim(name, "./"), "/") {
+		bases = append(bases, p.from.Root)
+	}
+	if strings.Trim(name, "./") == "" || strings.HasPrefix(name, "/") {
+		return nil
+	}
+	for _, base := range slices.Compact(bases) {
+		target := path.Join(cmp.Or(base, "."), name)
+		if file := m.files.Get(target); file != nil && file.Text != "" || file != nil && file.Class == ledger.Executable {
+			return []*files.File{file}
+		}
+		// A folder is as likely the user's own, unless it is the skill's or is to be run.
+		own := p.from.Kind == "skill" && (p.from.Dir == "" || strings.HasPrefix(target, p.from.Dir+"/"))
+		if !own || target == "." || strings.HasPrefix(target, "..") {
+			continue
+		}
+		if below := m.files.Under(target); len(below) > 0 {
+			return slices.DeleteFunc(slices.Clone(below), func(f *files.File) bool { return f.Role == ledger.Dev && !mention.Run })
+		}
+	}
+	return nil
+}
+
+// foldInstalls gives one name to all that a page of reference says to install:
+// those are the packages of the user's project, and a manual lists hundreds.
+func foldInstalls(run *Run) {
+	for i, f := range run.Facts {
+		if f.Installer != "" && f.File == run.File {
+			run.Facts[i].Subject, run.Facts[i].Detail, run.Facts[i].Mild = "dependencies ("+f.Installer+")", "", false
+		}
+	}
+}

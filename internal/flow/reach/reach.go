@@ -1,0 +1,187 @@
+// Package reach follows a candidate from each of its entry points and
+// instructions, and so gives every file its role. Code that nothing reaches is
+// followed too, from its own top, so that no file goes unread.
+package reach
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/prose"
+	"trustwarden/internal/surface"
+	"trustwarden/internal/surface/deps"
+	"trustwarden/ledger"
+)
+
+// A Map is all the ways into a candidate's code.
+type Map struct {
+	Runs []*Run
+	// Excerpts is the text that reaches the model from inside code and manifests.
+	Excerpts []prose.Excerpt
+	// Serves says that the candidate registers MCP tools.
+	Serves bool
+	// ForContributors holds the instructions that a host loads only for those who work on the candidate.
+	ForContributors map[string]bool
+}
+
+// A Run is one start and what it leads to.
+type Run struct {
+	*flow.Trace
+	Kind Kind
+	Role ledger.Role
+	fact.Place
+	Entry *surface.Entry       // of a Declared run
+	Skill *surface.Instruction // whose script or text it is, or nil
+
+	// The rest is for a Quoted run.
+	Stance prose.Stance
+	Sample bool // it is program text to learn from, rather than a command to give
+}
+
+// A Kind says why a run was started.
+type Kind string
+
+// The kinds. Those that are entry points are spelt as a report names them.
+const (
+	Declared  Kind = "declared"
+	Script    Kind = "script" // a skill's, or one that an instruction says to run
+	Installer Kind = "installer"
+	Server    Kind = "mcp-tools" // a file that registers them
+	Quoted    Kind = "quoted"    // code in an instruction
+	Unreached Kind = "unreached"
+)
+
+// Unasked reports whether a host starts the run by itself, again and again: a hook, mod or monitor.
+func (r *Run) Unasked() bool {
+	return r.Entry != nil && (r.Entry.Kind == surface.HookEntry || r.Entry.Kind == surface.ModEntry || r.Entry.Kind == surface.MonitorEntry)
+}
+
+// Live reports whether the run happens once the candidate is installed and used.
+func (r *Run) Live() bool {
+	return r.Role == ledger.Runtime || r.Role == ledger.Instruction && r.Stance != prose.Describes && !r.Sample
+}
+
+type mapper struct {
+	Map
+	files    *files.Set
+	surfaces *surface.Set
+	reader   *flow.Reader
+	packages *deps.Set
+	covered  map[*files.File]ledger.Role // the heaviest role in which a file has been followed
+	traces   map[[7]any]traced
+	leadsTo  map[*files.File][]*files.File // what a script reached when it was first started
+	stop     <-chan struct{}
+	bundles  map[string]*flow.Trace // by their text
+	pages    []page
+	queued   map[*files.File]bool
+}
+
+// Follow maps a candidate, and leaves each file with its final role.
+// Once ctx is done it follows nothing more, and the map is of no use.
+func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages *deps.Set) *Map {
+	m := &mapper{
+		stop:  ctx.Done(),
+		files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
+		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
+		bundles: map[string]*flow.Trace{}, leadsTo: map[*files.File][]*files.File{},
+	}
+	m.ForContributors = map[string]bool{}
+	entries := slices.Concat(surfaces.Entries, packages.Entries)
+	m.followEntries(entries, ledger.Runtime)
+	m.followInstructions()
+	m.followScripts()
+	for _, role := range []ledger.Role{ledger.Runtime, ledger.Dormant, ledger.Dev, ledger.Doc, ledger.Asset} {
+		if role != ledger.Runtime {
+			m.followEntries(entries, role)
+		}
+		m.followRest(role)
+	}
+	return &m.Map
+}
+
+// add follows a start, and gives what it reaches the run's role.
+func (m *mapper) add(run *Run, start flow.Start) {
+	if !run.Role.Outweighs(ledger.Dev) {
+		// What the product does with a test's made-up values says nothing about either.
+		start.Skip = func(file *files.File) bool { return m.covered[file] != "" }
+	}
+	if start.Skip == nil && (run.Kind == Quoted || run.Entry != nil && isPackageEntry(run.Entry)) {
+		start.Skip = func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
+	}
+	run.Trace = m.follow(start)
+	if len(run.Reached) > 0 {
+		if known := m.leadsTo[run.Reached[0]]; len(run.Reached) == 1 && known != nil {
+			run.Reached = known
+		} else if known == nil && run.Role.Outweighs(ledger.Dormant) {
+			m.leadsTo[run.Reached[0]] = run.Reached
+		}
+	}
+	if slices.ContainsFunc(run.Facts, m.isNewTool) && run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted {
+		if run.Kind == Unreached && !isExample(run.File) && path.Ext(run.File) != ".md" {
+			run.Kind, run.Role = Server, ledger.Runtime
+		}
+		m.Serves = m.Serves || run.Role == ledger.Runtime
+	}
+	role := run.Role
+	if run.Kind == Quoted {
+		if role = ledger.Runtime; run.Stance != prose.Tells || run.Role != ledger.Instruction || m.ForContributors[run.File] {
+			m.keepOwn(run)
+		}
+	}
+	if run.Kind == Quoted && run.File != run.Skill.File {
+		foldInstalls(run)
+	}
+	for _, file := range run.Reached {
+		if file.Promote(role); role.Outweighs(m.covered[file]) {
+			m.covered[file] = role
+		}
+	}
+	if run.Role == ledger.Runtime {
+		m.listen(run)
+	}
+	if len(run.Facts) > 0 || run.Kind != Quoted && run.Kind != Unreached || len(run.Reached) > 0 && run.Kind == Quoted {
+		m.Runs = append(m.Runs, run)
+	}
+}
+
+// isNewTool passes over the tools of a server that a mere script imports.
+func (m *mapper) isNewTool(f fact.Fact) bool {
+	return f.Kind == fact.Tool && m.covered[m.files.Get(f.File)] != ledger.Runtime
+}
+
+// keepOwn cuts a run down to the text that it starts in: a script that is only spoken of is not reached.
+func (m *mapper) keepOwn(run *Run) {
+	run.Reached = nil
+	run.Facts = slices.DeleteFunc(run.Facts, func(f fact.Fact) bool { return f.File != run.File })
+}
+
+// listen takes in what a run says to the model.
+func (m *mapper) listen(run *Run) {
+	for _, speech := range run.Said {
+		use := prose.Description
+		if speech.Printed {
+			use = prose.Guidance
+		}
+		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
+	}
+	for _, file := range run.Shown {
+		if file.Lang == "" && run.Entry != nil {
+			m.queue(file, &surface.Instruction{Role: ledger.Instruction, Root: run.Entry.Root, Dir: path.Dir(file.File)})
+		}
+	}
+}
+
+func isExample(file string) bool {
+	for part := range strings.SplitSeq(path.Dir(file), "/") {
+		switch part {
+		case "example", "examples", "samples", "templates", "assets", "docs", "reference", "references":
+			return true
+		}
+	}
+	return false
+}

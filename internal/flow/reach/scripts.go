@@ -1,0 +1,87 @@
+package reach
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/flow"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/surface"
+	"trustwarden/ledger"
+)
+
+// followScripts starts each of a skill's scripts, and each installer, that nothing has reached.
+func (m *mapper) followScripts() {
+	for i := range m.surfaces.Instructions {
+		skill := &m.surfaces.Instructions[i]
+		if skill.Kind != "skill" || skill.Role != ledger.Instruction || m.forContributors(skill) {
+			continue
+		}
+		for _, file := range mainsFirst(m.files.Under(skill.Dir)) {
+			below := strings.TrimPrefix(file.File, skill.Dir+"/")
+			if folder, _, nested := strings.Cut(below, "/"); file.Role == ledger.Dormant && (!nested || folder == "scripts" || folder == "bin") {
+				m.followFile(file, skill)
+			}
+		}
+	}
+	for _, file := range m.files.Files {
+		if IsInstaller(file) && file.Role == ledger.Dormant {
+			m.followFile(file, nil)
+		}
+	}
+}
+
+func (m *mapper) followFile(file *files.File, skill *surface.Instruction) {
+	if file.Promote(ledger.Runtime); file.Lang == "" && file.Text == "" || m.covered[file] == ledger.Runtime {
+		return
+	}
+	run := &Run{Kind: Script, Role: ledger.Runtime, Place: fact.Place{File: file.File}, Skill: skill}
+	start := flow.Start{File: file, Dir: path.Dir(file.File)}
+	if skill != nil {
+		start.Root, start.Dir = skill.Root, skill.Dir
+	}
+	if IsInstaller(file) {
+		run.Kind = Installer
+	}
+	m.add(run, start)
+}
+
+// IsInstaller reports whether a file is named and placed as one that a user runs to install the candidate.
+func IsInstaller(file *files.File) bool {
+	dir, base := path.Split(strings.ToLower(file.File))
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	named := stem == "install" || stem == "installer" || stem == "uninstall" || strings.HasPrefix(stem, "install-") || strings.HasPrefix(stem, "install_") ||
+		(stem == "setup" || stem == "bootstrap") && !file.Lang.IsJS() && base != "setup.py"
+	return named && (dir == "" || dir == "scripts/" || dir == "bin/") && (file.Lang != "" || file.Class == ledger.Executable) && file.Lang != "go"
+}
+
+// followRest starts every file of code in a role that has not been followed in it.
+func (m *mapper) followRest(role ledger.Role) {
+	var rest []*files.File
+	for _, file := range m.files.Files {
+		if file.Role == role && file.Lang != "" && file.Text != "" {
+			rest = append(rest, file)
+		}
+	}
+	for _, file := range mainsFirst(rest) {
+		if role.Outweighs(m.covered[file]) {
+			m.add(&Run{Kind: Unreached, Role: role, Place: fact.Place{File: file.File}}, flow.Start{File: file, Dir: path.Dir(file.File)})
+		}
+	}
+}
+
+// mainsFirst puts programs ahead of the modules that they may import, which then need no run of their own.
+func mainsFirst(set []*files.File) []*files.File {
+	var mains, others []*files.File
+	for _, file := range set {
+		stem, _, _ := strings.Cut(path.Base(file.File), ".")
+		if strings.HasPrefix(file.Text, "#!") || slices.Contains([]string{"main", "__main__", "index", "server", "cli"}, stem) {
+			mains = append(mains, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return append(mains, others...)
+}

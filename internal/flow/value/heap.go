@@ -1,0 +1,97 @@
+package value
+
+import "trustwarden/internal/flow/fact"
+
+// A Heap holds what the values of one run share. The zero Heap is ready to use.
+type Heap struct {
+	// Spent counts work, so that the interpreter can bound it.
+	Spent int
+
+	origins []fact.Origin
+	named   [fact.Sources]Taint
+	holes   []*Value
+	visits  int32
+
+	journal []change
+	arms    int32 // how many have been entered
+	arm     int32 // the number of the innermost
+}
+
+type change struct {
+	cell  *Cell
+	value *Value
+}
+
+func (h *Heap) set(cell *Cell, v *Value) {
+	if cell.born < h.arm {
+		h.journal = append(h.journal, change{cell, cell.Value})
+	}
+	cell.Value = v
+}
+
+// An Arm is the changes that one way through a branch made.
+type Arm struct {
+	changes []change
+	// Leaves says that control does not come back to the code after the branch.
+	Leaves bool
+}
+
+// Try runs f and then takes back what it changed, so that the next arm starts
+// from the same state. Without that, the key chosen in one arm would seem to
+// go to the host chosen in another.
+func (h *Heap) Try(f func()) Arm {
+	outer, mark := h.arm, len(h.journal)
+	h.arms++
+	h.arm = h.arms
+	f()
+	entries := h.journal[mark:]
+	var arm Arm
+	h.visits++
+	for _, before := range entries {
+		if cell := before.cell; cell.visit != h.visits {
+			arm.changes = append(arm.changes, change{cell, cell.Value})
+			cell.visit, cell.Value = h.visits, before.value
+		}
+	}
+	h.Spent += len(entries)
+	h.arm, h.journal = outer, h.journal[:mark]
+	return arm
+}
+
+// Merge gives each cell what it may hold after one of the arms, and the taint
+// by which they were chosen. It returns the other taint that cells gained.
+func (h *Heap) Merge(choice Taint, arms ...Arm) (gained Taint) {
+	type outcome struct {
+		change
+		arms int // that come back and changed it
+	}
+	var few [8]outcome
+	outcomes, back := few[:0], 0
+	h.visits++
+	for _, arm := range arms {
+		if !arm.Leaves {
+			back++
+		}
+		for _, c := range arm.changes {
+			if c.cell.visit != h.visits {
+				c.cell.visit, c.cell.slot = h.visits, int32(len(outcomes))
+				outcomes = append(outcomes, outcome{change: change{cell: c.cell}})
+			}
+			o := &outcomes[c.cell.slot]
+			if o.value = h.Join(o.value, c.value); !arm.Leaves {
+				o.arms++
+			}
+		}
+	}
+	for _, o := range outcomes {
+		gained |= o.value.Held() &^ o.cell.Value.Held()
+		if o.arms < back {
+			o.value = h.Join(o.cell.Value, o.value)
+		}
+		h.set(o.cell, o.value.With(choice))
+	}
+	return gained
+}
+
+// Arm returns a number for the innermost arm that is being tried; 0 outside all.
+func (h *Heap) Arm() int { return int(h.arm) }

@@ -1,0 +1,156 @@
+package npm
+
+import (
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"trustwarden/internal/testutil"
+)
+
+// user gives the test a home of its own, with npmrc as the user's settings.
+func user(t *testing.T, npmrc string) string {
+	dir := t.TempDir()
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(strings.ToLower(name), "npm_config_") {
+			t.Setenv(name, "")
+		}
+	}
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME"} {
+		t.Setenv(name, dir)
+	}
+	testutil.WriteFiles(t, dir, map[string]string{".npmrc": npmrc})
+	last.answer = answer{}
+	return dir
+}
+
+func wantRegistry(t *testing.T, want string) {
+	t.Helper()
+	if got, err := Registry(t.Context()); got != want {
+		t.Errorf("got %q, %v, want %q", got, err, want)
+	}
+}
+
+func TestNpmIgnoresTheFoldersAroundUs(t *testing.T) {
+	if _, err := exec.LookPath("npm"); err != nil {
+		t.Skip("npm is not installed")
+	}
+	dir := user(t, "")
+	testutil.WriteFiles(t, dir, map[string]string{
+		"global":                 "registry=https://registry.example.test/own",
+		"candidate/.npmrc":       "registry=https://stranger.test/",
+		"candidate/package.json": `{"workspaces": ["*"]}`,
+	})
+	t.Setenv("npm_config_globalconfig", filepath.Join(dir, "global"))
+	t.Setenv("TMPDIR", filepath.Join(dir, "candidate"))
+	t.Chdir(filepath.Join(dir, "candidate"))
+	wantRegistry(t, "https://registry.example.test/own/")
+}
+
+func TestNpmIsAskedOnceUntilSettingsChange(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for npm is a shell script")
+	}
+	dir := user(t, "")
+	t.Setenv("PATH", dir)
+	if _, err := Registry(t.Context()); err == nil {
+		t.Error("got a registry without npm")
+	}
+	script := "#!/bin/sh\necho >>\"$HOME/calls\"\necho https://registry.example.test/\n"
+	if err := os.WriteFile(filepath.Join(dir, "npm"), []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	wantCalls := func(want int) {
+		t.Helper()
+		last.answer = answer{} // as in a new process
+		wantRegistry(t, "https://registry.example.test/")
+		if calls, _ := os.ReadFile(filepath.Join(dir, "calls")); len(calls) != want {
+			t.Errorf("npm ran %d times, want %d", len(calls), want)
+		}
+	}
+	wantCalls(1)
+	wantCalls(1)
+	testutil.WriteFiles(t, dir, map[string]string{".npmrc": "fund=false"})
+	wantCalls(2)
+}
+
+func TestTheUsersOwnSettings(t *testing.T) {
+	user(t, "\ufeffregistry=https://old.test\r\nregistry = \"https://me:word@registry.example.test/all\"\r\n"+
+		"@team:registry=https://registry.example.test/a/team ; ours\n//registry.example.test/a/:_authToken=${WORD}\n[x]\nregistry=https://no.test")
+	t.Setenv("WORD", "word")
+	wantRegistry(t, "https://registry.example.test/all/")
+	for name, want := range map[string]string{"@team/x": "/a/team/ Bearer word", "@other/x": "/all/ "} {
+		u, err := registryFor(t.Context(), name)
+		if err != nil || u.Path+" "+authorisation(u) != want {
+			t.Errorf("%s: got %v, %v, want %q", name, u, err, want)
+		}
+	}
+	t.Setenv("npm_config_registry", "https://first.test")
+	wantRegistry(t, "https://first.test/")
+}
+
+func TestMirrorServesItsUpstreamsTarballs(t *testing.T) {
+	mirror, _ := url.Parse("https://registry.example.test/mirror/")
+	for listed, want := range map[string]string{
+		"https://upstream.test/demo/-/demo-1.tgz": "https://registry.example.test/mirror/demo/-/demo-1.tgz",
+		"https://files.test/blob/1":               "https://files.test/blob/1",
+	} {
+		if got, err := tarballAt(mirror, "demo", listed); err != nil || got.String() != want {
+			t.Errorf("got %v, %v, want %s", got, err, want)
+		}
+	}
+}
+
+var (
+	published = strings.Fields("0.0.3 0.0.4 0.2.1 0.3.0 1.2.3 1.2.10 1.9.0 2.0.0 2.1.0 3.0.0-beta.1")
+	ranges    = map[string]string{
+		"^1.2.0": "1.9.0", "~1.2.3": "1.2.10", "1.2": "1.2.10", "1.x": "1.9.0", "^0.2.0": "0.2.1", "^0.0.3": "0.0.3", "*": "2.0.0",
+		">2.0": "2.1.0", ">=1.0.0 <1.9": "1.2.10", "^0.3 || ^5": "0.3.0", "v1.2.3": "1.2.3", "^3": "", "next": "", "1 - 2": "",
+	}
+)
+
+func TestBest(t *testing.T) {
+	for wanted, want := range ranges {
+		if got := best(wanted, "2.0.0", published); got != want {
+			t.Errorf("%s: got %q, want %q", wanted, got, want)
+		}
+	}
+}
+
+func FuzzSpec(f *testing.F) {
+	for wanted := range ranges {
+		f.Add("@team/demo@" + wanted)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		spec, err := ParseSpec(text)
+		if err == nil && (strings.ContainsAny(spec.Name, "?#% ") || strings.Contains("/"+spec.Name, "/.")) {
+			t.Errorf("%q could change the address that is asked", spec.Name)
+		}
+		if got := best(spec.Version, "2.0.0", published); strings.Contains(got, "-") {
+			t.Errorf("a range chose the pre-release %s", got)
+		}
+	})
+}
+
+// The registry is read from an npmrc in two ways, and npm is not asked when the stricter one is sure.
+func FuzzNpmrc(f *testing.F) {
+	for _, text := range []string{"registry=https://a.test/\n", "; note\r\nregistry = \"https://${HOST?}/\" # note\r\n", "[a]\nregistry=b"} {
+		f.Add(text)
+	}
+	file := filepath.Join(f.TempDir(), "npmrc")
+	f.Setenv("npm_config_userconfig", file)
+	f.Setenv("npm_config_registry", "")
+	f.Setenv("NPM_CONFIG_REGISTRY", "")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if strict, sure := registryIn(file); setting("registry") != strict && sure {
+			t.Errorf("it is read as %q and as %q", strict, setting("registry"))
+		}
+	})
+}

@@ -1,0 +1,139 @@
+// Package npm asks the user's own npm where its registry is, and finds packages
+// there. It installs nothing, and no registry's address is written here.
+package npm
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"trustwarden/internal/home"
+	"trustwarden/internal/problem"
+)
+
+// Registry returns the address of the user's npm registry, with a final slash
+// and no credential. It may have to start npm, which costs more than a whole vet,
+// so call this only when needed; that answer is kept until the settings change.
+func Registry(ctx context.Context) (string, error) {
+	u, err := registryFor(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	u.User = nil
+	return u.String(), nil
+}
+
+// registryFor returns the registry that serves the named package.
+func registryFor(ctx context.Context, name string) (*url.URL, error) {
+	key := "registry"
+	if scope, _, ok := strings.Cut(name, "/"); ok && setting(scope+":registry") != "" {
+		key = scope + ":registry"
+	}
+	// The environment and the user's file outrank all else that npm would read.
+	address := setting(key)
+	if address == "" {
+		var err error
+		if address, err = defaultRegistry(ctx); err != nil {
+			return nil, problem.New(problem.Unfinished, "cannot learn your npm registry: %w", err).
+				WithHint("install npm, or set npm_config_registry")
+		}
+	}
+	return parseRegistry(address)
+}
+
+func parseRegistry(address string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimRight(address, "/") + "/")
+	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return nil, problem.New(problem.Misuse, "the npm registry is not an http or https address").
+			WithHint("see what npm config get registry prints")
+	}
+	return u, nil
+}
+
+// An answer is what npm said, and under which circumstances.
+type answer struct {
+	Version  int       `json:"version"`
+	Key      string    `json:"key"`
+	Asked    time.Time `json:"asked"`
+	Registry string    `json:"registry"`
+}
+
+const answerVersion = 1
+
+var last struct {
+	sync.Mutex
+	answer
+}
+
+func defaultRegistry(ctx context.Context) (string, error) {
+	program, err := exec.LookPath("npm")
+	if err != nil {
+		return "", fmt.Errorf("npm: %w", exec.ErrNotFound)
+	}
+	if address := predict(program); address != "" {
+		return address, nil
+	}
+	key := circumstances(program)
+	last.Lock()
+	defer last.Unlock()
+	if last.Key == key {
+		return last.Registry, nil
+	}
+	var a answer
+	file, _ := home.Cache("npm-registry.json")
+	text, _ := home.ReadRegular(file, 1<<16)
+	if json.Unmarshal([]byte(text), &a) != nil || a.Version != answerVersion || a.Key != key || time.Since(a.Asked).Abs() > 24*time.Hour {
+		a = answer{Version: answerVersion, Key: key, Asked: time.Now()}
+		if a.Registry, err = ask(ctx, program); err != nil {
+			return "", err
+		}
+		if data, err := json.Marshal(a); err == nil && file != "" && !strings.Contains(a.Registry, "@") {
+			_ = home.Write(file, data) // without a cache we only ask again
+		}
+	}
+	last.answer = a
+	return a.Registry, nil
+}
+
+// circumstances sums up what npm's answer depends on, secrets aside.
+func circumstances(program string) string {
+	h := sha256.New()
+	for _, path := range []string{program, userFile(), filepath.Join(filepath.Dir(program), "..", "etc", "npmrc"), fromEnvironment("globalconfig")} {
+		fmt.Fprintln(h, path)
+		if info, err := os.Stat(path); err == nil {
+			fmt.Fprintln(h, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	fmt.Fprintln(h, fromEnvironment("prefix"))
+	return fmt.Sprintf("%x", h.Sum(nil))
+}
+
+// ask runs npm in an empty folder and outside any project. Otherwise it would
+// obey the nearest .npmrc, which may be the candidate's.
+func ask(ctx context.Context, program string) (string, error) {
+	dir, err := home.Scratch()
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, "config", "get", "registry")
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Env = append(cmd.Environ(), "npm_config_location=global", "npm_config_update_notifier=false", "npm_config_logs_max=0")
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("npm config get registry: %w", err)
+	}
+	address := strings.TrimSpace(string(out))
+	_, err = parseRegistry(address)
+	return address, err
+}

@@ -1,0 +1,41 @@
+package tree
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Patience is how long Map works alone. A second thread costs CPU and fresh
+// pages, and on less work than this it saves nothing that anybody could feel.
+// Only tests change it.
+var Patience = 10 * time.Millisecond
+
+// Parallel returns f of each item, in the items' order whatever the number of workers.
+func Parallel[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	done := 0
+	for start := time.Now(); done < len(items) && time.Since(start) < Patience; done++ {
+		results[done] = f(items[done])
+	}
+	if done < len(items) {
+		share(items[done:], results[done:], f)
+	}
+	return results
+}
+
+func share[T, R any](items []T, results []R, f func(T) R) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+			results[i] = f(items[i])
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
