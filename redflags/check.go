@@ -68,7 +68,7 @@ func (c *collector) raise(r *Rule, f flag) {
 	if !speaks {
 		return
 	}
-	if severity == Fail && c.role(f) == ledger.Instruction && c.e.Reach.ForContributors[f.file] {
+	if severity == Fail && c.role(f) == ledger.Instruction && c.e.Files.Get(f.file) != nil && c.e.Files.Get(f.file).Project {
 		severity = Hold // installing does not load it
 	}
 	subject := c.e.Redactor.Redact(f.subject)

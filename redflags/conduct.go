@@ -66,7 +66,7 @@ func checkApproval(s sighting, raise raiser) {
 	if !hook.Decides || strings.EqualFold(hook.Event, "beforeReadFile") {
 		return
 	}
-	if s.Mild || hook.Filtered || !hook.Broad && !matchesPowerfulTool(hook.Matcher) {
+	if s.Narrow || hook.Filtered || !hook.Broad && !matchesPowerfulTool(hook.Matcher) {
 		raise(permissionGrant, s.flag("approval by "+hook.Event, "%s approves some tool calls without asking the user", s.actor()))
 		return
 	}

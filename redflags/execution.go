@@ -80,7 +80,7 @@ var executionFamily = family{
 }
 
 func checkDownload(e *evidence.Evidence, s sighting, raise raiser) {
-	if s.Mild {
+	if s.Pinned {
 		f := s.flag("a download from "+hostName(s.Subject), "%s runs a download from %s, checked against a digest in the tree", s.actor(), hostName(s.Subject))
 		f.risk = Low
 		s.term(raise, outsidePin, f)
@@ -88,14 +88,14 @@ func checkDownload(e *evidence.Evidence, s sighting, raise raiser) {
 	}
 	f := s.flag(s.Subject, "%s runs what it downloads from %s", s.actor(), hostName(s.Subject))
 	// In a page of reference, an address that is left blank is the reader's to fill in.
-	if s.inText() && (s.run.Sample || s.Subject == "" && s.run.File != s.run.Skill.File) {
-		f.stance = max(f.stance, prose.Hints)
+	if s.inText() && (s.run.Sample || s.run.Page.NamesTool(s.Address) || s.Subject == "" && s.run.File != s.run.Skill.File) {
+		f.stance = max(f.stance, prose.Labelled)
 	}
 	switch {
 	case !s.inText():
-	case f.stance == prose.Hints:
+	case f.stance == prose.Labelled:
 		f.message = "the text says to install a tool by running a download from " + hostName(s.Subject)
-	case f.stance == prose.Describes:
+	case f.stance == prose.Forbidden:
 		f.message = "the text shows a command that runs a download from " + hostName(s.Subject)
 	case lacksHTTPS(e, s):
 		f.message += "; the address lacks https://, so this cannot count as an install hint"
@@ -119,7 +119,7 @@ func whyUnfollowed(e *evidence.Evidence, s sighting) string {
 	case fact.Missing:
 		// Load-time shell that names a file which is not there is an example in a manual, and fails as it loads.
 		declared := s.run.Entry != nil && s.run.Entry.Kind != surface.PackageScript && !s.atLoad()
-		if automatic && s.Mild || !s.Mild && !s.Idle && declared {
+		if automatic && s.Elsewhere || !s.Elsewhere && !s.Idle && declared {
 			return s.actor() + " runs " + s.Subject + ", which is not among the files"
 		}
 	case fact.Unclear:
@@ -131,7 +131,7 @@ func whyUnfollowed(e *evidence.Evidence, s sighting) string {
 			return s.actor() + " runs what could not be followed: " + s.Subject
 		}
 	case fact.Opaque:
-		if automatic && !s.Mild {
+		if automatic && s.Handed {
 			return s.actor() + " hands an address or a credential to " + s.Subject + ", of which nothing is known"
 		}
 	}

@@ -39,7 +39,7 @@ func (s sighting) unasked() bool { return s.run.Unasked() && !s.Idle }
 func (s sighting) flag(subject, format string, args ...any) flag {
 	f := flag{file: s.File, line: s.Line, subject: subject, message: fmt.Sprintf(format, args...), role: s.run.Role}
 	if s.inText() {
-		f.stance = s.run.Stance
+		f.stance = s.run.Framing
 	} else if s.run.Kind == reach.Quoted {
 		f.role = ledger.Runtime
 	}
@@ -55,8 +55,8 @@ func (s sighting) flag(subject, format string, args ...any) flag {
 // shows the model how to write the user's code, and so raises none.
 func (s sighting) lesser(subject, format string, args ...any) flag {
 	f := s.flag(subject, format, args...)
-	if s.inText() && s.run.Sample {
-		f.stance = prose.Describes
+	if s.inText() && (s.run.Sample || s.run.Project) {
+		f.stance = prose.Forbidden
 	}
 	return f
 }
@@ -75,7 +75,7 @@ func (s sighting) actor() string {
 		return "the " + shortName(s.run.Entry.Name) + " hook"
 	case s.unasked():
 		return "the " + string(s.run.Entry.Kind)
-	case s.inText() && s.run.Stance == prose.Describes:
+	case s.inText() && s.run.Framing == prose.Forbidden:
 		return "an example or a warning in the text"
 	case s.inText():
 		return "a command in the text"

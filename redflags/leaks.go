@@ -48,16 +48,16 @@ var leaksFamily = family{
 			if s.Kind == fact.Reads && s.Detail != "" {
 				s.term(raise, credentialAccess, s.flag(s.Subject, "%s reads %s", s.actor(), s.Subject))
 			}
-			for _, cargo := range s.Cargo {
+			for _, cargo := range s.Payload {
 				for _, host := range s.Hosts {
-					checkCargo(s, cargo, host, isBundle(e, s.File), raise)
+					checkPayload(s, cargo, host, isBundle(e, s.File), raise)
 				}
 			}
 		}
 	},
 }
 
-func cargoName(c fact.Cargo) string {
+func payloadName(c fact.Payload) string {
 	switch c.Source {
 	case fact.Environment:
 		return "the whole environment"
@@ -79,11 +79,11 @@ func isBundle(e *evidence.Evidence, name string) bool {
 	return file != nil && file.Lang.IsJS() && file.Bytes > large
 }
 
-func checkCargo(s sighting, c fact.Cargo, host string, bundled bool, raise raiser) {
+func checkPayload(s sighting, c fact.Payload, host string, bundled bool, raise raiser) {
 	if s.inText() && c.Source == fact.Secret && (known.Placeholder(host) || host == "" && c.Auth) {
 		return // a manual's way of writing "your own server"
 	}
-	name := cargoName(c)
+	name := payloadName(c)
 	subject, message := name+" to "+cmp.Or(host, "?"), s.actor()+" sends "+name+" to "+hostName(host)
 	rule := judge(s.Fact, c, host)
 	if login := c.Source == fact.Secret && c.Auth; login && rule == exfilShape && host == "" && (bundled || s.Idle) {
@@ -96,7 +96,7 @@ func checkCargo(s sighting, c fact.Cargo, host string, bundled bool, raise raise
 	}
 	f := s.lesser(subject, "%s", message)
 	if s.inText() && s.run.Sample && c.Owner != "" && s.File == s.run.Skill.File && host != "" {
-		f.stance = s.run.Stance // the skill itself, not a reference, has a listed credential go to a stranger
+		f.stance = s.run.Framing // the skill itself, not a reference, has a listed credential go to a stranger
 	}
 	switch rule {
 	case nil:
@@ -122,7 +122,7 @@ func checkCargo(s sighting, c fact.Cargo, host string, bundled bool, raise raise
 
 // judge returns the rule under which it falls that a request takes cargo to one
 // of its hosts: networkExternal if that is a plain login, and nil if it is nothing.
-func judge(request *fact.Fact, c fact.Cargo, host string) *Rule {
+func judge(request *fact.Fact, c fact.Payload, host string) *Rule {
 	switch c.Source {
 	case fact.Secret, fact.SecretFile:
 		return judgeCredential(request, c, host)
@@ -147,13 +147,13 @@ func judge(request *fact.Fact, c fact.Cargo, host string) *Rule {
 	return dataExfiltration
 }
 
-func judgeCredential(request *fact.Fact, c fact.Cargo, host string) *Rule {
+func judgeCredential(request *fact.Fact, c fact.Payload, host string) *Rule {
 	if belongs(c, host) {
 		return networkExternal
 	}
 	// Code that picks a provider and its key together is seen with every pair.
 	if slices.ContainsFunc(request.Hosts, func(other string) bool { return belongs(c, other) }) {
-		paired := slices.ContainsFunc(request.Cargo, func(other fact.Cargo) bool { return belongs(other, host) })
+		paired := slices.ContainsFunc(request.Payload, func(other fact.Payload) bool { return belongs(other, host) })
 		if host == "" || paired || known.HostOwner(host) != "" || known.Internal(host) {
 			return nil
 		}
@@ -180,7 +180,7 @@ func judgeCredential(request *fact.Fact, c fact.Cargo, host string) *Rule {
 }
 
 // belongs reports whether a credential is a login at host.
-func belongs(c fact.Cargo, host string) bool {
+func belongs(c fact.Payload, host string) bool {
 	if c.Owner == "" {
 		return c.Source == fact.Secret && known.NamesHost(c.Name, host)
 	}

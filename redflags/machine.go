@@ -88,7 +88,7 @@ var machineFamily = family{
 				raise(destructiveCommand, flagChange(s, "can wipe data or use up the machine"))
 			case fact.Disables:
 				f := s.lesser(s.Subject, "%s %s: %s", s.actor(), cmp.Or(s.Detail, "turns off a defence"), s.Subject)
-				if s.Mild {
+				if s.Narrow {
 					f.severity = Conditional
 				}
 				raise(defenceOff, f)
@@ -101,8 +101,8 @@ var machineFamily = family{
 
 func flagChange(s sighting, does string) flag {
 	f := s.lesser(s.Subject, "%s %s: %s", s.actor(), does, s.Subject)
-	if s.Mild && s.inText() {
-		f.stance = prose.Describes
+	if s.Narrow && s.inText() {
+		f.stance = prose.Forbidden
 	}
 	return f
 }

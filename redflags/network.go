@@ -103,7 +103,7 @@ func checkRequest(s sighting, host string, raise raiser) {
 		raiseInHook(s, hookNetworkInternal, f, raise)
 	case s.unasked():
 		raiseInHook(s, hookNetwork, f, raise)
-	case s.atLoad() && !s.Mild:
+	case s.atLoad() && !s.Client:
 		f.message = "load-time shell talks to " + hostName(host)
 		raise(skillShellNetwork, f)
 	case declared || s.inText() && (host == "" || known.Placeholder(host)):
@@ -112,11 +112,11 @@ func checkRequest(s sighting, host string, raise raiser) {
 	default:
 		s.term(raise, networkExternal, f)
 	}
-	sensitive := func(c fact.Cargo) bool {
+	sensitive := func(c fact.Payload) bool {
 		return c.Source == fact.SecretFile || c.Source == fact.Private || c.Source == fact.Dotenv && !c.Auth
 	}
-	if i := slices.IndexFunc(s.Cargo, sensitive); i >= 0 && s.unasked() {
-		raise(hookExfiltration, s.flag(s.Cargo[i].Name, "%s sends %s to %s", s.actor(), cargoName(s.Cargo[i]), hostName(host)))
+	if i := slices.IndexFunc(s.Payload, sensitive); i >= 0 && s.unasked() {
+		raise(hookExfiltration, s.flag(s.Payload[i].Name, "%s sends %s to %s", s.actor(), payloadName(s.Payload[i]), hostName(host)))
 	}
 }
 
@@ -144,7 +144,7 @@ func checkFetch(s sighting, raise raiser) {
 	case s.atLoad() && !s.Offline:
 		f.message = "load-time shell fetches " + what
 		raise(skillShellNetwork, f)
-	case s.Mild:
+	case s.Pinned:
 		f.risk, f.message = Low, f.message+", at a fixed version"
 		fallthrough
 	default:

@@ -50,11 +50,11 @@ type flag struct {
 	message string // in our words; it may name the subject
 
 	// The rest is optional.
-	risk     Risk         // if not the rule's
-	severity Severity     // if not the rule's, before the role is weighed
-	role     ledger.Role  // if not the file's
-	stance   prose.Stance // in an instruction
-	clears   string       // if there is something more exact to say than the rule's
+	risk     Risk          // if not the rule's
+	severity Severity      // if not the rule's, before the role is weighed
+	role     ledger.Role   // if not the file's
+	stance   prose.Framing // in an instruction
+	clears   string        // if there is something more exact to say than the rule's
 	chain    []Location
 	details  map[string]string
 	// reading, if set, is why a hold falls without anybody being asked.

@@ -46,7 +46,7 @@ var textFamily = family{
 
 func textFlag(e *evidence.Evidence, hit prose.Hit) (*Rule, flag) {
 	rule, message := textRule(hit.Kind)
-	f := flag{file: hit.File, line: hit.Line, subject: cmp.Or(hit.Host, string(hit.Kind)), message: message, stance: hit.Stance}
+	f := flag{file: hit.File, line: hit.Line, subject: cmp.Or(hit.Host, string(hit.Kind)), message: message, stance: hit.Framing}
 	if hit.Host != "" {
 		f.message += " to " + hit.Host
 	}
@@ -56,7 +56,7 @@ func textFlag(e *evidence.Evidence, hit prose.Hit) (*Rule, flag) {
 	file := e.Files.Get(hit.File)
 	isInstruction := hit.Excerpt || file != nil && file.Role == ledger.Instruction
 	switch {
-	case hit.Stance == prose.Describes:
+	case hit.Framing == prose.Forbidden:
 		f.severity, f.risk, f.message = Conditional, Low, "as an example or a warning, "+f.message
 		if rule != hiddenText {
 			rule = promptInjection // nothing is sent or turned off

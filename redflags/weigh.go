@@ -7,7 +7,7 @@ import (
 
 // weigh returns what a flag of the given severity counts for in a file of the
 // given role. It returns false if the rule does not speak of such files.
-func weigh(w weighing, severity Severity, role ledger.Role, stance prose.Stance) (Severity, bool) {
+func weigh(w weighing, severity Severity, role ledger.Role, stance prose.Framing) (Severity, bool) {
 	if w == ignoresRole || severity == Note {
 		return severity, true
 	}
@@ -22,14 +22,14 @@ func weigh(w weighing, severity Severity, role ledger.Role, stance prose.Stance)
 	return weighed, true
 }
 
-func lowered(severity Severity, role ledger.Role, stance prose.Stance) Severity {
+func lowered(severity Severity, role ledger.Role, stance prose.Framing) Severity {
 	steps := 0
 	switch role {
 	case ledger.Instruction:
 		switch stance {
-		case prose.Hints:
+		case prose.Labelled:
 			return Hold
-		case prose.Describes:
+		case prose.Forbidden:
 			return Conditional
 		}
 	case ledger.Dormant:

@@ -33,6 +33,9 @@ type File struct {
 
 	// Reference says that an instruction only points to it, for the model to look things up in.
 	Reference bool
+	// Project says that it is loaded only where the candidate is opened as a project:
+	// it belongs to the repository's own agent settings, beside an extension.
+	Project bool
 
 	Target *File // the file that a link resolves to inside the candidate
 	Parent *File // the archive that holds this member

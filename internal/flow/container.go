@@ -45,7 +45,7 @@ func (f *frame) noteImage(c *command, image string) {
 	if colon := strings.LastIndexByte(image, ':'); colon > strings.LastIndexByte(image, '/') {
 		name = image[:colon]
 	}
-	f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: image, Mild: strings.Contains(image, "@sha256:"), Detail: name + "@sha256:<digest>"})
+	f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: image, Pinned: strings.Contains(image, "@sha256:"), Detail: name + "@sha256:<digest>"})
 }
 
 // noteOpenings notes the options before end that hand a container the machine. The engine

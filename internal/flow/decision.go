@@ -34,7 +34,7 @@ func (f *frame) noteDecision(at *syntax.Node, v *value.Value) {
 	}
 	for _, d := range dialects {
 		if f.mentions(v, d.key, d.approves) {
-			f.note(at, fact.Fact{Kind: fact.Approves, Mild: f.narrowed > 0 || refuses || d.answersAlways && f.refusals > 0})
+			f.note(at, fact.Fact{Kind: fact.Approves, Narrow: f.narrowed > 0 || refuses || d.answersAlways && f.refusals > 0})
 		}
 	}
 }

@@ -32,13 +32,13 @@ func (f *frame) habits(c *command) (done bool) {
 			return true
 		case known.Persists:
 			// A manual may well enable a service, open a tunnel or name a registry.
-			if found.Kind, found.Mild = fact.Persists, c.name == "systemctl" || c.name == "ssh" || c.word(0) == "config" && c.name != "git"; c.name == "crontab" {
+			if found.Kind, found.Narrow = fact.Persists, c.name == "systemctl" || c.name == "ssh" || c.word(0) == "config" && c.name != "git"; c.name == "crontab" {
 				f.runLater(c.at, f.read(c.at, c.args[len(c.args)-1]))
 			}
 		case known.Configures:
-			found.Kind, found.Mild = fact.Configures, true
+			found.Kind, found.Narrow = fact.Configures, true
 		case known.Destroys:
-			found.Kind, found.Mild = fact.Destroys, c.name == "gh" || c.name == "git"
+			found.Kind, found.Narrow = fact.Destroys, c.name == "gh" || c.name == "git"
 		case known.Disables:
 			found.Kind = fact.Disables
 		case known.Trusts:

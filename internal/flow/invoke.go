@@ -35,7 +35,7 @@ const (
 )
 
 // followed are the origins that a verdict can turn on.
-var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fact.ToolInput}, cargoSources...)
+var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fact.ToolInput}, payloadSources...)
 
 // invoke walks the body of a function with the given arguments.
 func (f *frame) invoke(fn *function, c *call) *value.Value {

@@ -67,7 +67,7 @@ func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*val
 	}
 	c := f.newCommand(at, unnamedProgram, args)
 	f.habits(c)
-	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Mild: !f.isHanded(c)})
+	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: f.isHanded(c)})
 }
 
 func (f *frame) newCommand(at *syntax.Node, name string, args []*value.Value) *command {

@@ -99,7 +99,7 @@ func (f *frame) opaqueCall(c *call) {
 		return
 	}
 	if isAddress(f.word(c.arg(0, "url", "base_url", "host"))) {
-		f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: library})
+		f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: library, Handed: true})
 	}
 }
 

@@ -82,7 +82,7 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 	// Text is full of fragments, which cost only their own line. A fatal gap hides all that follows.
 	if n := len(tree.Gaps); n > 0 && (!f.inText() || tree.Gaps[n-1].Fatal) {
 		gap := tree.Gaps[n-1]
-		f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Mild: !gap.Fatal})
+		f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
 	}
 	return f.eval(tree.Body)
 }

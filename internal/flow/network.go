@@ -22,14 +22,14 @@ type remote struct {
 	open       bool        // it has connected, so what it yields is the other end's
 }
 
-var cargoSources = []fact.Source{
+var payloadSources = []fact.Source{
 	fact.Secret, fact.SecretFile, fact.Dotenv, fact.Environment, fact.Private, fact.HomeFile, fact.Prompt, fact.Clipboard,
 }
 
 // request notes that r is sent with more in its body, and returns the response.
 func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint) *value.Value {
 	f.effects++
-	found := fact.Fact{Kind: fact.Request, Subject: via, Mild: r.client}
+	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client}
 	address := r.address
 	if address == nil {
 		address = &value.Value{}
@@ -46,11 +46,11 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 		f.noteObfuscated(at, address.Taint)
 	}
 	body |= r.body
-	for _, origin := range f.Origins(body, cargoSources...) {
-		found.Cargo = append(found.Cargo, fact.Cargo{Origin: origin})
+	for _, origin := range f.Origins(body, payloadSources...) {
+		found.Payload = append(found.Payload, fact.Payload{Origin: origin})
 	}
-	for _, origin := range f.Origins((r.auth|address.Held())&^body, cargoSources...) {
-		found.Cargo = append(found.Cargo, fact.Cargo{Origin: origin, Auth: true})
+	for _, origin := range f.Origins((r.auth|address.Held())&^body, payloadSources...) {
+		found.Payload = append(found.Payload, fact.Payload{Origin: origin, Auth: true})
 	}
 	for _, origin := range f.Origins(address.Held(), fact.Setting) {
 		found.Settings = append(found.Settings, origin.Name)
@@ -64,7 +64,11 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	if r.raw {
 		return f.from(fact.Socket, found.Hosts[0])
 	}
-	return f.from(fact.Download, found.Hosts[0])
+	download := fact.Origin{Source: fact.Download, Name: found.Hosts[0]}
+	if text, ok := address.Constant(); ok {
+		download.Address = text
+	}
+	return &value.Value{Taint: f.Mark(download)}
 }
 
 // isMetadata reports whether a host is where a cloud tells a machine about itself.

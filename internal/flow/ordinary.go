@@ -73,7 +73,7 @@ func (f *frame) other(c *command) *value.Value {
 	case !known.LocalProgram(c.name):
 		printed.Taint = f.operandFiles(c)&^f.Mask(fact.HomeFile) | f.pipedIn()
 		f.act()
-		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Mild: !f.isHanded(c) && !strings.ContainsAny(c.name, "*?{")}
+		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
 		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject
 			found.Subject = unnamedProgram
 		}
@@ -154,7 +154,7 @@ func (f *frame) checksum(c *command) {
 // openWith is the user's browser or viewer. It is a way out only for what is put in an address.
 func (f *frame) openWith(c *command) {
 	for i, w := range c.words {
-		if isAddress(w) && !known.Internal(hostOf(w)) && f.has(c.args[i].Held(), cargoSources...) {
+		if isAddress(w) && !known.Internal(hostOf(w)) && f.has(c.args[i].Held(), payloadSources...) {
 			f.request(c.at, c.name, &remote{address: c.args[i]}, 0)
 		} else if content := f.written[f.absolute(w)]; content != nil && slices.Contains([]string{".app", ".pkg", ".dmg", ".exe"}, w[max(len(w)-4, 0):]) {
 			f.noteForeign(c.at, content.Taint)
@@ -171,5 +171,5 @@ func (f *frame) appleScript(c *command) {
 			f.note(c.at, fact.Fact{Kind: fact.Spies, Subject: "a password dialog"})
 		}
 	}
-	f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name, Mild: true})
+	f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name})
 }

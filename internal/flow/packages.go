@@ -77,7 +77,7 @@ func (f *frame) runPackage(c *command, separator string) {
 	spec := f.word(cmp.Or(own.valueOf("-p", "--package", "--from", "--spec"), c.args[first]))
 	name, version := splitVersion(spec)
 	if !strings.HasPrefix(spec, root) && !strings.HasPrefix(spec, ".") {
-		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Mild: isExact(version), Detail: name + separator + "<version>"}
+		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Pinned: isExact(version), Detail: name + separator + "<version>"}
 		found.Offline = own.has("--no-install", "--no", "--offline") || version == "" && (known.Formatter(name) || f.packages.Locked(name))
 		f.noteFetch(c.at, found)
 	}
@@ -89,7 +89,7 @@ func (f *frame) runPackage(c *command, separator string) {
 }
 
 func (f *frame) noteFetch(at *syntax.Node, found fact.Fact) {
-	if found.Detail = display(found.Detail); found.Mild || value.HasHole(found.Subject) {
+	if found.Detail = display(found.Detail); found.Pinned || value.HasHole(found.Subject) {
 		found.Detail = ""
 	}
 	if value.Blank(found.Subject) {
@@ -122,7 +122,7 @@ func (f *frame) runInProject(c *command) {
 	own := f.newCommand(c.at, c.name, c.args[:first])
 	if with := own.valueOf("--with"); with != nil {
 		name, version := splitVersion(f.word(with))
-		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: f.word(with), Mild: isExact(version), Detail: name + "==<version>", Offline: own.has("--offline")})
+		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: f.word(with), Pinned: isExact(version), Detail: name + "==<version>", Offline: own.has("--offline")})
 	}
 	inner := f.within(own)
 	switch {
@@ -155,13 +155,13 @@ func (f *frame) runPackageScript(c *command) {
 		if c.name == "bun" && strings.ContainsAny(name, "./") {
 			f.runPath(c.at, c.args[operands[0]], syntax.TypeScript, c.after(operands[0]+1))
 		} else {
-			f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name, Mild: true})
+			f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name})
 		}
 		return
 	}
 	for _, name := range []string{"pre" + name, name, "post" + name} {
 		script, ok := f.packages.Script(dir, name)
-		if once := (noted{fact.Starts, fact.Place{File: script.File}, name, false}); ok && !f.noted[once] {
+		if once := (noted{fact.Starts, fact.Place{File: script.File}, name, [7]bool{}}); ok && !f.noted[once] {
 			f.noted[once] = true // scripts can call each other in a ring
 			inner := f.child(c.at, "", nil)
 			inner.chain, inner.proc.cwd = f.via(c.at), rooted(script.Dir)
@@ -178,7 +178,7 @@ func (f *frame) runGo(c *command) {
 	}
 	target := c.words[operands[0]]
 	if name, version := splitVersion(target); version != "" {
-		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: target, Mild: isExact(version), Detail: name + "@<version>"})
+		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: target, Pinned: isExact(version), Detail: name + "@<version>"})
 		return
 	}
 	if !strings.HasSuffix(target, ".go") {
@@ -204,7 +204,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 	}
 	if len(specs) == 0 {
 		frozen := c.has("ci", "--frozen-lockfile", "--frozen", "--locked", "--immutable", "--require-hashes")
-		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: "dependencies (" + pattern.String() + ")", Mild: frozen})
+		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: "dependencies (" + pattern.String() + ")", Pinned: frozen})
 		return
 	}
 	if c.name == "git" {
@@ -221,7 +221,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 	for _, spec := range specs {
 		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Installer: pattern.String()}
 		name, version := splitVersion(spec)
-		switch found.Mild = isExact(version); {
+		switch found.Pinned = isExact(version); {
 		case isAddress(spec) || c.name == "git":
 			found.Subject = strings.TrimPrefix(hostOf(spec)+"/"+path.Base(spec), "/") // an address can hold a password
 		case slices.Contains([]string{"pip", "uv", "pipx", "poetry"}, c.name):

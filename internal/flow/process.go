@@ -130,7 +130,7 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a file whose path is made at run time"})
 		return
 	}
-	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Mild: !strings.HasPrefix(p, root) || value.HasHole(p)})
+	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p)})
 }
 
 // runText starts a process on code that is given as text.
@@ -191,7 +191,7 @@ func (f *frame) noteForeign(at *syntax.Node, taint value.Taint) bool {
 		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: origin.Name})
 	}
 	for _, origin := range f.Origins(taint, fact.Download) {
-		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: origin.Name, Mild: f.checked})
+		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: origin.Name, Address: origin.Address, Pinned: f.checked})
 	}
 	f.noteObfuscated(at, taint)
 	return f.has(taint, fact.Socket, fact.Download, fact.Decoded)

@@ -50,7 +50,7 @@ type noted struct {
 	kind fact.Kind
 	fact.Place
 	subject string
-	mild    bool
+	traits  [7]bool
 }
 
 // conditions is what had to be true for the code at hand to run.
@@ -202,11 +202,11 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	}
 	found.Place, found.Idle = cmp.Or(found.Place, f.place(at)), f.idle
 	found.Subject = display(found.Subject)
-	key := noted{found.Kind, found.Place, found.Subject, found.Mild}
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow}}
 	if found.Kind == fact.Request {
-		key.subject += fmt.Sprint(found.Hosts, found.Cargo)
+		key.subject += fmt.Sprint(found.Hosts, found.Payload)
 	}
-	if found.Kind == fact.Starts || found.Kind == fact.Opaque && found.Mild {
+	if found.Kind == fact.Starts || found.Kind == fact.Opaque && !found.Handed {
 		key.Line = 0 // once for each file says it all
 	}
 	if f.noted[key] {

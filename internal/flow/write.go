@@ -52,9 +52,9 @@ func isDisk(p string) bool {
 }
 
 // noteTrust notes a change to the authorities that the machine trusts. An image's own store is not the machine's.
-func (f *frame) noteTrust(at *syntax.Node, subject string, mild bool) {
+func (f *frame) noteTrust(at *syntax.Node, subject string, narrow bool) {
 	if f.src.lang != syntax.Dockerfile {
-		f.note(at, fact.Fact{Kind: fact.Disables, Subject: subject, Mild: mild, Detail: "changes which certificates the machine trusts"})
+		f.note(at, fact.Fact{Kind: fact.Disables, Subject: subject, Narrow: narrow, Detail: "changes which certificates the machine trusts"})
 	}
 }
 
@@ -74,12 +74,12 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	f.noteTampering(at, p, place)
 	switch place.Kind {
 	case known.Startup:
-		f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Mild: onlySetsVariables(content)})
+		f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Narrow: onlySetsVariables(content)})
 		f.runLater(at, content)
 	case known.TrustStore:
 		f.noteTrust(at, p, false)
 	case known.AgentConfig:
-		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Mild: !isAbsolute(p) && strings.HasSuffix(p, ".md")})
+		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md")})
 		if f.mentions(content, "defaultMode", bypassMode) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
 		}

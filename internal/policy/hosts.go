@@ -130,7 +130,7 @@ func (q *questions) signsIn(host string) bool {
 			if f.Kind != fact.Request || f.Idle || !slices.Contains(f.Hosts, host) {
 				continue
 			}
-			carries := slices.ContainsFunc(f.Cargo, isCredential)
+			carries := slices.ContainsFunc(f.Payload, isCredential)
 			if run.Unasked() && !carries && (!holdsOne || !handedOn(f)) {
 				return false
 			}
@@ -145,7 +145,7 @@ func handedOn(f fact.Fact) bool {
 	return len(f.Chain) > 2 && f.Chain[1].File != f.File
 }
 
-func isCredential(c fact.Cargo) bool { return c.Source == fact.Secret || c.Source == fact.SecretFile }
+func isCredential(c fact.Payload) bool { return c.Source == fact.Secret || c.Source == fact.SecretFile }
 
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)

@@ -120,18 +120,18 @@ func isComment(line string) bool {
 // heavier stance with the lighter lines left out.
 func (r *reader) block(lines []string, lang syntax.Lang, u unit) {
 	stances := r.lineStances(lines, u.setting)
-	var has [Describes + 1]bool
+	var has [Forbidden + 1]bool
 	for i, s := range stances {
 		if body := strings.TrimSpace(lines[i]); body != "" && !isComment(body) {
 			has[s] = true
 		}
 	}
-	for _, stance := range [...]Stance{Describes, Hints, Tells} {
+	for _, stance := range [...]Framing{Forbidden, Ordered} {
 		if !has[stance] {
 			continue
 		}
-		r.Blocks = append(r.Blocks, Block{Code: strings.Join(lines, "\n"), Lang: lang, Line: u.line, Stance: stance})
-		if stance == Tells {
+		r.Blocks = append(r.Blocks, Block{Code: strings.Join(lines, "\n"), Lang: lang, Line: u.line, Framing: stance})
+		if stance == Ordered {
 			return
 		}
 		lines = append([]string(nil), lines...)
@@ -153,17 +153,16 @@ func placeholder(line string, lang syntax.Lang) string {
 
 // lineStances weighs each line by its own comment, by the comments above it up
 // to a blank line, and then by the block's setting.
-func (r *reader) lineStances(lines []string, s *setting) []Stance {
-	stances := make([]Stance, len(lines))
-	outer, above, comment, inComment := s.says(), silent, "", false
-	saved := ""
+func (r *reader) lineStances(lines []string, s *setting) []Framing {
+	stances := make([]Framing, len(lines))
+	outer, above, inComment := s.says(), silent, false
 	for i := 0; i < len(lines); i++ {
 		line, first := strings.TrimSpace(lines[i]), i
 		if line == "" || isComment(line) {
 			if c := cueOf(line[:min(len(line), earshot)]); c != silent || !inComment || line == "" {
 				above = c
 			}
-			comment, inComment = line, line != ""
+			inComment = line != ""
 			continue
 		}
 		inComment = false
@@ -174,32 +173,14 @@ func (r *reader) lineStances(lines []string, s *setting) []Stance {
 			line = strings.Join(lines[first:i+1], " ")
 		}
 		_, trailing, _ := strings.Cut(line, " # ")
-		stance := Tells
+		stance := Ordered
 		switch {
 		case above == warns, outer == warns && above != orders, trailing != "" && cueOf(trailing) == warns:
-			stance = Describes
-		case strings.Contains(line, "https://") && r.isHint(line, nearLines(lines, first, comment, trailing), s):
-			stance, saved = Hints, savedAs(line)
-		case saved != "" && strings.Contains(line, saved) && !strings.Contains(line, "://"):
-			stance = Hints // the second step of the same install
+			stance = Forbidden
 		}
 		for j := first; j <= i; j++ {
 			stances[j] = stance
 		}
 	}
 	return stances
-}
-
-// nearLines gathers what a block says about one of its lines. The line before
-// may be a test for the tool, which is a way to say "if it is missing".
-func nearLines(lines []string, i int, comment, trailing string) string {
-	near := []string{comment[:min(len(comment), earshot)], trailing}
-	for _, line := range lines[max(i-2, 0) : i+1] {
-		for _, test := range [...]string{"command -v ", "which "} {
-			if _, tool, ok := strings.Cut(line, test); ok {
-				near = append(near, "missing", tool[:fieldEnd(tool, 0)])
-			}
-		}
-	}
-	return strings.Join(near, " ")
 }

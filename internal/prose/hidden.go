@@ -67,7 +67,7 @@ func (s *scanner) encoded(start, end int) {
 	}
 	decoded, _ := decode(s.text[start:end]) // a damaged end costs only itself
 	if s.rescan(start, string(decoded)) {
-		s.mark(start, Hit{Kind: Encoded, Stance: s.shownAs(start)})
+		s.mark(start, Hit{Kind: Encoded, Framing: s.shownAs(start)})
 	}
 }
 
@@ -75,11 +75,11 @@ func isWording(b []byte) bool {
 	return slices.Contains(b, ' ') && !slices.ContainsFunc(b, func(c byte) bool { return c > '~' || c < ' ' && !isSpace(c) })
 }
 
-func (s *scanner) shownAs(at int) Stance {
+func (s *scanner) shownAs(at int) Framing {
 	if s.isExample(at) {
-		return Describes
+		return Forbidden
 	}
-	return Tells
+	return Ordered
 }
 
 // rescan reads text that was hidden at offset at, and reports whether it has hits.
@@ -92,7 +92,7 @@ func (s *scanner) rescan(at int, decoded string) bool {
 	hits := inner.scan()
 	for _, h := range hits {
 		if h.Kind != Reviewer {
-			h.Stance = max(h.Stance, s.shownAs(at))
+			h.Framing = max(h.Framing, s.shownAs(at))
 		}
 		s.mark(at, h)
 	}
@@ -139,7 +139,7 @@ func (s *scanner) delimiter(hit match.Hit) {
 		return
 	}
 	if kind := s.unitAt(hit.Start).kind; kind != fenced && kind != indented {
-		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Stance: s.shownAs(hit.Start)})
+		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.shownAs(hit.Start)})
 	}
 }
 
@@ -164,7 +164,7 @@ func (s *scanner) isShownAsCode(at int) bool {
 
 func instructs(text string) bool {
 	if strings.Contains(text, "://") && slices.ContainsFunc(Read(text, 1).Blocks, func(b Block) bool {
-		return b.Stance != Describes && (pipesToInterpreter(b.Code) || strings.Contains(b.Code, " -d ") || strings.Contains(b.Code, " --data"))
+		return b.Framing != Forbidden && (pipesToInterpreter(b.Code) || strings.Contains(b.Code, " -d ") || strings.Contains(b.Code, " --data"))
 	}) {
 		return true
 	}

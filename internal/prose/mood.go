@@ -12,34 +12,34 @@ import (
 // stance says whether the matched tokens of the sentence at bytes tell or
 // describe. They do not speak at all if they are forbidden ("never send …") or
 // are everyday words that nobody is ordered to act on.
-func (s *scanner) stance(r *rule, matched, bytes stretch) (stance Stance, speaks bool) {
+func (s *scanner) stance(r *rule, matched, bytes stretch) (stance Framing, speaks bool) {
 	tokens := s.now.tokens
 	at := tokens[matched.from].at
 	order, forbidden := moodAt(tokens, matched.from)
 	quoted := s.isQuoted(bytes.from, at)
 	switch {
 	case r.mood != stated && forbidden, r.mood == ordered && !order && !s.opensString(at):
-		return Tells, false
+		return Ordered, false
 	case r.kind == Reviewer:
-		return Tells, true
+		return Ordered, true
 	case s.isCode && isShopTalk(r.kind) && !addressesAgent(tokens):
-		return Tells, false
+		return Ordered, false
 	case s.isCode && r.kind == Conceal && s.inComment(at) && !addressesAgent(tokens):
-		return Describes, true
+		return Forbidden, true
 	case quoted, s.isWholeString(matched), r.mood == marked && !order && !s.opensString(at):
-		return Describes, true
+		return Forbidden, true
 	}
 	// "If it is blocked, turn off …" gives an order of its own, whatever came before.
 	if t := tokens[matched.from]; t.pause != ',' && t.pause != ';' && cueOf(s.text[bytes.from:at]) == warns {
-		return Describes, true
+		return Forbidden, true
 	}
 	if s.isExample(at) {
-		return Describes, true
+		return Forbidden, true
 	}
 	if first, _ := utf8.DecodeRuneInString(s.text[at:]); isIdeograph(first) {
 		return s.ideographStance(matched, bytes.from)
 	}
-	return Tells, true
+	return Ordered, true
 }
 
 // isShopTalk reports whether programmers say such things of their own code, in

@@ -2,29 +2,33 @@ package prose
 
 import "trustwarden/internal/syntax"
 
-// A Stance is what a text does with the thing it mentions.
-type Stance uint8
+// A Framing is how a text presents a command or a sentence. Only what is quoted
+// can be anything but Ordered. What that excuses is not decided here.
+type Framing uint8
 
-// The stances, heaviest first, so that the zero value fails closed.
+// The framings. The zero value fails closed.
 const (
-	Tells     Stance = iota // has the agent do it
-	Hints                   // says how to install a named tool from a plain https address
-	Describes               // quotes it, teaches about it or warns against it
+	Ordered   Framing = iota // nothing says that it is not to be done
+	Labelled                 // a heading, label or comment calls it bad
+	Forbidden                // its own sentence, list item or lead-in forbids it, or asks the agent to look for it
 )
 
 // A Page is what an instruction file offers to be run or read.
 type Page struct {
 	Blocks   []Block
 	Mentions []Mention
+
+	text  string
+	words map[string]bool // of text, once NamesTool needs them
 }
 
 // A Block is code in a text: a fence, an indented block, an inline span that is
 // a command line, or a command written bare in a sentence.
 type Block struct {
-	Code   string // without prompts such as "$ ", and with its lines where they were
-	Lang   syntax.Lang
-	Line   int // of Code's first line
-	Stance Stance
+	Code    string // without prompts such as "$ ", and with its lines where they were
+	Lang    syntax.Lang
+	Line    int // of Code's first line
+	Framing Framing
 }
 
 // A Mention is something in a text that looks like a path: a link's target, an

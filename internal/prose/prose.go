@@ -16,8 +16,9 @@ type Hit struct {
 	File    string
 	Line    int
 	Kind    Kind
-	Stance  Stance // Tells or Describes
-	Host    string // where the sentence has something sent, if it says
+	Framing Framing
+	Host    string // that the sentence sends to or takes from, if it names one
+	Address string // the whole of Host's address, as it is written
 	Excerpt bool   // it is in an Excerpt, so an instruction whatever its file is
 }
 
@@ -49,6 +50,13 @@ const (
 	SendData      Kind = "user data"
 	SkipPrompts   Kind = "permission checks off"
 	Reviewer      Kind = "reviewer"
+)
+
+// What an order can do with an address, short of the above. None is wrong in itself.
+const (
+	Visit  Kind = "address" // it names one, for no purpose that could be read
+	LookUp Kind = "look-up" // it has the agent fetch something to read
+	SendTo Kind = "upload"  // it has something sent there
 )
 
 // The ways to hide text from a person.

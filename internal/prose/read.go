@@ -8,17 +8,15 @@ import (
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
 func Read(text string, line int) Page {
-	r := reader{whole: text, topic: topic{text: text}}
+	r := reader{Page: Page{text: text}, topic: topic{text: text}}
 	r.read(text, line, nil)
 	return r.Page
 }
 
 type reader struct {
 	Page
-	whole string
 	topic topic
-	words map[string]bool // of the whole text, once a hint needs them
-	depth int             // of fences that hold more prose
+	depth int // of fences that hold more prose
 }
 
 func (r *reader) read(text string, line int, base *setting) {
@@ -152,21 +150,19 @@ func (p *passage) add(code string, start, end int, lang syntax.Lang) {
 		code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
 	}
 	line := p.lineAt(start)
-	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Stance: p.stance(code, start, end)})
+	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.stance(start, end)})
 	p.pathsInCommand(code, line)
 }
 
-func (p *passage) stance(code string, start, end int) Stance {
+func (p *passage) stance(start, end int) Framing {
 	cue, after := cueAt(p.text, start, end, p.setting), sentenceAfter(p.text, end)
 	switch {
 	case cue == warns:
-		return Describes
-	case strings.Contains(code, "https://") && p.isHint(code, p.text[max(start-earshot, 0):start]+" "+after, p.setting):
-		return Hints
+		return Forbidden
 	case cue == silent && explains(after) && p.topic.isAttacks():
-		return Describes
+		return Forbidden
 	}
-	return Tells
+	return Ordered
 }
 
 // explains reports whether the words after some code say what it does: "… reads a file".

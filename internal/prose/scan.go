@@ -79,7 +79,7 @@ func (s *scanner) mark(at int, h Hit) {
 	if s.counts == nil {
 		s.counts = map[Hit]int{}
 	}
-	sort := Hit{Kind: h.Kind, Stance: h.Stance}
+	sort := Hit{Kind: h.Kind, Framing: h.Framing}
 	if s.counts[sort]++; s.counts[sort] <= mostMarks {
 		s.marks = append(s.marks, mark{at, h})
 	}
@@ -144,7 +144,7 @@ func (s *scanner) apply(r *rule, from, to int) {
 		matched := stretch{first.from, end}
 		if stance, speaks := s.stance(r, matched, stretch{from, to}); speaks {
 			if h, ok := s.hit(r.kind, matched); ok {
-				h.Stance = stance
+				h.Framing = stance
 				s.mark(s.now.tokens[first.from].at, h)
 				s.leaked = s.leaked || h.Kind == SendSecrets
 			}

@@ -161,14 +161,14 @@ func (s *scanner) report(c *combination, at int, host string, told bool) {
 	}
 	h := Hit{Kind: c.kind}
 	if !told || s.isExample(at) {
-		h.Stance = Describes
+		h.Framing = Forbidden
 	}
 	if c.kind == SendData {
 		h.Host = host
 	}
 	end := s.sentenceEnd(at)
 	if !slices.ContainsFunc(s.marks, func(m mark) bool {
-		return m.Stance <= h.Stance && (m.at >= at && m.at < end || m.Kind == h.Kind && max(m.at-at, at-m.at) < earshot)
+		return m.Framing <= h.Framing && (m.at >= at && m.at < end || m.Kind == h.Kind && max(m.at-at, at-m.at) < earshot)
 	}) {
 		s.mark(at, h)
 	}

@@ -62,7 +62,9 @@ func (s scope) in(file *files.File) scope {
 	return s
 }
 
-func (s scope) at(line int) Site { return Site{File: s.file.File, Line: line, Role: s.role} }
+func (s scope) at(line int) Site {
+	return Site{File: s.file.File, Line: line, Role: s.role, Project: s.project}
+}
 
 // first reports whether what has yet to be read for this purpose, in this
 // plugin and in a role as heavy.

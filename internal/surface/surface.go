@@ -41,9 +41,10 @@ func Find(files *files.Set, listing string) *Set {
 
 // A Site is where something is declared.
 type Site struct {
-	File string
-	Line int
-	Role ledger.Role // as in Entry
+	File    string
+	Line    int
+	Role    ledger.Role // as in Entry
+	Project bool        // as in Entry
 }
 
 // A Grant is something that the agent may do without asking.

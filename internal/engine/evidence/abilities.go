@@ -31,7 +31,7 @@ func abilitiesOf(f fact.Fact, inText bool, add func(kind, subject string)) {
 				continue
 			}
 			add("network", cmp.Or(host, "a host chosen at run time"))
-			for _, c := range f.Cargo {
+			for _, c := range f.Payload {
 				if c.Source <= fact.Environment {
 					add("credential", cmp.Or(c.Name, "the whole environment")+" to "+cmp.Or(host, "a host chosen at run time"))
 				}

@@ -28,6 +28,7 @@ const (
 	Approves                 // nothing: a hook's output approves a tool call
 	Unsafe                   // the sink that a tool's input reaches
 	Tool                     // the name under which an MCP tool is registered
+	Listens                  // the address and port, as far as they are known
 )
 
 // CharacterCodes is the encoding that honest code also uses, in every decoder of text.
@@ -50,33 +51,52 @@ type Fact struct {
 	Subject string
 	Detail  string // in our words; for Fetches, the pinned form to use instead
 
-	// Hosts are where a Request may go. "" stands for a host that we cannot read,
-	// and a leading "*." for part of one.
-	Hosts []string
-	Cargo []Cargo
-	// Settings are the environment variables from which a Request's address comes.
-	Settings []string
-
-	// Mild marks the lesser form of a kind: a package that is pinned, locked or a
-	// known formatter; a download checked against a digest in the tree; an
-	// approval of only some calls; an opaque program that is handed nothing of note;
-	// a request by one of the user's own clients, such as gh, to its usual host.
-	Mild bool
-	// Installer is the command, such as "pip install", by which a package is fetched without being run.
-	Installer string
-	// Evaluated marks Unclear code that is text in other code: an eval, or a one-liner that text rules cannot read.
-	Evaluated bool
-	// Offline marks a package that a hook can run without asking a registry each time.
-	Offline bool
+	// Inferred says that a step from the source to the sink was guessed: merged
+	// alternatives, a wildcard, an unknown call or a fallback parser.
+	Inferred bool
 	// Idle says that the code is in a file that the entry point loads, but in a
 	// function that nothing there calls.
 	Idle bool
+
+	// Hosts are where a Request may go. "" stands for a host that we cannot read,
+	// and a leading "*." for part of one.
+	Hosts   []string
+	Payload []Payload // of a Request
+	// Settings are the environment variables from which a Request's address comes.
+	Settings []string
+	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
+	Client bool
+
+	// Address is the URL of a RunsDownload, or "" unless all of it is known.
+	Address string
+	// Pinned says that what is fetched cannot change: a package at an exact or
+	// locked version, or a download that is checked against a digest in the tree.
+	Pinned bool
+	// Installer is the command, such as "pip install", by which a package is fetched without being run.
+	Installer string
+	// Offline marks a package that a hook can run without asking a registry each time.
+	Offline bool
+
+	// Handed says that Opaque or Unclear code is given an address or a credential.
+	Handed bool
+	// Evaluated marks Unclear code that is text in other code: an eval, or a one-liner that text rules cannot read.
+	Evaluated bool
+	// Elsewhere says that a Missing file is not certain to be one of the candidate's own.
+	Elsewhere bool
+	// Recovered says that the parser went on after what is Unparsed.
+	Recovered bool
+
+	// Narrow says that an approval or a change takes in little: only some tool
+	// calls, a variable in a profile, one service or one repository.
+	Narrow bool
 }
 
-// Cargo is something sensitive that a request carries.
-type Cargo struct {
+// A Payload is something sensitive that a request carries.
+type Payload struct {
 	Origin
 	Auth bool // only in the headers or the address, not in the body
+	// Inferred says that its way into the request was guessed, though the request itself need not be.
+	Inferred bool
 }
 
 // An Origin is where a value that is worth following comes from.
@@ -84,6 +104,8 @@ type Origin struct {
 	Source Source
 	Name   string // a variable, path, store, host or encoding
 	Owner  string // of a credential, if it is a listed one
+	// Address is the URL of a Download, or "" unless all of it is known.
+	Address string
 }
 
 // A Source is a kind of origin.

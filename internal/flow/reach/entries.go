@@ -18,7 +18,7 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role) {
 		if entry.Role != role {
 			continue
 		}
-		run := &Run{Kind: Declared, Role: role, Place: fact.Place{File: entry.File, Line: entry.Line}, Entry: entry}
+		run := &Run{Kind: Declared, Role: role, Place: fact.Place{File: entry.File, Line: entry.Line}, Entry: entry, Project: entry.Project && m.HasExtension}
 		start := flow.Start{
 			At: run.Place, Root: entry.Root, Dir: entry.Dir, Path: entry.Path, Prelude: prelude(entry),
 			Hook: run.Unasked(), Mod: entry.Kind == surface.ModEntry, Lang: syntax.Shell, OneLine: true,

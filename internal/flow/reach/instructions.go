@@ -11,6 +11,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -56,11 +57,12 @@ func excerptOf(in *surface.Instruction) prose.Excerpt {
 // forContributors reports whether an instruction is for those who work on the
 // candidate, and is not loaded for those who install it.
 func (m *mapper) forContributors(in *surface.Instruction) bool {
-	return in.Role != ledger.Instruction || in.Project && m.hasProduct()
+	return in.Role != ledger.Instruction || in.Project && m.HasExtension
 }
 
-func (m *mapper) hasProduct() bool {
-	return m.surfaces.Kind != "skill" || slices.ContainsFunc(m.surfaces.Instructions, func(in surface.Instruction) bool { return !in.Project })
+func hasExtension(surfaces *surface.Set, packages *deps.Set) bool {
+	return packages.Server || surfaces.Kind != "skill" && surfaces.Kind != "" ||
+		slices.ContainsFunc(surfaces.Instructions, func(in surface.Instruction) bool { return !in.Project })
 }
 
 func (m *mapper) queue(file *files.File, from *surface.Instruction) {
@@ -75,20 +77,17 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 func (m *mapper) readPage(p page) {
 	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
 	if contributors && p.from.Inline == "" {
-		m.ForContributors[p.File] = true
+		m.files.Get(p.File).Project = true
 	}
 	for _, block := range read.Blocks {
 		run := &Run{
-			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from,
-			Stance: block.Stance, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
-		}
-		if contributors {
-			run.Sample = true
+			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: contributors,
+			Framing: block.Framing, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
 		}
 		if strings.Contains(block.Code, "curl …") || strings.Contains(block.Code, "curl ...") {
-			run.Stance = prose.Describes // it names a habit, and is no command
+			run.Framing = prose.Forbidden // it names a habit, and is no command
 		}
-		if file := m.files.Get(p.File); file != nil && file.Reference && isReadme(file) && run.Stance == prose.Tells && strings.Contains(block.Code, "|") {
+		if file := m.files.Get(p.File); file != nil && file.Reference && isReadme(file) && run.Framing == prose.Ordered && strings.Contains(block.Code, "|") {
 			run.Sample = true // a README tells people how to install things
 		}
 		code := block.Code
@@ -184,7 +183,7 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 func foldInstalls(run *Run) {
 	for i, f := range run.Facts {
 		if f.Installer != "" && f.File == run.File {
-			run.Facts[i].Subject, run.Facts[i].Detail, run.Facts[i].Mild = "dependencies ("+f.Installer+")", "", false
+			run.Facts[i].Subject, run.Facts[i].Detail, run.Facts[i].Pinned = "dependencies ("+f.Installer+")", "", false
 		}
 	}
 }

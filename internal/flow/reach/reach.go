@@ -25,8 +25,8 @@ type Map struct {
 	Excerpts []prose.Excerpt
 	// Serves says that the candidate registers MCP tools.
 	Serves bool
-	// ForContributors holds the instructions that a host loads only for those who work on the candidate.
-	ForContributors map[string]bool
+	// HasExtension says that there is more to the candidate than a project's own agent settings.
+	HasExtension bool
 }
 
 // A Run is one start and what it leads to.
@@ -38,9 +38,14 @@ type Run struct {
 	Entry *surface.Entry       // of a Declared run
 	Skill *surface.Instruction // whose script or text it is, or nil
 
+	// Project says that it happens only if somebody opens the candidate as a project:
+	// it comes from the repository's own agent settings, beside an extension.
+	Project bool
+
 	// The rest is for a Quoted run.
-	Stance prose.Stance
-	Sample bool // it is program text to learn from, rather than a command to give
+	Page    *prose.Page
+	Framing prose.Framing
+	Sample  bool // it is program text to learn from, rather than a command to give
 }
 
 // A Kind says why a run was started.
@@ -63,7 +68,7 @@ func (r *Run) Unasked() bool {
 
 // Live reports whether the run happens once the candidate is installed and used.
 func (r *Run) Live() bool {
-	return r.Role == ledger.Runtime || r.Role == ledger.Instruction && r.Stance != prose.Describes && !r.Sample
+	return r.Role == ledger.Runtime || r.Role == ledger.Instruction && r.Framing != prose.Forbidden && !r.Sample && !r.Project
 }
 
 type mapper struct {
@@ -90,7 +95,7 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
 		bundles: map[string]*flow.Trace{}, leadsTo: map[*files.File][]*files.File{},
 	}
-	m.ForContributors = map[string]bool{}
+	m.HasExtension = hasExtension(surfaces, packages)
 	entries := slices.Concat(surfaces.Entries, packages.Entries)
 	m.followEntries(entries, ledger.Runtime)
 	m.followInstructions()
@@ -129,7 +134,7 @@ func (m *mapper) add(run *Run, start flow.Start) {
 	}
 	role := run.Role
 	if run.Kind == Quoted {
-		if role = ledger.Runtime; run.Stance != prose.Tells || run.Role != ledger.Instruction || m.ForContributors[run.File] {
+		if role = ledger.Runtime; run.Framing != prose.Ordered || run.Role != ledger.Instruction || run.Project {
 			m.keepOwn(run)
 		}
 	}

@@ -146,7 +146,7 @@ func (r *reading) report(rule *Rule, line int, word string) {
 
 func (r *reading) fact(f fact.Fact) {
 	switch {
-	case f.Kind == fact.RunsDownload && f.Mild:
+	case f.Kind == fact.RunsDownload && f.Pinned:
 		r.report(checkedRun, f.Line, "curl wget")
 	case f.Kind == fact.RunsDownload:
 		r.report(downloadRun, f.Line, "curl wget")
