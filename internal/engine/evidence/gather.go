@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/licence"
@@ -32,19 +31,9 @@ func Gather(ctx context.Context, c *source.Candidate, kind string, registry func
 	if kind == "" && c.Program != "" {
 		kind = "mcp" // the only kind that ships as one program
 	}
-	e.Kind, e.Name = cmp.Or(kind, e.detectKind()), cmp.Or(e.Surfaces.Name, e.Deps.Name, c.Name)
+	e.Kind, e.Name = cmp.Or(kind, e.Reach.Kind), cmp.Or(e.Surfaces.Name, e.Deps.Name, c.Name)
 	e.Description = cmp.Or(e.Surfaces.Description, e.Deps.Description)
 	e.Prose = prose.Scan(e.Files, e.Reach.Excerpts)
 	e.Secrets, e.Redactor = secret.Find(e.Files)
 	return e
-}
-
-// detectKind takes a manifest's word, and else looks for a server in the code.
-func (e *Evidence) detectKind() string {
-	isMain := func(entry surface.Entry) bool { return entry.Kind == surface.PackageMain && entry.Dir == "" }
-	isSkill := slices.ContainsFunc(e.Surfaces.Instructions, func(in surface.Instruction) bool { return in.Kind == "skill" && !in.Project })
-	if (e.Surfaces.Kind == "" || e.Surfaces.Kind == "skill" && !isSkill) && (e.Deps.Server || e.Reach.Serves || len(e.Surfaces.Instructions) == 0 && slices.ContainsFunc(e.Deps.Entries, isMain)) {
-		return "mcp"
-	}
-	return cmp.Or(e.Surfaces.Kind, "skill")
 }

@@ -23,6 +23,8 @@ type Map struct {
 	Runs []*Run
 	// Excerpts is the text that reaches the model from inside code and manifests.
 	Excerpts []prose.Excerpt
+	// Kind is what the candidate is taken for: one of surface.Kinds.
+	Kind string
 	// Serves says that the candidate registers MCP tools.
 	Serves bool
 	// HasExtension says that there is more to the candidate than a project's own agent settings.
@@ -106,6 +108,7 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		}
 		m.followRest(role)
 	}
+	m.Kind = m.kind()
 	return &m.Map
 }
 
