@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/config"
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
 	"trustwarden/ledger"
@@ -55,7 +54,7 @@ func agentKinds() []string { return []string{"skill", "plugin", "marketplace", "
 // adapters lists every scanner, the user's own last.
 func adapters() ([]*adapter, error) {
 	list := []*adapter{skillSpector(), skillScanner(), zizmor(), pinact(), claude(), scorecard(), agentScan()}
-	user, err := config.Load(append(names(list), none))
+	user, err := loadConfig(append(names(list), none))
 	for _, s := range user.Scanners {
 		list = append(list, declared(s))
 	}

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/config"
 	"trustwarden/internal/files"
 )
 
 // declared is a SARIF scanner from the user's config.toml.
-func declared(s config.Scanner) *adapter {
+func declared(s userScanner) *adapter {
 	a := &adapter{
 		name: s.Name, program: s.Command[0], kinds: s.Kinds, stages: anyFile,
 		reads: func(f *files.File) bool {
@@ -27,7 +26,7 @@ func declared(s config.Scanner) *adapter {
 			return text
 		},
 		command: func(j *job) (invocation, error) {
-			fill := strings.NewReplacer(config.Dir, j.dir(), config.Report, j.reportFile())
+			fill := strings.NewReplacer(dirMark, j.dir(), reportMark, j.reportFile())
 			var call invocation
 			for _, word := range s.Command[1:] {
 				call.args = append(call.args, fill.Replace(word))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"trustwarden/internal/config"
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
@@ -21,7 +20,7 @@ func FuzzReports(f *testing.F) {
 		f.Add(string(file.Data))
 	}
 	e := evidence.Gather(f.Context(), &source.Candidate{Files: tree.FromMap(map[string]string{"SKILL.md": "Sort.\n", "action.yml": "name: x\n"})}, "", nil)
-	all := []*adapter{skillSpector(), skillScanner(), zizmor(), pinact(), claude(), scorecard(), agentScan(), declared(config.Scanner{Command: []string{"x"}})}
+	all := []*adapter{skillSpector(), skillScanner(), zizmor(), pinact(), claude(), scorecard(), agentScan(), declared(userScanner{Command: []string{"x"}})}
 	f.Fuzz(func(t *testing.T, report string) {
 		for _, a := range all {
 			j := &job{adapter: a, e: e, scratch: "/", staged: []string{"SKILL.md"}, report: report, stderr: report}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"trustwarden/internal/confine"
+	"trustwarden/internal/home/confine"
 	"trustwarden/internal/source/tree"
 	"trustwarden/references"
 )

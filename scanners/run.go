@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"trustwarden/internal/confine"
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/home"
+	"trustwarden/internal/home/confine"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"trustwarden/internal/confine"
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/home/confine"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
 )

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"trustwarden/internal/dated"
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/source"
+	"trustwarden/references"
 	"trustwarden/scanners"
 )
 
@@ -37,7 +37,7 @@ func (opts Options) tell(stage string) {
 
 func staleReferences(now time.Time) []string {
 	var gaps []string
-	for _, age := range dated.Ages(now) {
+	for _, age := range references.Ages(now) {
 		if age.Stale {
 			gaps = append(gaps, fmt.Sprintf("whether references/%s still holds: it was checked on %s (run trustwarden refresh)", age.Name, age.Checked))
 		}

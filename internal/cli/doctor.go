@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/dated"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
+	"trustwarden/references"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )
@@ -26,10 +26,10 @@ func (s *session) doctorCommand() *cli.Command {
 }
 
 type doctorDocument struct {
-	Schema     int             `json:"schema"`
-	Mode       string          `json:"mode"`
-	Scanners   []scanners.Tool `json:"scanners"`
-	References []dated.Age     `json:"references"`
+	Schema     int              `json:"schema"`
+	Mode       string           `json:"mode"`
+	Scanners   []scanners.Tool  `json:"scanners"`
+	References []references.Age `json:"references"`
 }
 
 func (s *session) doctor(c *cli.Context) error {
@@ -44,7 +44,7 @@ func (s *session) doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ages := dated.Ages(time.Now())
+	ages := references.Ages(time.Now())
 	if format == formatJSON {
 		return report.JSON(s.stdout, doctorDocument{Schema: vet.Schema, Mode: "doctor", Scanners: tools, References: ages})
 	}

@@ -14,11 +14,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"trustwarden/internal/cli/refresh"
-	"trustwarden/internal/dated"
 	"trustwarden/internal/gate"
 	"trustwarden/internal/lint"
 	"trustwarden/internal/record/verify"
 	"trustwarden/redflags"
+	"trustwarden/references"
 	"trustwarden/revet"
 	"trustwarden/scanners"
 	"trustwarden/vet"
@@ -96,7 +96,7 @@ func TestTheSchemaHasEveryKey(t *testing.T) {
 	}
 	for name, value := range map[string]any{
 		"vet": vet.Report{}, "revet": revet.Report{}, "gate": gate.Report{}, "calibrate": gate.Agreement{}, "lint": lint.Result{},
-		"verify": verify.Report{}, "refresh": refresh.Report{}, "rule": redflags.Rule{}, "tool": scanners.Tool{}, "age": dated.Age{},
+		"verify": verify.Report{}, "refresh": refresh.Report{}, "rule": redflags.Rule{}, "tool": scanners.Tool{}, "age": references.Age{},
 	} {
 		compareKeys(t, s, s.Defs[name], reflect.TypeOf(value))
 	}

@@ -6,12 +6,12 @@ import (
 	"io"
 	"strings"
 
-	"trustwarden/internal/dated"
+	"trustwarden/references"
 	"trustwarden/scanners"
 )
 
 // Doctor writes which scanners this machine has, and how old the references are.
-func Doctor(w io.Writer, tools []scanners.Tool, ages []dated.Age, opts Options) error {
+func Doctor(w io.Writer, tools []scanners.Tool, ages []references.Age, opts Options) error {
 	p := NewPage(w, opts)
 	p.Line(0, Strong.Of("Scanners"))
 	for _, tool := range tools {
@@ -21,7 +21,7 @@ func Doctor(w io.Writer, tools []scanners.Tool, ages []dated.Age, opts Options) 
 	for _, age := range ages {
 		spans := []Span{Plain.Of("checked on " + age.Checked), Faint.Of("(" + Count(age.Days, "day") + " ago)")}
 		if age.Stale {
-			spans = append(spans, Warning.Of(fmt.Sprintf("over %d days: run trustwarden refresh", dated.Shelf)))
+			spans = append(spans, Warning.Of(fmt.Sprintf("over %d days: run trustwarden refresh", references.ShelfDays)))
 		}
 		p.Item(2, Strong.Of(age.Name), labelColumn, spans...)
 	}

@@ -1,5 +1,6 @@
-// Package testutil makes real git repositories and serves them on loopback, for
-// tests. It needs git on PATH, and ignores the user's git settings.
+// Package testutil is what tests share: real git repositories and a GitHub served on
+// loopback, and the checks of parsers and generated files. It needs git on PATH, and
+// ignores the user's git settings.
 package testutil
 
 import (

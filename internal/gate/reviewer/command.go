@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/confine"
 	"trustwarden/internal/home"
+	"trustwarden/internal/home/confine"
 )
 
 // What stands for the system prompt and the schema among a command's arguments.

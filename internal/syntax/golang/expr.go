@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // expr lowers e. A type that has no name is null.
@@ -126,7 +125,7 @@ func (l *lowerer) composite(line int, e *ast.CompositeLit) *node {
 }
 
 func (l *lowerer) binary(line int, e *ast.BinaryExpr) *node {
-	kind, text := lower.Binary(e.Op.String())
+	kind, text := syntax.Binary(e.Op.String())
 	operands, left := []ast.Expr{e.Y}, e.X
 	for link, ok := left.(*ast.BinaryExpr); ok && kind != syntax.Op && link.Op == e.Op; link, ok = left.(*ast.BinaryExpr) {
 		operands, left = append(operands, link.Y), link.X

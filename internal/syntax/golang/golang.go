@@ -11,13 +11,12 @@ import (
 
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 type node = syntax.Node
 
 type lowerer struct {
-	lower.Tree
+	syntax.Tree
 	files *token.FileSet
 	lines int
 }
@@ -64,11 +63,11 @@ func survey(src string) (first token.Token, refusal string) {
 		}
 		switch {
 		case depth > tree.MaxNesting:
-			return first, lower.TooDeep
+			return first, syntax.TooDeep
 		case count > syntax.MaxNodes/2:
-			return first, lower.TooLarge
+			return first, syntax.TooLarge
 		case s.ErrorCount > mostErrors:
-			return first, lower.BadSyntax
+			return first, syntax.BadSyntax
 		}
 	}
 }
@@ -78,10 +77,10 @@ func (l *lowerer) parse(src string) []ast.Decl {
 	file, err := parser.ParseFile(l.files, "", src, parser.SkipObjectResolution|parser.AllErrors)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		if len(file.Decls) == 0 {
-			l.Stop(1, lower.BadSyntax)
+			l.Stop(1, syntax.BadSyntax)
 		}
 		for _, e := range list {
-			l.Gap(l.line(file.FileStart+token.Pos(e.Pos.Offset)), lower.BadSyntax)
+			l.Gap(l.line(file.FileStart+token.Pos(e.Pos.Offset)), syntax.BadSyntax)
 		}
 	}
 	return file.Decls

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"trustwarden/internal/syntax/golang"
-	"trustwarden/internal/syntax/lowertest"
+	"trustwarden/internal/testutil"
 )
 
-var clean = []lowertest.Case{
+var clean = []testutil.ParseCase{
 	{
 		`package a; import ("os/exec"; h "net/http"; . "os"; "example.test/go-yaml/v3")`,
 		`(assign:let exec (import:os/exec)) (assign:let h (import:net/http)) (assign:let * (import:os)) ` +
@@ -26,18 +26,18 @@ var clean = []lowertest.Case{
 	{`select { case v := <-c: defer func() {}() }`, `(assign:let v c) (if (op:case null) (block (call (func (list) (block)))))`},
 }
 
-var broken = []lowertest.Case{{"a(); b(\"c", `(call a) (call b "c" null)`}, {"package", ""}}
+var broken = []testutil.ParseCase{{"a(); b(\"c", `(call a) (call b "c" null)`}, {"package", ""}}
 
-func TestLowering(t *testing.T) { lowertest.Expect(t, golang.Parse, clean, false) }
+func TestLowering(t *testing.T) { testutil.ExpectTrees(t, golang.Parse, clean, false) }
 
-func TestRecovery(t *testing.T) { lowertest.Expect(t, golang.Parse, broken, true) }
+func TestRecovery(t *testing.T) { testutil.ExpectTrees(t, golang.Parse, broken, true) }
 
 func TestLineCommentsMoveNothing(t *testing.T) {
-	lowertest.CallLines(t, golang.Parse, "a()\n//line b.go:90\nb()", 1, 3)
+	testutil.CallLines(t, golang.Parse, "a()\n//line b.go:90\nb()", 1, 3)
 }
 
 func TestHostileInput(t *testing.T) {
-	lowertest.Bounded(t, golang.Parse, "(", "[]", "!", "a.", "a()", "a*", "a:", "if a {} else ", "func(){", "\x00", ")\n")
+	testutil.ParseBounded(t, golang.Parse, "(", "[]", "!", "a.", "a()", "a*", "a:", "if a {} else ", "func(){", "\x00", ")\n")
 }
 
-func FuzzParse(f *testing.F) { lowertest.Fuzz(f, golang.Parse, clean, broken) }
+func FuzzParse(f *testing.F) { testutil.FuzzParser(f, golang.Parse, clean, broken) }

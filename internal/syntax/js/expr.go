@@ -2,7 +2,6 @@ package js
 
 import (
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // How tightly operators bind.
@@ -145,7 +144,7 @@ func (p *parser) binary(least int) *node {
 			p.skipType()
 			continue
 		}
-		kind, text := lower.Binary(op)
+		kind, text := syntax.Binary(op)
 		mark := p.Mark()
 		p.Push(left)
 		if prec == precPower {

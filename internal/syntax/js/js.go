@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 type node = syntax.Node
 
 type parser struct {
-	lower.Tree
+	syntax.Tree
 	cursor
 	src        string
 	typed, jsx bool
@@ -46,7 +45,7 @@ func Parse(src string, lang syntax.Lang) syntax.File {
 	}
 	p.next()
 	for p.statements(); p.tok != tEnd; p.statements() {
-		p.Gap(p.line, lower.BadSyntax)
+		p.Gap(p.line, syntax.BadSyntax)
 		p.next()
 	}
 	p.hoist(0)
@@ -69,7 +68,7 @@ func (p *parser) hoist(mark int) {
 // takes its place, so each returns what it has, up to the statement.
 func (p *parser) fail() {
 	if p.tok != tHalt {
-		p.Gap(p.line, lower.BadSyntax)
+		p.Gap(p.line, syntax.BadSyntax)
 		p.hidden, p.tok, p.word = p.tok, tHalt, false
 	}
 }

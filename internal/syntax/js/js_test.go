@@ -6,15 +6,15 @@ import (
 
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/js"
-	"trustwarden/internal/syntax/lowertest"
+	"trustwarden/internal/testutil"
 )
 
-func as(lang syntax.Lang) lowertest.Parser {
+func as(lang syntax.Lang) testutil.Parser {
 	return func(src string) syntax.File { return js.Parse(src, lang) }
 }
 
 // plain means the same in every dialect.
-var plain = []lowertest.Case{
+var plain = []testutil.ParseCase{
 	{`f(a?.b, c?.["d"], ...e)?.(new G, new H.I(1).j)`, `(call (call f (attr:b a) (index c "d") (spread e)) (call:new G) (attr:j (call:new (attr:I H) 1)))`},
 	{`a = b ||= c + "d" + e ?? !f && g !== undefined`, `(assign a (assign:+= b (either (concat c "d" e) (op:&& (op:! f) (op:!= g null)))))`},
 	{`a >>>= b >= c ? 1..x : d ?.5 : 1e-3`, `(assign:+= a (if (op:>= b c) (attr:x 1.) (if d .5 1e-3)))`},
@@ -55,12 +55,12 @@ var plain = []lowertest.Case{
 	{`await using a = b()`, `(assign:let a (call b))`},
 }
 
-var script = []lowertest.Case{
+var script = []testutil.ParseCase{
 	{"a <!-- `\nb()\n--> `\nc()", `a (call b) (call c)`},
 	{`a < b > (c)`, `(op:> (op:< a b) c)`},
 }
 
-var markup = []lowertest.Case{
+var markup = []testutil.ParseCase{
 	{
 		`<div data-a="\" b dangerouslySetInnerHTML={{__html: c}} {...d}>it's {e()} // <A.B /><></></div>`,
 		`(call:new "div" (pair "data-a" "\\") (pair "b" true) (pair "dangerouslySetInnerHTML" (map (pair "__html" c))) (spread d) ` +
@@ -68,7 +68,7 @@ var markup = []lowertest.Case{
 	},
 }
 
-var typed = []lowertest.Case{
+var typed = []testutil.ParseCase{
 	{`f<A<B>, {c(): D}>(e! as F[] satisfies G)`, `(call f e)`},
 	{`a < (b()) > (c)`, `(op:> (op:< a (call b)) c)`},
 	{`<T,>(a?: T, b: U = c()): a is V => a`, `(func (list a (assign b (call c))) (block (return a)))`},
@@ -88,7 +88,7 @@ var typed = []lowertest.Case{
 	{`export = a`, `(assign (attr:exports module) a)`},
 }
 
-var broken = []lowertest.Case{
+var broken = []testutil.ParseCase{
 	{`cp.exec("ls`, `(call (attr:exec cp) "ls")`},
 	{"a(`b${c(", `(call a (concat "b" (call c)))`},
 	{"}); a(); function f() { b(1 2); c()", `null (call a) (assign:hoist f (func:f (list) (block (call b 1) 2 null (call c))))`},
@@ -97,44 +97,46 @@ var broken = []lowertest.Case{
 }
 
 func TestLowering(t *testing.T) {
-	for lang, sets := range map[syntax.Lang][][]lowertest.Case{
+	for lang, sets := range map[syntax.Lang][][]testutil.ParseCase{
 		syntax.JavaScript: {plain, script, markup},
 		syntax.TypeScript: {plain, typed, {{`<A>b()`, `(call b)`}}},
 		syntax.TSX:        {plain, typed, markup},
 	} {
 		t.Run(string(lang), func(t *testing.T) {
 			for _, cases := range sets {
-				lowertest.Expect(t, as(lang), cases, false)
+				testutil.ExpectTrees(t, as(lang), cases, false)
 			}
-			lowertest.Expect(t, as(lang), broken, true)
+			testutil.ExpectTrees(t, as(lang), broken, true)
 		})
 	}
 }
 
 func TestLines(t *testing.T) {
-	lowertest.CallLines(t, as(syntax.JavaScript), "a()\u2028b('\\\n')/*\n*/;`\n${c()}`;<d e='\n'>\n{f()}</d>", 1, 1, 4, 4, 6)
+	testutil.CallLines(t, as(syntax.JavaScript), "a()\u2028b('\\\n')/*\n*/;`\n${c()}`;<d e='\n'>\n{f()}</d>", 1, 1, 4, 4, 6)
 }
 
 func TestHostileInput(t *testing.T) {
 	for _, lang := range []syntax.Lang{syntax.JavaScript, syntax.TypeScript} {
-		lowertest.Bounded(t, as(lang), "(", "[", "{", "!", "a.", "a()", "a*", "a**", "a=", "a=>", "a?", "a?(b):c=>", "`${", "<a>", "<a b=",
+		testutil.ParseBounded(t, as(lang), "(", "[", "{", "!", "a.", "a()", "a*", "a**", "a=", "a=>", "a?", "a?(b):c=>", "`${", "<a>", "<a b=",
 			"a<", "a<(b=", "a:", "new ", "await ", "if(a)", "do ", "for(", "for(()=>{", "class extends ", "class A{a(){", "@", "@(", "/[",
 			"function f(){", "switch(a){case 1:", "var[", "declare ", "export ", "x as{a:", "async<", "try ")
 	}
 }
 
 func FuzzJavaScript(f *testing.F) {
-	lowertest.Fuzz(f, as(syntax.JavaScript), plain, script, markup, broken)
+	testutil.FuzzParser(f, as(syntax.JavaScript), plain, script, markup, broken)
 }
 
-func FuzzTypeScript(f *testing.F) { lowertest.Fuzz(f, as(syntax.TypeScript), plain, typed, broken) }
+func FuzzTypeScript(f *testing.F) {
+	testutil.FuzzParser(f, as(syntax.TypeScript), plain, typed, broken)
+}
 
-func FuzzTSX(f *testing.F) { lowertest.Fuzz(f, as(syntax.TSX), typed, markup) }
+func FuzzTSX(f *testing.F) { testutil.FuzzParser(f, as(syntax.TSX), typed, markup) }
 
 func BenchmarkParse(b *testing.B) {
 	var src strings.Builder
 	for _, c := range plain[9:] {
 		src.WriteString(c[0] + ";\n")
 	}
-	lowertest.Benchmark(b, as(syntax.JavaScript), src.String())
+	testutil.BenchmarkParser(b, as(syntax.JavaScript), src.String())
 }

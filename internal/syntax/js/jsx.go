@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // jsxElement lowers an element to a construction of its tag, with its
@@ -77,7 +76,7 @@ func (p *parser) jsxValue() *node {
 	if quote := p.at(p.pos); quote == '"' || quote == '\'' {
 		text, _, closed := strings.Cut(p.src[p.pos+1:], string(quote))
 		if !closed {
-			p.Gap(p.row, lower.OpenQuote)
+			p.Gap(p.row, syntax.OpenQuote)
 		}
 		p.advance(min(p.pos+len(text)+2, len(p.src)))
 		return p.leaf(syntax.Str, text)

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"trustwarden/internal/syntax/lower"
+	"trustwarden/internal/syntax"
 )
 
 // A reserved word or operator is its own token. These stand for the rest. What
@@ -163,7 +163,7 @@ func (p *parser) identifier() {
 	p.tok, p.word = tName, true
 	if c := p.at(i); c == '\\' || c >= utf8.RuneSelf {
 		i = unusualNameEnd(src, i)
-		p.text, p.pos = lower.Unescape(src[p.pos:i], escape), i
+		p.text, p.pos = syntax.Unescape(src[p.pos:i], escape), i
 		return
 	}
 	p.text, p.pos = src[p.pos:i], i

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // quoted reads a string token. One that is never closed ends with its line.
@@ -23,12 +22,12 @@ func (p *parser) quoted(quote byte) {
 	p.tok, p.text = tString, src[p.pos+1:i]
 	if escaped {
 		p.advance(i)
-		p.text = lower.Unescape(p.text, escape)
+		p.text = syntax.Unescape(p.text, escape)
 	}
 	if p.pos = i; p.at(i) == quote {
 		p.pos++
 	} else {
-		p.Gap(p.line, lower.OpenQuote)
+		p.Gap(p.line, syntax.OpenQuote)
 	}
 }
 
@@ -83,7 +82,7 @@ func (p *parser) templateText() bool {
 	}
 	if i > p.pos {
 		text := strings.ReplaceAll(src[p.pos:i], "\r\n", "\n")
-		p.Push(p.New(syntax.Str, p.row, lower.Unescape(text, escape)))
+		p.Push(p.New(syntax.Str, p.row, syntax.Unescape(text, escape)))
 	}
 	switch p.advance(i); p.at(i) {
 	case '$':
@@ -92,7 +91,7 @@ func (p *parser) templateText() bool {
 	case '`':
 		p.pos++
 	default:
-		p.Gap(p.line, lower.OpenQuote)
+		p.Gap(p.line, syntax.OpenQuote)
 	}
 	return false
 }
@@ -110,7 +109,7 @@ func (p *parser) plainTemplate() *node {
 }
 
 func escape(out []byte, rest string) ([]byte, int) {
-	if control, ok := lower.Control(rest[0]); ok {
+	if control, ok := syntax.ControlEscape(rest[0]); ok {
 		return append(out, control), 1
 	}
 	if width := breakWidth(rest); width > 0 {
@@ -135,7 +134,7 @@ func codePoint(rest string) (r rune, width int) {
 	case strings.HasPrefix(rest, "u{"):
 		// Any number of zeros may lead.
 		end := len(rest) - len(strings.TrimLeft(rest[2:], "0123456789abcdefABCDEF"))
-		if r, ok := lower.Hex(rest[2:], end-2); ok && strings.HasPrefix(rest[end:], "}") {
+		if r, ok := syntax.HexEscape(rest[2:], end-2); ok && strings.HasPrefix(rest[end:], "}") {
 			return r, end + 1
 		}
 		return 0, 0
@@ -144,9 +143,9 @@ func codePoint(rest string) (r rune, width int) {
 	case strings.HasPrefix(rest, "x"):
 		width = 2
 	default:
-		return lower.Octal(rest, 0o377)
+		return syntax.OctalEscape(rest, 0o377)
 	}
-	if r, ok := lower.Hex(rest[1:], width); ok {
+	if r, ok := syntax.HexEscape(rest[1:], width); ok {
 		return r, width + 1
 	}
 	return 0, 0

@@ -2,7 +2,6 @@ package python
 
 import (
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // How tightly operators bind.
@@ -120,7 +119,7 @@ func (p *parser) binary(least int) *node {
 	left := p.unary()
 	for prec := precedence(p.tok); prec >= least; prec = precedence(p.tok) {
 		op := p.infix()
-		kind, text := lower.Binary(op)
+		kind, text := syntax.Binary(op)
 		mark := p.Mark()
 		p.Push(left)
 		p.Push(p.binary(min(prec+1, precPower)))

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 type node = syntax.Node
 
 type parser struct {
-	lower.Tree
+	syntax.Tree
 	cursor
 	src    string
 	legacy bool            // the file declares an encoding other than UTF-8
@@ -37,7 +36,7 @@ func Parse(src string) syntax.File {
 // takes its place, so each returns what it has, up to the statement.
 func (p *parser) fail() {
 	if p.tok != tHalt {
-		p.Gap(p.line, lower.BadSyntax)
+		p.Gap(p.line, syntax.BadSyntax)
 		p.hidden, p.tok = p.tok, tHalt
 	}
 }

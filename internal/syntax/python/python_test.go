@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/syntax/lowertest"
 	"trustwarden/internal/syntax/python"
+	"trustwarden/internal/testutil"
 )
 
-var clean = []lowertest.Case{
+var clean = []testutil.ParseCase{
 	{`f(a.b, "c", k=1, *r, **o)`, `(call f (attr:b a) "c" (pair "k" 1) (spread r) (spread:** o))`},
 	{`import a.b, c as d`, `(assign:let a (import:a)) (import:a.b) (assign:let d (import:c))`},
 	{"from ..a import (b as c,)\nfrom . import *", `(assign:let c (attr:b (import:..a))) (assign:let * (import:.))`},
@@ -44,7 +44,7 @@ var clean = []lowertest.Case{
 	},
 }
 
-var broken = []lowertest.Case{
+var broken = []testutil.ParseCase{
 	{`os.system("ls`, `(call (attr:system os) "ls")`},
 	{"a()\n    b()\nc()", `(call a) (call b) (call c)`},
 	{"f(1,\nimport os\ng()", `(call f 1 null) (assign:let os (import:os)) (call g)`},
@@ -53,12 +53,12 @@ var broken = []lowertest.Case{
 	{"# coding: latin-1\nev\xaal(a)", "(call ev\xaal a)"},
 }
 
-func TestLowering(t *testing.T) { lowertest.Expect(t, python.Parse, clean, false) }
+func TestLowering(t *testing.T) { testutil.ExpectTrees(t, python.Parse, clean, false) }
 
-func TestRecovery(t *testing.T) { lowertest.Expect(t, python.Parse, broken, true) }
+func TestRecovery(t *testing.T) { testutil.ExpectTrees(t, python.Parse, broken, true) }
 
 func TestLines(t *testing.T) {
-	lowertest.CallLines(t, python.Parse, "a()\rb()\n'''\n''' \\\n + c(\nd())\nf'''\n{e()}'''", 1, 1, 4, 5, 7)
+	testutil.CallLines(t, python.Parse, "a()\rb()\n'''\n''' \\\n + c(\nd())\nf'''\n{e()}'''", 1, 1, 4, 5, 7)
 }
 
 func TestEncodingsThatChangeTheMeaning(t *testing.T) {
@@ -76,16 +76,16 @@ func TestEncodingsThatChangeTheMeaning(t *testing.T) {
 }
 
 func TestHostileInput(t *testing.T) {
-	lowertest.Bounded(t, python.Parse, "(", "[", "{", "-", "not ", "a.", "a()", "a*", "a**", "a=", "lambda:", "f'{", "f'{a:{",
+	testutil.ParseBounded(t, python.Parse, "(", "[", "{", "-", "not ", "a.", "a()", "a*", "a**", "a=", "lambda:", "f'{", "f'{a:{",
 		"a if b else ", "yield ", "await ", "match (", "if a:", "@", "[a for a in ")
 }
 
-func FuzzParse(f *testing.F) { lowertest.Fuzz(f, python.Parse, clean, broken) }
+func FuzzParse(f *testing.F) { testutil.FuzzParser(f, python.Parse, clean, broken) }
 
 func BenchmarkParse(b *testing.B) {
 	var src strings.Builder
 	for _, c := range clean[:14] {
 		src.WriteString(c[0] + "\n")
 	}
-	lowertest.Benchmark(b, python.Parse, src.String())
+	testutil.BenchmarkParser(b, python.Parse, src.String())
 }

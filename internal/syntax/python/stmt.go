@@ -2,7 +2,6 @@ package python
 
 import (
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // statements pushes those that are indented more than parent. One that is out
@@ -28,7 +27,7 @@ func (p *parser) suite(indent int) *node {
 	if p.expect(":"); !p.eat(tNewline) {
 		p.simpleLine()
 	} else if p.indent <= indent {
-		p.Gap(line, lower.BadSyntax)
+		p.Gap(line, syntax.BadSyntax)
 	} else if p.Enter(line) {
 		p.statements(indent)
 		p.Leave()

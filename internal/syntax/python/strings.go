@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // A quoting says how one string literal is written.
@@ -73,13 +72,13 @@ func (p *parser) literal(q quoting, spec bool) {
 			p.pos += len(q.end)
 			return
 		case p.Stopped(p.row) || !hasPrefix(rest, "{", "}"):
-			p.Gap(p.row, lower.OpenQuote)
+			p.Gap(p.row, syntax.OpenQuote)
 			return
 		case !spec && hasPrefix(rest, "{{", "}}"):
 			p.Push(p.New(syntax.Str, p.row, rest[:1]))
 			p.pos += 2
 		case rest[0] == '}':
-			p.Gap(p.row, lower.BadSyntax)
+			p.Gap(p.row, syntax.BadSyntax)
 			p.pos++
 		default:
 			p.field(q)
@@ -108,7 +107,7 @@ func (p *parser) piece(q quoting) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	if !q.raw {
-		text = lower.Unescape(text, q.escape)
+		text = syntax.Unescape(text, q.escape)
 	}
 	p.Push(p.New(syntax.Str, line, text))
 }
@@ -169,7 +168,7 @@ func (p *parser) specification(q quoting) {
 
 func (q quoting) escape(out []byte, rest string) ([]byte, int) {
 	c := rest[0]
-	if control, ok := lower.Control(c); ok {
+	if control, ok := syntax.ControlEscape(c); ok {
 		return append(out, control), 1
 	}
 	switch c {
@@ -203,9 +202,9 @@ func (q quoting) codePoint(rest string) (r rune, width int) {
 		name, width := characterName(rest)
 		return named(strings.ToUpper(name)), width
 	default:
-		return lower.Octal(rest, 0o777)
+		return syntax.OctalEscape(rest, 0o777)
 	}
-	if r, ok := lower.Hex(rest[1:], width); ok {
+	if r, ok := syntax.HexEscape(rest[1:], width); ok {
 		return r, width + 1
 	}
 	return 0, 0

@@ -5,7 +5,6 @@ import (
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // quotation reads a string, pattern or command in quotes, or returns nil.
@@ -145,16 +144,16 @@ func (s *script) special(line int, end byte, expands bool) *node {
 
 func (s *script) escape() string {
 	s.skip(1)
-	if r, ok := lower.Hex(s.rest()[min(1, len(s.rest())):], 2); ok && s.at("x") {
+	if r, ok := syntax.HexEscape(s.rest()[min(1, len(s.rest())):], 2); ok && s.at("x") {
 		s.skip(3)
 		return string(r)
 	}
-	if r, width := lower.Octal(s.rest(), 0o377); width > 0 {
+	if r, width := syntax.OctalEscape(s.rest(), 0o377); width > 0 {
 		s.skip(width)
 		return string(r)
 	}
 	start := s.pos
-	c, isControl := lower.Control(s.peek(0))
+	c, isControl := syntax.ControlEscape(s.peek(0))
 	if s.skip(1); isControl {
 		return string(c)
 	}

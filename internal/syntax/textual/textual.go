@@ -8,7 +8,6 @@ import (
 
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 type node = syntax.Node
@@ -23,7 +22,7 @@ func Parse(src string, lang syntax.Lang) syntax.File {
 
 // shared is common to a file and the code inside its strings.
 type shared struct {
-	lower.Tree
+	syntax.Tree
 	assigned map[string]bool // variables that have a value
 	budget   int             // how many more bytes of text may be made
 }
@@ -65,7 +64,7 @@ func (r *reader) read(lang syntax.Lang) {
 // would follow. Counting costs nothing, so the rest is still read.
 func (r *reader) nested(depth int) {
 	if depth > tree.MaxNesting {
-		r.Gap(r.line(), lower.TooDeep)
+		r.Gap(r.line(), syntax.TooDeep)
 	}
 }
 

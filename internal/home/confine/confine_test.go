@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/confine"
+	"trustwarden/internal/home/confine"
 )
 
 func shell(t *testing.T, script string) confine.Command {

@@ -1,12 +1,9 @@
-// Package lower holds what the parsers share while they build a syntax.File:
-// the limits, the gaps, and the shapes that every language lowers alike.
-package lower
+package syntax
 
 import (
 	"slices"
 
 	"trustwarden/internal/source/tree"
-	"trustwarden/internal/syntax"
 )
 
 // MaxHeight bounds a finished tree, so that a recursive walk of it is safe. A
@@ -27,9 +24,9 @@ const (
 // A Tree is a file being lowered. Nodes that wait for their parent go on its
 // stack, which spares a slice for each list. The zero Tree is ready to use.
 type Tree struct {
-	syntax.Builder
-	stack   []*syntax.Node
-	gaps    []syntax.Gap
+	Builder
+	stack   []*Node
+	gaps    []Gap
 	depth   int
 	temps   int
 	stopped bool
@@ -41,13 +38,13 @@ func (t *Tree) Gap(line int, reason string) {
 	if t.stopped || n >= maxGaps || n > 0 && t.gaps[n-1].Line == line {
 		return
 	}
-	t.gaps = append(t.gaps, syntax.Gap{Line: line, Reason: reason})
+	t.gaps = append(t.gaps, Gap{Line: line, Reason: reason})
 }
 
 // Stop notes that nothing after line will be read.
 func (t *Tree) Stop(line int, reason string) {
 	if !t.stopped {
-		t.gaps = append(t.gaps, syntax.Gap{Line: line, Reason: reason, Fatal: true})
+		t.gaps = append(t.gaps, Gap{Line: line, Reason: reason, Fatal: true})
 		t.stopped = true
 	}
 }
@@ -78,16 +75,16 @@ func (t *Tree) Leave() { t.depth-- }
 func (t *Tree) Mark() int { return len(t.stack) }
 
 // Push puts n on the stack.
-func (t *Tree) Push(n *syntax.Node) { t.stack = append(t.stack, n) }
+func (t *Tree) Push(n *Node) { t.stack = append(t.stack, n) }
 
 // Since returns what was pushed after mark. It is valid until the next Push.
-func (t *Tree) Since(mark int) []*syntax.Node { return t.stack[mark:] }
+func (t *Tree) Since(mark int) []*Node { return t.stack[mark:] }
 
 // Drop forgets what was pushed after mark.
 func (t *Tree) Drop(mark int) { t.stack = t.stack[:mark] }
 
 // Gather pops what was pushed after mark into the kids of a new node.
-func (t *Tree) Gather(mark int, kind syntax.Kind, line int, text string) *syntax.Node {
+func (t *Tree) Gather(mark int, kind Kind, line int, text string) *Node {
 	n := t.New(kind, line, text, t.stack[mark:]...)
 	t.Drop(mark)
 	return n
@@ -108,19 +105,19 @@ func (t *Tree) Restore(c Checkpoint) {
 }
 
 // File ends the work: the statements on the stack become the body.
-func (t *Tree) File() syntax.File {
-	body := t.Gather(0, syntax.Block, 1, "")
+func (t *Tree) File() File {
+	body := t.Gather(0, Block, 1, "")
 	t.trim(body, MaxHeight-1)
-	slices.SortStableFunc(t.gaps, func(a, b syntax.Gap) int { return a.Line - b.Line })
-	return syntax.File{Body: body, Gaps: t.gaps}
+	slices.SortStableFunc(t.gaps, func(a, b Gap) int { return a.Line - b.Line })
+	return File{Body: body, Gaps: t.gaps}
 }
 
 // trim empties whatever has kids more than room levels below n. It does so in
 // place, and to a Block, which can stand wherever a parent expects a shape.
-func (t *Tree) trim(n *syntax.Node, room int) {
+func (t *Tree) trim(n *Node, room int) {
 	if room == 0 {
 		t.Gap(int(n.Line), TooDeep)
-		*n = syntax.Node{Kind: syntax.Block, Line: n.Line}
+		*n = Node{Kind: Block, Line: n.Line}
 		return
 	}
 	for _, kid := range n.Kids {

@@ -1,6 +1,4 @@
-// Package config reads the user's config.toml. Nothing in a candidate or in the
-// working folder is ever read as configuration.
-package config
+package scanners
 
 import (
 	"errors"
@@ -19,17 +17,17 @@ import (
 
 // Stand-ins in a scanner's command.
 const (
-	Dir    = "{dir}"    // the staged copy
-	Report = "{report}" // the file to write; without it, standard output is read
+	dirMark    = "{dir}"    // the staged copy
+	reportMark = "{report}" // the file to write; without it, standard output is read
 )
 
-// Config is the user's settings.
-type Config struct {
-	Scanners []Scanner
+// userConfig is the user's settings.
+type userConfig struct {
+	Scanners []userScanner
 }
 
-// A Scanner is a program of the user's that writes SARIF.
-type Scanner struct {
+// A userScanner is a program of the user's that writes SARIF.
+type userScanner struct {
 	Name    string
 	Command []string
 	Kinds   []string // it is a second reader for these
@@ -38,22 +36,23 @@ type Scanner struct {
 	Env     map[string]string
 }
 
-// Load reads the user's file. Having none is no error. No scanner of theirs may take a name in taken.
-func Load(taken []string) (Config, error) {
+// loadConfig reads the user's config.toml: nothing in a candidate or the working folder
+// is ever configuration. Having none is no error. No scanner may take a name in taken.
+func loadConfig(taken []string) (userConfig, error) {
 	file, err := home.Config("config.toml")
 	if err != nil {
-		return Config{}, nil //nolint:nilerr // without a home there is no file
+		return userConfig{}, nil //nolint:nilerr // without a home there is no file
 	}
 	text, err := home.ReadRegular(file, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Config{}, nil
+		return userConfig{}, nil
 	}
 	if err != nil {
-		return Config{}, problem.New(problem.Misuse, "%w", err).WithHint("mend or remove the file")
+		return userConfig{}, problem.New(problem.Misuse, "%w", err).WithHint("mend or remove the file")
 	}
-	c, err := parse(text, taken)
+	c, err := parseConfig(text, taken)
 	if err != nil {
-		return Config{}, problem.New(problem.Misuse, "%s:%w", file, err).WithHint("mend that line; docs/scanners.md has an example")
+		return userConfig{}, problem.New(problem.Misuse, "%s:%w", file, err).WithHint("mend that line; docs/scanners.md has an example")
 	}
 	return c, nil
 }
@@ -62,29 +61,29 @@ func faultAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%d: %s", max(line, 1), fmt.Sprintf(format, args...))
 }
 
-func parse(text string, taken []string) (Config, error) {
+func parseConfig(text string, taken []string) (userConfig, error) {
 	doc, err := data.Parse(data.TOML, data.DecodeForm(text))
 	if bad, ok := errors.AsType[*data.Error](err); ok {
-		return Config{}, faultAt(bad.Line, "the file %s", bad.Reason)
+		return userConfig{}, faultAt(bad.Line, "the file %s", bad.Reason)
 	}
 	if err := onlyKeys(doc.Root, "version", "scanner"); err != nil {
-		return Config{}, err
+		return userConfig{}, err
 	}
 	if version := doc.Root.Field("version"); version.Value.Kind() != data.Number || version.Value.Text() != "1" {
-		return Config{}, faultAt(version.Line, "this trustwarden reads only a file that says version = 1")
+		return userConfig{}, faultAt(version.Line, "this trustwarden reads only a file that says version = 1")
 	}
 	tables := doc.Root.Field("scanner")
 	if kind := tables.Value.Kind(); kind != data.Absent && kind != data.List {
-		return Config{}, faultAt(tables.Line, "write [[scanner]], with two brackets")
+		return userConfig{}, faultAt(tables.Line, "write [[scanner]], with two brackets")
 	}
-	var c Config
+	var c userConfig
 	for _, table := range tables.Value.Items() {
 		s, err := parseScanner(table)
 		if err != nil {
-			return Config{}, err
+			return userConfig{}, err
 		}
 		if slices.Contains(taken, s.Name) {
-			return Config{}, faultAt(table.Field("name").Line, "the name %q is taken", s.Name)
+			return userConfig{}, faultAt(table.Field("name").Line, "the name %q is taken", s.Name)
 		}
 		c.Scanners, taken = append(c.Scanners, s), append(slices.Clip(taken), s.Name)
 	}
@@ -100,11 +99,11 @@ func onlyKeys(table *data.Node, keys ...string) error {
 	return nil
 }
 
-func parseScanner(table *data.Node) (Scanner, error) {
+func parseScanner(table *data.Node) (userScanner, error) {
 	if err := onlyKeys(table, "name", "command", "kinds", "reads", "ignore_markers", "env"); err != nil {
-		return Scanner{}, err
+		return userScanner{}, err
 	}
-	s := Scanner{
+	s := userScanner{
 		Name: table.Get("name").Text(), Command: table.Get("command").Strings(), Kinds: table.Get("kinds").Strings(),
 		Reads: table.Get("reads").Strings(), Markers: table.Get("ignore_markers").Strings(), Env: table.Get("env").StringMap(),
 	}
@@ -119,7 +118,7 @@ func parseScanner(table *data.Node) (Scanner, error) {
 		must string
 	}{
 		{"name", s.Name != "" && strings.Trim(s.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "", "be lowercase letters, digits and hyphens"},
-		{"command", isList("command") && len(s.Command) > 1 && strings.Contains(strings.Join(s.Command[1:], " "), Dir), "be a list of words, one of them with " + Dir},
+		{"command", isList("command") && len(s.Command) > 1 && strings.Contains(strings.Join(s.Command[1:], " "), dirMark), "be a list of words, one of them with " + dirMark},
 		{"command", len(s.Command) > 0 && (filepath.IsAbs(s.Command[0]) || filepath.Base(s.Command[0]) == s.Command[0]), "start with a program's name or its absolute path"},
 		{"kinds", len(s.Kinds) > 0 && !slices.ContainsFunc(s.Kinds, func(k string) bool { return !slices.Contains(kinds, k) }), "list some of " + strings.Join(kinds, ", ")},
 		{"reads", isList("reads") && !slices.ContainsFunc(s.Reads, badPattern), `be a list of patterns for file names, such as "*.py"`},
@@ -127,7 +126,7 @@ func parseScanner(table *data.Node) (Scanner, error) {
 		{"env", table.Get("env") == nil || table.Get("env").Kind() == data.Map && len(table.Get("env").Fields()) == len(s.Env), "be a table of strings"},
 	} {
 		if !check.ok {
-			return Scanner{}, faultAt(max(table.Field(check.key).Line, table.Line()), "%s must %s", check.key, check.must)
+			return userScanner{}, faultAt(max(table.Field(check.key).Line, table.Line()), "%s must %s", check.key, check.must)
 		}
 	}
 	return s, nil

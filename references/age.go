@@ -1,15 +1,12 @@
-// Package dated says how old the references are that describe other people's software.
-package dated
+package references
 
 import (
 	"bytes"
 	"time"
-
-	"trustwarden/references"
 )
 
-// Shelf is how many days a reference is trusted for.
-const Shelf = 90
+// ShelfDays is how many days a reference is trusted for.
+const ShelfDays = 90
 
 // An Age is when a reference was last checked.
 type Age struct {
@@ -24,11 +21,11 @@ type Age struct {
 func Ages(now time.Time) []Age {
 	var ages []Age
 	for _, name := range []string{"hosts.toml", "scanners.toml"} {
-		text, _ := references.Read(name)
+		text, _ := Read(name)
 		_, rest, _ := bytes.Cut(text, []byte("\nchecked = "))
 		checked, _ := time.Parse(time.DateOnly, string(rest[:min(len(rest), len(time.DateOnly))]))
 		days := max(int(now.Sub(checked).Hours()/24), 0)
-		ages = append(ages, Age{Name: name, Checked: checked.Format(time.DateOnly), Days: days, Stale: days > Shelf})
+		ages = append(ages, Age{Name: name, Checked: checked.Format(time.DateOnly), Days: days, Stale: days > ShelfDays})
 	}
 	return ages
 }

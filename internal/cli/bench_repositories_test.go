@@ -1,6 +1,6 @@
 //go:build unix
 
-package bench
+package cli
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/confine"
+	"trustwarden/internal/home/confine"
 )
 
 // A subject is a folder of a commit, from an argument REPOSITORY[#REV[:FOLDER]].
@@ -56,7 +56,7 @@ func (s subject) git(args ...string) *exec.Cmd {
 }
 
 func (s subject) vet(b *testing.B) cost {
-	return vet(b, s.repository, "--ref", s.rev, "--path", s.folder)
+	return measureVet(b, s.repository, "--ref", s.rev, "--path", s.folder)
 }
 
 // compare runs a scanner and git archive in turn, so that a busy machine slows

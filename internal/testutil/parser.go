@@ -1,5 +1,4 @@
-// Package lowertest holds the checks that the tests of every parser share.
-package lowertest
+package testutil
 
 import (
 	"slices"
@@ -7,17 +6,16 @@ import (
 	"testing"
 
 	"trustwarden/internal/syntax"
-	"trustwarden/internal/syntax/lower"
 )
 
 // A Parser lowers one language.
 type Parser func(src string) syntax.File
 
-// A Case is some source, and its statements as S-expressions.
-type Case [2]string
+// A ParseCase is some source, and its statements as S-expressions.
+type ParseCase [2]string
 
-// Expect checks each case, and that it leaves a gap exactly if gaps is set.
-func Expect(t *testing.T, parse Parser, cases []Case, gaps bool) {
+// ExpectTrees checks each case, and that it leaves a gap exactly if gaps is set.
+func ExpectTrees(t *testing.T, parse Parser, cases []ParseCase, gaps bool) {
 	t.Helper()
 	for _, c := range cases {
 		file := parse(c[0])
@@ -44,9 +42,9 @@ func CallLines(t *testing.T, parse Parser, src string, want ...int) {
 	}
 }
 
-// Bounded checks that a long run of each piece ends in a gap and a shallow
+// ParseBounded checks that a long run of each piece ends in a gap and a shallow
 // tree. The runs are long enough that quadratic work would not end.
-func Bounded(t *testing.T, parse Parser, pieces ...string) {
+func ParseBounded(t *testing.T, parse Parser, pieces ...string) {
 	t.Helper()
 	for _, piece := range pieces {
 		src := strings.Repeat(piece, 100_000)
@@ -58,16 +56,16 @@ func Bounded(t *testing.T, parse Parser, pieces ...string) {
 	}
 }
 
-// Fuzz checks that any input gives a well-formed tree.
-func Fuzz(f *testing.F, parse Parser, seeds ...[]Case) {
+// FuzzParser checks that any input gives a well-formed tree.
+func FuzzParser(f *testing.F, parse Parser, seeds ...[]ParseCase) {
 	for _, c := range slices.Concat(seeds...) {
 		f.Add(c[0])
 	}
 	f.Fuzz(func(t *testing.T, src string) { WellFormed(t, src, parse(src)) })
 }
 
-// Benchmark measures parse over many copies of src.
-func Benchmark(b *testing.B, parse Parser, src string) {
+// BenchmarkParser measures parse over many copies of src.
+func BenchmarkParser(b *testing.B, parse Parser, src string) {
 	src = strings.Repeat(src, 200)
 	b.SetBytes(int64(len(src)))
 	for b.Loop() {
@@ -84,7 +82,7 @@ func WellFormed(t *testing.T, src string, file syntax.File) {
 		switch {
 		case n == nil || seen[n]:
 			t.Fatalf("%.80q: a node is missing or shared", src)
-		case depth > lower.MaxHeight:
+		case depth > syntax.MaxHeight:
 			t.Fatalf("%.80q: the tree is too deep", src)
 		case n.Line < 1 || int(n.Line) > lines:
 			t.Fatalf("%.80q: a node is on line %d of %d", src, n.Line, lines)

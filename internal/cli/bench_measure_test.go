@@ -1,6 +1,6 @@
 //go:build unix
 
-package bench
+package cli
 
 import (
 	"flag"
@@ -33,7 +33,7 @@ func ours(b *testing.B, args ...string) cost {
 	return measure(b, cmd, 1) // any verdict, but no refusal
 }
 
-func vet(b *testing.B, target ...string) cost {
+func measureVet(b *testing.B, target ...string) cost {
 	b.Helper()
 	return ours(b, append([]string{"vet", "--scanners", "none", "--offline", "--json"}, target...)...)
 }

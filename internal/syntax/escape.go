@@ -1,12 +1,12 @@
-package lower
+package syntax
 
 import (
 	"strconv"
 	"strings"
 )
 
-// Hex reads exactly width hexadecimal digits from the start of s.
-func Hex(s string, width int) (rune, bool) {
+// HexEscape reads exactly width hexadecimal digits from the start of s.
+func HexEscape(s string, width int) (rune, bool) {
 	if len(s) < width {
 		return 0, false
 	}
@@ -14,9 +14,9 @@ func Hex(s string, width int) (rune, bool) {
 	return rune(v), err == nil
 }
 
-// Octal reads up to three octal digits from the start of s, while their value
+// OctalEscape reads up to three octal digits from the start of s, while their value
 // stays within most, and says how many it read.
-func Octal(s string, most rune) (r rune, width int) {
+func OctalEscape(s string, most rune) (r rune, width int) {
 	for width < min(3, len(s)) && s[width] >= '0' && s[width] <= '7' && r*8+rune(s[width]-'0') <= most {
 		r = r*8 + rune(s[width]-'0')
 		width++
@@ -24,8 +24,8 @@ func Octal(s string, most rune) (r rune, width int) {
 	return r, width
 }
 
-// Control returns the control character that a backslash and c stand for.
-func Control(c byte) (byte, bool) {
+// ControlEscape returns the control character that a backslash and c stand for.
+func ControlEscape(c byte) (byte, bool) {
 	if i := strings.IndexByte("bfnrtv", c); i >= 0 {
 		return "\b\f\n\r\t\v"[i], true
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package bench
+package cli
 
 import (
 	"errors"
@@ -17,10 +17,10 @@ const (
 	frontMatter = "---\nname: notes-#\ndescription: Tidy the notes of meeting #.\n---\n"
 	paragraph   = "**Step #**\n\nRead the notes that the user gives you, and list each decision with its owner.\n" +
 		"Do not drop an open question. Then count the lines:\n\n```sh\nwc -l notes-#.txt\n```\n\n"
-	python     = "def tidy_#(lines):\n    kept = [line.strip() for line in lines if line]\n    return ', '.join(kept) + '#'\n\nprint(tidy_#(['a']))\n"
-	javascript = "function tidy#(lines) {\n  const kept = lines.filter((line) => line).map((line) => line.trim());\n  return kept.join(', ') + '#';\n}\nconsole.log(tidy#(['a']));\n"
-	shell      = "tidy_#() {\n  sort \"$1\" | uniq > \"notes-#.txt\"\n}\nif [ -f in-#.txt ]; then tidy_# in-#.txt; fi\n"
-	request    = "curl -s https://host-#.test/notes\n"
+	python       = "def tidy_#(lines):\n    kept = [line.strip() for line in lines if line]\n    return ', '.join(kept) + '#'\n\nprint(tidy_#(['a']))\n"
+	javascript   = "function tidy#(lines) {\n  const kept = lines.filter((line) => line).map((line) => line.trim());\n  return kept.join(', ') + '#';\n}\nconsole.log(tidy#(['a']));\n"
+	shell        = "tidy_#() {\n  sort \"$1\" | uniq > \"notes-#.txt\"\n}\nif [ -f in-#.txt ]; then tidy_# in-#.txt; fi\n"
+	shellRequest = "curl -s https://host-#.test/notes\n"
 )
 
 // numbered returns piece for each number from first, count times.
@@ -59,7 +59,7 @@ func oneFile(file, piece string) shape {
 func manyFindings(n int, write func(name, text string)) {
 	write("skills/notes/SKILL.md", numbered(frontMatter, 0, 1))
 	for i := 0; i < n; i += 10 {
-		write(numbered("skills/notes/scripts/fetch-#.sh", i, 1), numbered(request, i, 10))
+		write(numbered("skills/notes/scripts/fetch-#.sh", i, 1), numbered(shellRequest, i, 10))
 	}
 }
 
@@ -89,13 +89,13 @@ func BenchmarkScaling(b *testing.B) {
 		{"javascript", oneFile("scripts/tidy.js", javascript), 2000},
 		{"shell", oneFile("scripts/tidy.sh", shell), 2000},
 		{"findings", manyFindings, 1000},
-		{"findings-in-one-file", oneFile("scripts/fetch.sh", request), 1000},
+		{"findings-in-one-file", oneFile("scripts/fetch.sh", shellRequest), 1000},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			small, large := c.shape.make(b, c.size), c.shape.make(b, 10*c.size)
 			var once, tenfold []time.Duration
 			for b.Loop() {
-				once, tenfold = append(once, vet(b, small).cpu), append(tenfold, vet(b, large).cpu)
+				once, tenfold = append(once, measureVet(b, small).cpu), append(tenfold, measureVet(b, large).cpu)
 			}
 			b.ReportMetric(milliseconds(median(tenfold)), "cpu-ms")
 			claim(b, median(tenfold).Seconds()/median(once).Seconds(), 12, "times")
@@ -108,7 +108,7 @@ func BenchmarkLargeTree(b *testing.B) {
 	var times []time.Duration
 	var peak int
 	for b.Loop() {
-		c := vet(b, dir)
+		c := measureVet(b, dir)
 		times, peak = append(times, c.cpu), max(peak, c.peak)
 	}
 	b.ReportMetric(milliseconds(median(times)), "cpu-ms")

@@ -1,4 +1,4 @@
-package config
+package scanners
 
 import (
 	"strings"
@@ -34,7 +34,7 @@ func TestAFaultNamesItsLine(t *testing.T) {
 		{`{ MODE = "quiet" }`, `"MODE"`, "8: env must"},
 		{`"quiet" }`, `"quiet`, "8: the file"},
 	} {
-		if _, err := parse(strings.Replace(good, c[0], c[1], 1), []string{"zizmor"}); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
+		if _, err := parseConfig(strings.Replace(good, c[0], c[1], 1), []string{"zizmor"}); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
 		}
 	}
@@ -44,7 +44,7 @@ func TestAGoodFileHoweverItWasSaved(t *testing.T) {
 	windows := strings.ReplaceAll(good, "\n", "\r\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for how, text := range map[string]string{"plain": good, "CRLF": windows, "BOM": "\ufeff" + good, "UTF-16": wide} {
-		c, err := parse(text, nil)
+		c, err := parseConfig(text, nil)
 		if err != nil || len(c.Scanners) != 1 || len(c.Scanners[0].Command) != 3 || c.Scanners[0].Env["MODE"] != "quiet" {
 			t.Errorf("%s: got %+v, %v", how, c, err)
 		}
@@ -55,7 +55,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(good)
 	f.Add("version = 1\nscanner = [1, {}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		c, _ := parse(text, nil)
+		c, _ := parseConfig(text, nil)
 		for _, s := range c.Scanners {
 			if s.Name == "" || len(s.Command) < 2 {
 				t.Errorf("took %+v", s)

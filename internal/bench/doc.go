@@ -1,2 +1,0 @@
-// Package bench holds the benchmarks of the whole program. Run scripts/bench.
-package bench
