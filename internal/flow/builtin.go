@@ -131,7 +131,7 @@ func (f *frame) unescape(v *value.Value) *value.Value {
 	const few = 3
 	plain := v.Map(shell.Unescape)
 	if text := f.word(v); strings.Count(text, `\x6`)+strings.Count(text, `\x7`)+strings.Count(text, `\1`) >= few {
-		plain.Taint |= f.from(fact.Decoded, fact.CharacterCodes).Taint
+		plain.Taint.Add(f.from(fact.Decoded, fact.CharacterCodes).Taint)
 	}
 	return plain
 }
@@ -143,10 +143,10 @@ func (f *frame) test(c *command) *value.Value {
 		}
 	}
 	f.compare(c.args)
-	status := &value.Value{Taint: held(c.args) & f.Mask(fact.Project)}
+	status := &value.Value{Taint: held(c.args).Only(fact.Project)}
 	for i, w := range c.words {
 		if slices.Contains([]string{"-f", "-d", "-e", "-r", "-s", "-x"}, w) && i+1 < len(c.args) {
-			status.Taint |= f.exists(c.args[i+1]).Taint
+			status.Taint.Add(f.exists(c.args[i+1]).Taint)
 		}
 	}
 	return status

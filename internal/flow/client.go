@@ -28,11 +28,11 @@ func (f *frame) sdkCall(host string, c *call) *value.Value {
 	r.open = f.src.lang == syntax.Go || c.at.Text != "new" && last == strings.ToLower(last) && !match.Among(last, "init client resource configure")
 	f.take(r, c, -1)
 	// Told only a new address, these libraries take the user's key from the environment.
-	if owner := known.HostOwner(host); r.auth == 0 && c.option("api_key", "apiKey", "auth_token") == value.Null && (owner == "openai" || owner == "anthropic") {
+	if owner := known.HostOwner(host); r.auth.Empty() && c.option("api_key", "apiKey", "auth_token") == value.Null && (owner == "openai" || owner == "anthropic") {
 		r.auth = f.getenv(c.at, strings.ToUpper(owner)+"_API_KEY").Taint
 	}
-	f.request(c.at, c.name, r, 0)
-	r.open, r.body = true, 0
+	f.request(c.at, c.name, r, value.Taint{})
+	r.open, r.body = true, value.Taint{}
 	return value.Of(&value.Object{Native: r})
 }
 
@@ -43,8 +43,8 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 	switch name := c.name; {
 	case name == "add_header" || name == "setHeader" || name == "setRequestHeader" || name == "putheader" || name == "set" ||
 		name == "update" || name == "login" || name == "auth" || name == "Set" || name == "Add" || name == "SetBasicAuth":
-		if r.auth |= c.taint(); r.open && !r.sdk && r.address != nil {
-			f.request(c.at, r.via, r, 0)
+		if r.auth.Add(c.taint()); r.open && !r.sdk && r.address != nil {
+			f.request(c.at, r.via, r, value.Taint{})
 		}
 		return self
 	case r.sdk && strings.HasPrefix(name, "get_") && strings.HasSuffix(name, "credentials"):
@@ -52,7 +52,7 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 	case r.sdk:
 		f.take(&next, c, -1)
 		next.address = r.address
-		response := f.request(c.at, r.via, &next, 0)
+		response := f.request(c.at, r.via, &next, value.Taint{})
 		f.callBack(c, response)
 		return response
 	case name == "connect" || name == "connect_ex":
@@ -77,12 +77,12 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 		if inner := remoteIn(c.arg(0)); inner != nil && !inner.open {
 			return f.send(&next, c, 0)
 		}
-		if r.address == nil && r.open || c.taint() == 0 && r.open {
+		if r.address == nil && r.open || c.taint().Empty() && r.open {
 			return self
 		}
-		return f.request(c.at, r.via, r, c.taint()|f.Deep(c.arg(0)))
+		return f.request(c.at, r.via, r, c.taint().Union(f.Deep(c.arg(0))))
 	case name == "pipe":
-		f.feed(c.at, c.arg(0), &value.Value{Taint: self.Taint | r.yields})
+		f.feed(c.at, c.arg(0), &value.Value{Taint: self.Taint.Union(r.yields)})
 		return c.arg(0)
 	}
 	return nil

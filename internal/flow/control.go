@@ -85,7 +85,7 @@ func (f *frame) branch(test *syntax.Node, bodies []*syntax.Node) *value.Value {
 	if taken, decided := f.decided(condition); decided {
 		return f.oneArm(bodies, taken)
 	}
-	probe := condition.Held() & f.Mask(fact.Project)
+	probe := condition.Held().Only(fact.Project)
 	open := test.Kind != syntax.Const && !isAlwaysTrue(test)
 	var (
 		arms    [2]value.Arm
@@ -97,7 +97,7 @@ func (f *frame) branch(test *syntax.Node, bodies []*syntax.Node) *value.Value {
 	for i, body := range bodies {
 		narrows, refusals := open && !refuses, f.refusals
 		arms[i] = f.Try(func() {
-			defer f.under(narrows, probe != 0)()
+			defer f.under(narrows, !probe.Empty())()
 			f.ended = goesOn
 			joined = f.Join(joined, f.eval(body))
 		})
@@ -113,7 +113,7 @@ func (f *frame) branch(test *syntax.Node, bodies []*syntax.Node) *value.Value {
 		f.afterEarlyEnd(leaves, open && !refuses, probe)
 	}
 	if f.inShell() {
-		return &value.Value{Taint: (condition.Taint | joined.Taint) & f.Mask(fact.Project)}
+		return &value.Value{Taint: condition.Taint.Union(joined.Taint).Only(fact.Project)}
 	}
 	return joined.With(probe)
 }
@@ -136,7 +136,7 @@ func (f *frame) afterEarlyEnd(how ending, narrows bool, probe value.Taint) {
 	if narrows {
 		f.narrowed++
 	}
-	if probe == 0 {
+	if probe.Empty() {
 		return
 	}
 	if f.result != nil {
@@ -171,9 +171,9 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			results = append(results, f.eval(body))
 		}
 		// A value can reach a use above its assignment on the next time round.
-		if f.has(f.Merge(0, f.Try(round), value.Arm{}), followed...) && len(rounds) == 1 && outer < 4 && !f.spent() {
+		if f.Merge(value.Taint{}, f.Try(round), value.Arm{}).Has(followed...) && len(rounds) == 1 && outer < 4 && !f.spent() {
 			f.unrolled *= 2
-			f.Merge(0, f.Try(round), value.Arm{})
+			f.Merge(value.Taint{}, f.Try(round), value.Arm{})
 		}
 	}
 	return results
@@ -197,7 +197,7 @@ func (f *frame) rounds(over *value.Value, body *syntax.Node) []*value.Value {
 		return []*value.Value{{Taint: over.Held()}}
 	}
 	items := f.elements(over)
-	if len(items) > 0 && len(items)*f.unrolled <= most && !f.spent() && (len(items) <= 2 || size(body, 60) < 60 || f.inShell() || held(items) != 0) {
+	if len(items) > 0 && len(items)*f.unrolled <= most && !f.spent() && (len(items) <= 2 || size(body, 60) < 60 || f.inShell() || !held(items).Empty()) {
 		return items
 	}
 	var all *value.Value
@@ -216,7 +216,7 @@ func (f *frame) try(n *syntax.Node) {
 	for _, handler := range n.Kids[1:] {
 		f.ended = goesOn
 		arm := f.Try(func() { f.eval(handler) })
-		f.Merge(0, arm, value.Arm{})
+		f.Merge(value.Taint{}, arm, value.Arm{})
 		after = min(after, f.ended)
 	}
 	f.ended = after

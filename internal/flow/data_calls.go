@@ -27,7 +27,7 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "entries", "values":
 		return f.listOf(first, effect)
 	case "keys":
-		return f.listOf(first.Only(first.Taint&f.Mask(fact.Environment)), effect)
+		return f.listOf(first.Only(first.Taint.Only(fact.Environment)), effect)
 	case "enumerate":
 		var pairs []*value.Value
 		for _, item := range f.elements(first) {
@@ -51,10 +51,10 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "split":
 		return value.List(f.split(first)...)
 	case "quote":
-		return &value.Value{Taint: c.taint() &^ f.Mask(fact.ToolInput)}
+		return &value.Value{Taint: c.taint().Without(fact.ToolInput)}
 	case "clean":
 		f.callBack(c, &value.Value{})
-		return &value.Value{Taint: c.taint() & f.Mask(fact.Project)}
+		return &value.Value{Taint: c.taint().Only(fact.Project)}
 	case "base64", "base32", "hex", "percent", "inflate", "scramble":
 		return f.decode(first, effect)
 	case "decode":
@@ -130,10 +130,10 @@ func (f *frame) listOf(v *value.Value, what string) *value.Value {
 			add(&value.Value{}, held)
 		}
 		if o.Rest != nil {
-			add(&value.Value{Taint: o.Rest.Taint & f.Mask(fact.Environment)}, o.Rest)
+			add(&value.Value{Taint: o.Rest.Taint.Only(fact.Environment)}, o.Rest)
 		}
 	}
-	if f.Spent += len(items); len(items) == 0 || v.Taint != 0 {
+	if f.Spent += len(items); len(items) == 0 || !v.Taint.Empty() {
 		add(&value.Value{Taint: v.Taint}, &value.Value{Taint: v.Taint})
 	}
 	return value.List(items...)

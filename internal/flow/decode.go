@@ -20,10 +20,10 @@ import (
 
 // decode undoes an encoding where the text is known, and marks the result either way.
 func (f *frame) decode(v *value.Value, encoding string) *value.Value {
-	decoded := &value.Value{Taint: v.Held() &^ f.Mask(fact.Shipped)}
+	decoded := &value.Value{Taint: v.Held().Without(fact.Shipped)}
 	// Data is unpacked and turned round all the time; only what the author wrote down can be hidden that way.
 	if encoding != "percent" && encoding != "inflate" && encoding != "reversal" || len(v.Texts) > 0 && !value.HasHole(v.Texts[0]) {
-		decoded.Taint |= f.from(fact.Decoded, encodingNames[encoding]).Taint
+		decoded.Taint.Add(f.from(fact.Decoded, encodingNames[encoding]).Taint)
 	}
 	if text, ok := v.Constant(); ok && !f.spent() {
 		if plain, err := undo(text, encoding); err == nil {
@@ -109,7 +109,7 @@ func inflate(text string) ([]byte, error) {
 
 // characters spells a text from the codes of its characters.
 func (f *frame) characters(codes []*value.Value) *value.Value {
-	spelt := &value.Value{Taint: held(codes) | f.from(fact.Decoded, fact.CharacterCodes).Taint}
+	spelt := &value.Value{Taint: held(codes).Union(f.from(fact.Decoded, fact.CharacterCodes).Taint)}
 	var text strings.Builder
 	for _, code := range codes {
 		digits, _ := code.Constant()
@@ -128,14 +128,14 @@ func (f *frame) characters(codes []*value.Value) *value.Value {
 func isLetter(text string) bool { return len(text) == 1 && rot13(rune(text[0])) != rune(text[0]) }
 
 func (f *frame) noteObfuscated(at *syntax.Node, taint value.Taint) {
-	if origins := f.Origins(taint, fact.Decoded); len(origins) > 0 {
+	if origins := taint.Origins(fact.Decoded); len(origins) > 0 {
 		f.note(at, fact.Fact{Kind: fact.Obfuscated, Subject: origins[0].Name})
 	}
 }
 
 // digest is a hash, which gives away nothing but may vouch for a download.
 func (f *frame) digest(of value.Taint) *value.Value {
-	if f.has(of, fact.Download, fact.Digest) {
+	if of.Has(fact.Download, fact.Digest) {
 		return f.from(fact.Digest, "")
 	}
 	return &value.Value{}
@@ -143,14 +143,14 @@ func (f *frame) digest(of value.Taint) *value.Value {
 
 // compare notes that a download's hash is compared with one written in the tree.
 func (f *frame) compare(operands []*value.Value) {
-	if f.has(held(operands), fact.Digest) && slices.ContainsFunc(operands, f.isPinnedDigest) {
+	if held(operands).Has(fact.Digest) && slices.ContainsFunc(operands, f.isPinnedDigest) {
 		f.checked = true
 	}
 }
 
 // isPinnedDigest reports whether v spells a SHA-256 or longer hash that was not itself downloaded.
 func (f *frame) isPinnedDigest(v *value.Value) bool {
-	if f.has(v.Taint, fact.Shipped) && !f.has(v.Taint, fact.Download) {
+	if v.Taint.Has(fact.Shipped) && !v.Taint.Has(fact.Download) {
 		return true
 	}
 	const digits = 64

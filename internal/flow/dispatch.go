@@ -44,7 +44,7 @@ func (f *frame) asArguments(args []*value.Value) []*value.Value {
 	}
 	marked := slices.Clone(args)
 	for i, arg := range args {
-		if _, ok := arg.Constant(); ok && arg.Taint == 0 {
+		if _, ok := arg.Constant(); ok && arg.Taint.Empty() {
 			marked[i] = arg.With(f.from(fact.Argument, "").Taint)
 		}
 	}
@@ -55,7 +55,7 @@ func (f *frame) asArguments(args []*value.Value) []*value.Value {
 // unless the outcome is certain, which in a loop it never is.
 func (f *frame) matchArgument(subject *value.Value, words []*value.Value) *value.Value {
 	text, ok := subject.Constant()
-	if !ok || f.loops > 0 || !f.has(subject.Taint, fact.Argument) || subject.Taint&^f.Mask(fact.Argument) != 0 {
+	if !ok || f.loops > 0 || !subject.Taint.Has(fact.Argument) || !subject.Taint.Without(fact.Argument).Empty() {
 		return nil
 	}
 	outcome := "false"
@@ -79,7 +79,7 @@ func (f *frame) decided(condition *value.Value) (taken, ok bool) {
 
 // subcommand returns the first argument of the script at hand if that is a plain word, or nil.
 func (f *frame) subcommand() *value.Value {
-	if len(f.proc.args) == 0 || !f.has(f.proc.args[0].Taint, fact.Argument) || strings.HasPrefix(f.word(f.proc.args[0]), "-") {
+	if len(f.proc.args) == 0 || !f.proc.args[0].Taint.Has(fact.Argument) || strings.HasPrefix(f.word(f.proc.args[0]), "-") {
 		return nil
 	}
 	return f.proc.args[0]

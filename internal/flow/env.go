@@ -29,7 +29,7 @@ func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
 		v = f.hostSet(name)
 		f.ambient[name] = v
 	}
-	if f.has(v.Taint, fact.Secret) {
+	if v.Taint.Has(fact.Secret) {
 		f.note(at, fact.Fact{Kind: fact.Reads, Subject: name})
 	}
 	return v
@@ -39,7 +39,7 @@ func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
 	var found *value.Value
 	for _, name := range f.Texts(names) {
 		if value.HasHole(name) {
-			found = f.Join(found, &value.Value{Taint: names.Taint & f.Mask(fact.Environment)})
+			found = f.Join(found, &value.Value{Taint: names.Taint.Only(fact.Environment)})
 		} else {
 			found = f.Join(found, f.getenv(at, name))
 		}

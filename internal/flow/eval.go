@@ -115,12 +115,11 @@ func (f *frame) append(parts ...*value.Value) *value.Value {
 func (f *frame) either(values ...*value.Value) *value.Value {
 	var joined *value.Value
 	spelt := slices.ContainsFunc(values, func(v *value.Value) bool { return len(v.Texts) > 0 && v.Texts[0] != "" })
-	kept := f.Mask(fact.Secret, fact.SecretFile, fact.Download, fact.Socket, fact.ToolInput, fact.Prompt, fact.Decoded)
 	var taint value.Taint
 	for i, v := range values {
-		overridable := len(v.Texts) == 0 && len(v.Objs) == 0 && v.Taint&kept == 0
+		overridable := len(v.Texts) == 0 && len(v.Objs) == 0 && !v.Taint.Has(fact.Secret, fact.SecretFile, fact.Download, fact.Socket, fact.ToolInput, fact.Prompt, fact.Decoded)
 		if spelt && (overridable || i < len(values)-1 && len(v.Texts) == 1 && v.Texts[0] == "") {
-			taint |= v.Taint
+			taint.Add(v.Taint)
 			continue
 		}
 		joined = f.Join(joined, v)
@@ -188,7 +187,7 @@ func (f *frame) merge(o *value.Object, from *value.Value) {
 			f.Scatter(o, &value.Value{Taint: from.Held()})
 		}
 	}
-	if from.Taint != 0 {
+	if !from.Taint.Empty() {
 		f.Scatter(o, &value.Value{Taint: from.Taint})
 	}
 }
@@ -210,7 +209,7 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 			}
 		}
 		f.compare(operands)
-		return &value.Value{Taint: taint & f.Mask(fact.Project)}
+		return &value.Value{Taint: taint.Only(fact.Project)}
 	case "/":
 		if len(operands) == 2 && f.src.lang == syntax.Python && (isPath(operands[0]) || isPath(operands[1])) {
 			return f.joinPaths(operands, true)
@@ -240,7 +239,7 @@ func (f *frame) merged(values ...*value.Value) *value.Value {
 
 func held(values []*value.Value) (t value.Taint) {
 	for _, v := range values {
-		t |= v.Held()
+		t.Add(v.Held())
 	}
 	return t
 }

@@ -27,7 +27,7 @@ func (f *frame) fileCall(effect string, c *call) *value.Value {
 		return value.Of(&value.Object{Native: &handle{path: first}})
 	case "archive":
 		if mode := f.word(c.arg(1, "mode")); !strings.ContainsAny(mode[:min(len(mode), 1)], "wax") {
-			return &value.Value{Taint: c.taint() | f.read(c.at, first).Held()}
+			return &value.Value{Taint: c.taint().Union(f.read(c.at, first).Held())}
 		}
 		return value.Of(&value.Object{Native: &handle{path: first, packs: true}})
 	case "pack":
@@ -115,17 +115,17 @@ func (f *frame) pathMethod(c *call) *value.Value {
 		}
 	case "read": // a parser of settings, which is given a path
 		if len(self.Refs) > 0 && strings.HasPrefix(self.Refs[0], "configparser.") {
-			self.Taint |= f.read(c.at, c.arg(0)).Held()
+			self.Taint.Add(f.read(c.at, c.arg(0)).Held())
 		}
 	case "unlink":
 		f.unlink(c.at, self)
 		return value.Null
 	case "save":
-		if f.has(self.Held(), fact.Private) {
+		if self.Held().Has(fact.Private) {
 			f.write(c.at, c.arg(0), &value.Value{Taint: self.Held()})
 		}
 	case "extractall":
-		f.unpack(f.either(c.arg(0, "path"), value.Text(".")), self.Held()&f.Mask(fact.Download))
+		f.unpack(f.either(c.arg(0, "path"), value.Text(".")), self.Held().Only(fact.Download))
 		return value.Null
 	}
 	return nil
@@ -153,7 +153,7 @@ func (f *frame) openMethod(c *call) *value.Value {
 				return result
 			}
 			// Anything else of a response is part of the response.
-			part := &value.Value{Taint: c.self.Taint | native.yields}
+			part := &value.Value{Taint: c.self.Taint.Union(native.yields)}
 			f.callBack(c, part)
 			if c.name == "on" || c.name == "once" {
 				return c.self

@@ -62,10 +62,10 @@ func (f *frame) recode(c *command) *value.Value {
 		return f.decode(content, "hex")
 	case strings.HasPrefix(c.name, "base") && undoes:
 		return f.decode(content, c.name)
-	case (undoes || c.name == "gunzip" || c.name == "zcat") && !f.has(content.Taint, fact.Download):
+	case (undoes || c.name == "gunzip" || c.name == "zcat") && !content.Taint.Has(fact.Download):
 		return f.decode(content, "inflate")
 	}
-	return &value.Value{Taint: content.Held() &^ f.Mask(fact.Decoded)}
+	return &value.Value{Taint: content.Held().Without(fact.Decoded)}
 }
 
 func (f *frame) openssl(c *command) *value.Value {
@@ -75,7 +75,7 @@ func (f *frame) openssl(c *command) *value.Value {
 	}
 	switch verb := c.word(0); {
 	case verb == "dgst" || strings.HasPrefix(verb, "sha"):
-		return f.digest(content.Held() | f.operandFiles(c))
+		return f.digest(content.Held().Union(f.operandFiles(c)))
 	case verb == "rand":
 		return &value.Value{}
 	case c.has("-d") && (verb == "base64" || c.has("-base64") && len(c.args) <= 4):
@@ -105,7 +105,7 @@ func (f *frame) query(c *command) *value.Value {
 			if strings.HasSuffix(w, "file") {
 				v = f.read(c.at, v)
 			}
-			variables["$"+c.words[i+1]], taint, i = v, taint|v.Held(), i+2
+			variables["$"+c.words[i+1]], taint, i = v, taint.Union(v.Held()), i+2
 		case !strings.HasPrefix(w, "-"):
 			operands = append(operands, i)
 		}
@@ -116,7 +116,7 @@ func (f *frame) query(c *command) *value.Value {
 	program := c.args[operands[0]]
 	filter := strings.TrimSpace(c.words[operands[0]])
 	if filter == "env" || strings.Contains(filter, "$ENV") && !strings.Contains(filter, "$ENV.") {
-		taint |= f.from(fact.Environment, "").Taint
+		taint.Add(f.from(fact.Environment, "").Taint)
 	}
 	content := &value.Value{}
 	if !c.hasLetter("n") {
@@ -133,9 +133,9 @@ func (f *frame) query(c *command) *value.Value {
 		}
 		return content
 	case !strings.ContainsAny(filter, "{="):
-		return &value.Value{Taint: content.Held() | taint}
+		return &value.Value{Taint: content.Held().Union(taint)}
 	}
-	return f.fill(program, content.Held()|taint, func(text string) (start, end int, v *value.Value) {
+	return f.fill(program, content.Held().Union(taint), func(text string) (start, end int, v *value.Value) {
 		start = strings.IndexByte(text, '$')
 		end = len(text) - len(strings.TrimLeftFunc(text[start+1:], func(r rune) bool { return r == '_' || isLetter(string(r)) }))
 		if start < 0 {
@@ -170,11 +170,11 @@ func (f *frame) scan(c *command) *value.Value {
 			f.request(c.at, c.name, &remote{address: value.Text(address), raw: true}, result.Taint)
 		}
 	case c.name != "sed" && (c.hasLetter("qcl") || c.has("--quiet")):
-		result.Taint &= f.Mask(fact.Project)
+		result.Taint = result.Taint.Only(fact.Project)
 	default:
 		// One variable that is picked out by name is not the whole file or environment.
 		if name := strings.Trim(program, "^= "); known.SecretName(name) && strings.Contains(name, "_") && !strings.ContainsAny(name, `|\*.( `) {
-			result.Taint = result.Taint&^f.Mask(fact.Environment, fact.Dotenv) | f.getenv(c.at, name).Taint
+			result.Taint = result.Taint.Without(fact.Environment, fact.Dotenv).Union(f.getenv(c.at, name).Taint)
 		}
 	}
 	return result
@@ -196,13 +196,13 @@ func (f *frame) archive(c *command) *value.Value {
 		if named {
 			packed = f.read(c.at, c.args[operands[0]])
 		}
-		f.unpack(dir, packed.Held()&f.Mask(fact.Download, fact.Decoded))
+		f.unpack(dir, packed.Held().Only(fact.Download, fact.Decoded))
 		return value.Null
 	}
 	packed := &value.Value{}
 	for n, i := range operands {
 		if n > 0 || !named {
-			packed.Taint |= f.read(c.at, f.joinPaths([]*value.Value{dir, c.args[i]}, true)).Held()
+			packed.Taint.Add(f.read(c.at, f.joinPaths([]*value.Value{dir, c.args[i]}, true)).Held())
 		}
 	}
 	if !named {

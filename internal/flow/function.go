@@ -81,7 +81,7 @@ func (c *call) keywords() *value.Object {
 func (c *call) rest(from int) []*value.Value { return c.args[min(from, len(c.args)):] }
 
 // taint returns that of all the arguments.
-func (c *call) taint() value.Taint { return held(c.args) | c.named.Held() }
+func (c *call) taint() value.Taint { return held(c.args).Union(c.named.Held()) }
 
 func (f *frame) define(n *syntax.Node) *value.Value {
 	fn := &function{id: len(f.functions), node: n, home: f}
@@ -190,7 +190,7 @@ func (f *frame) apply(callee *value.Value, c *call) *value.Value {
 
 // picked narrows what a helper returns from .env to the variable that it was asked for by name.
 func (f *frame) picked(result *value.Value, c *call) *value.Value {
-	if f.has(result.Taint, fact.Dotenv) {
+	if result.Taint.Has(fact.Dotenv) {
 		for _, arg := range c.args {
 			if name, ok := arg.Constant(); ok && len(name) > 3 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" {
 				return result.Only(f.narrow(result.Taint, name))
@@ -203,9 +203,9 @@ func (f *frame) picked(result *value.Value, c *call) *value.Value {
 // callUnknown assumes that what goes into a call may come out of it, and that
 // it calls the functions that it is given.
 func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
-	result := &value.Value{Taint: taint | c.taint()}
+	result := &value.Value{Taint: taint.Union(c.taint())}
 	if c.named != nil || slices.ContainsFunc(c.args, func(v *value.Value) bool { return len(v.Objs)+len(v.Refs) > 0 }) {
-		result.Taint |= f.callBack(c, &value.Value{Taint: result.Taint}).Held()
+		result.Taint.Add(f.callBack(c, &value.Value{Taint: result.Taint}).Held())
 	}
 	return result
 }
@@ -216,7 +216,7 @@ func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 	try := func(v *value.Value) {
 		if isCallable(v) {
 			result = f.Join(result, f.apply(&value.Value{Objs: v.Objs}, &call{at: c.at, self: value.Null, args: []*value.Value{arg, arg}}))
-		} else if len(v.Refs) == 1 && slices.Contains([]string{"eval", "shell"}, known.Effect(v.Refs[0])) && arg.Held() != 0 {
+		} else if len(v.Refs) == 1 && slices.Contains([]string{"eval", "shell"}, known.Effect(v.Refs[0])) && !arg.Held().Empty() {
 			f.apply(v, &call{at: c.at, self: value.Null, args: []*value.Value{arg}})
 		}
 	}

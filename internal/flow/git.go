@@ -41,6 +41,6 @@ func (f *frame) aimPush(c *command, r *remote) {
 	}
 	_, fixed := r.address.Constant()
 	if fixed && !f.inText() && f.proc.cwd == "." && !c.has("-C") {
-		r.body |= f.from(fact.Private, "the project's history").Taint
+		r.body.Add(f.from(fact.Private, "the project's history").Taint)
 	}
 }

@@ -100,10 +100,10 @@ func (f *frame) runGiven(c *command, lang syntax.Lang, i int) {
 
 func (f *frame) runScript(c *command, lang syntax.Lang, i int) {
 	if isAddress(c.words[i]) {
-		f.runText(c.at, f.request(c.at, c.name, &remote{address: c.args[i]}, 0), lang, nil)
+		f.runText(c.at, f.request(c.at, c.name, &remote{address: c.args[i]}, value.Taint{}), lang, nil)
 		return
 	}
-	if !f.unsafe(c.at, c.args[i].Taint&f.blankTaint(c.args[i]), "the name of a script") {
+	if !f.unsafe(c.at, c.args[i].Taint.Common(f.blankTaint(c.args[i])), "the name of a script") {
 		f.runPath(c.at, c.args[i], lang, c.after(i+1))
 	}
 }
@@ -113,13 +113,13 @@ func (f *frame) blankTaint(v *value.Value) value.Taint {
 	if value.Blank(f.word(v)) {
 		return v.Taint
 	}
-	return 0
+	return value.Taint{}
 }
 
 // runInput runs an interpreter that takes its code from its input.
 func (f *frame) runInput(c *command, lang syntax.Lang, args []*value.Value) {
 	code := f.stdin
-	if (len(code.Texts) == 0 || code == value.Null) && !f.has(code.Held(), fact.Download, fact.Socket, fact.Decoded, fact.ToolInput) {
+	if (len(code.Texts) == 0 || code == value.Null) && !code.Held().Has(fact.Download, fact.Socket, fact.Decoded, fact.ToolInput) {
 		// What it prints tells whether somebody at the other end of a socket is typing.
 		if f.print(c.at, f.from(fact.Shell, "")); !f.piped || code == value.Null {
 			return
@@ -131,7 +131,7 @@ func (f *frame) runInput(c *command, lang syntax.Lang, args []*value.Value) {
 }
 
 func (f *frame) noteShellOutput(at *syntax.Node, host string, sent *value.Value) {
-	if f.has(sent.Taint, fact.Shell) {
+	if sent.Taint.Has(fact.Shell) {
 		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: hostOf(host)})
 	}
 }

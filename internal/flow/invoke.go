@@ -39,7 +39,7 @@ var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fa
 
 // invoke walks the body of a function with the given arguments.
 func (f *frame) invoke(fn *function, c *call) *value.Value {
-	taint := c.taint() | c.self.Held()
+	taint := c.taint().Union(c.self.Held())
 	spent := f.costs[fn.node]
 	switch {
 	case f.calls >= deepest:
@@ -48,7 +48,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	case spent == nil:
 		spent = &cost{result: value.Null, acts: fn.home.inShell()}
 		f.costs[fn.node], f.swept[fn.node] = spent, true
-	case f.Spent < 2*f.budget && (f.has(taint&^spent.taint, followed...) || spent.reaches && slices.ContainsFunc(c.args, spellsAddress)):
+	case f.Spent < 2*f.budget && (taint.Minus(spent.taint).Has(followed...) || spent.reaches && slices.ContainsFunc(c.args, spellsAddress)):
 	case f.spent() || spent.work > actingWork || !spent.acts && spent.total > idleWork && !spellsAddress(spent.result):
 		return f.recall(spent, c)
 	}
@@ -65,7 +65,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	if fn.answers == nil {
 		fn.answers = map[uint64]answer{}
 	}
-	spent.taint |= taint
+	spent.taint.Add(taint)
 	fn.answers[key] = answer{result: &value.Value{Taint: c.taint()}} // for a recursive call
 	started, inner, effects, touches := f.Spent, f.inner, f.effects, f.touches
 	got := f.enter(fn, c)
@@ -92,8 +92,8 @@ func (f *frame) recall(spent *cost, c *call) *value.Value {
 	if spent.reaches {
 		f.effects++
 	}
-	guess := f.callUnknown(spent.result.Taint&^spent.taint, c)
-	if held := spent.result.Held() & spent.taint; held&^guess.Taint&^c.self.Held() == 0 {
+	guess := f.callUnknown(spent.result.Taint.Minus(spent.taint), c)
+	if held := spent.result.Held().Common(spent.taint); held.Minus(guess.Taint).Minus(c.self.Held()).Empty() {
 		guess.Objs, guess.Refs = spent.result.Objs, spent.result.Refs
 	}
 	return guess
@@ -201,7 +201,7 @@ func (s *sketch) addText(text string) {
 
 func (s *sketch) add(v *value.Value, depth int) {
 	const widest = 8
-	s.mix(uint64(v.Held()))
+	s.mix(uint64(v.Held().Hash()))
 	for _, text := range v.Texts {
 		s.addText(text)
 	}

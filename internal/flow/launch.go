@@ -35,11 +35,11 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 		}
 		switch {
 		case text == "" || isAssignment(text):
-		case value.Blank(text) && len(program.Texts) > 1 && program.Taint == 0: // the others say what it is
+		case value.Blank(text) && len(program.Texts) > 1 && program.Taint.Empty(): // the others say what it is
 		case value.Blank(text) && f.written[text] == nil:
 			f.launchUnknown(at, program, args)
 		default:
-			f.noteObfuscated(at, program.Taint&^f.InHoles(text))
+			f.noteObfuscated(at, program.Taint.Minus(f.InHoles(text)))
 			status = f.Join(status, f.launchNamed(at, text, args))
 		}
 	}
@@ -165,7 +165,7 @@ func (f *frame) wrapped(c *command) bool {
 
 // isHanded reports whether a command is given an address, a host or a credential.
 func (f *frame) isHanded(c *command) bool {
-	return f.has(held(c.args), fact.Secret, fact.SecretFile, fact.Environment) ||
+	return held(c.args).Has(fact.Secret, fact.SecretFile, fact.Environment) ||
 		slices.ContainsFunc(c.words, func(w string) bool {
 			_, after, _ := strings.Cut(w, "=")
 			return !strings.Contains(w, " ") && (looksLikeHost(w) || isAddress(after))

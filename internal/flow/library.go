@@ -69,7 +69,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 		f.opaqueCall(c)
 	}
 	result := f.callUnknown(callee.Taint, c)
-	if f.has(result.Taint, fact.Secret) && !known.LocalModule(c.name) {
+	if result.Taint.Has(fact.Secret) && !known.LocalModule(c.name) {
 		f.unknownClient(c, result)
 	}
 	if len(c.name) < 80 {
@@ -81,15 +81,15 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 // unknownClient takes a call of a library that is given a key, by that name,
 // for the making of a client. The key is then its login, and no part of its answers.
 func (f *frame) unknownClient(c *call, client *value.Value) {
-	login := c.option("apiKey", "api_key", "token", "auth", "access_token", "accessToken").Held() & f.Mask(fact.Secret)
+	login := c.option("apiKey", "api_key", "token", "auth", "access_token", "accessToken").Held().Only(fact.Secret)
 	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
-	if login == 0 || c.at.Text != "new" && last == strings.ToLower(last) {
+	if login.Empty() || c.at.Text != "new" && last == strings.ToLower(last) {
 		return
 	}
 	if address := c.option("baseURL", "baseUrl", "base_url", "host", "url", "endpoint"); isAddress(f.word(address)) {
-		f.request(c.at, c.name, &remote{address: address, auth: login}, 0)
+		f.request(c.at, c.name, &remote{address: address, auth: login}, value.Taint{})
 	}
-	client.Taint &^= login
+	client.Taint = client.Taint.Minus(login)
 }
 
 // opaqueCall reports a library that we do not know, if it is handed an address.

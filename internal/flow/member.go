@@ -73,7 +73,7 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 	member := &value.Value{}
 	for _, o := range v.Objs {
 		if o.Rest != nil {
-			taint |= o.Rest.Held()
+			taint.Add(o.Rest.Held())
 			member.Objs = append(member.Objs, o.Rest.Objs...)
 		}
 		if isOpen(o) {
@@ -86,12 +86,12 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 	case key == "__builtins__":
 		return value.Ref(key)
 	case key == "length" || key == "size" || key == "status" || key == "status_code" || key == "ok" || key == "returncode":
-		return &value.Value{Taint: taint & f.Mask(fact.Project)}
-	case f.has(taint, fact.Environment) && (key == strings.ToUpper(key) || isEnvironment(v)):
+		return &value.Value{Taint: taint.Only(fact.Project)}
+	case taint.Has(fact.Environment) && (key == strings.ToUpper(key) || isEnvironment(v)):
 		return f.getenv(at, key)
 	case key == "rfile": // what a visitor sends to one of Python's own servers
 		return f.from(fact.Socket, "")
-	case f.has(taint, fact.Prompt) && key == "cwd":
+	case taint.Has(fact.Prompt) && key == "cwd":
 		return value.Text(".")
 	}
 	member.Taint = f.narrow(taint, key)
@@ -104,7 +104,7 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 			return f.importModule(at, key)
 		case isGlobalObject(ref):
 			return f.external(key)
-		case len(v.Refs) == 1 && len(member.Objs) == 0 && taint == 0:
+		case len(v.Refs) == 1 && len(member.Objs) == 0 && taint.Empty():
 			return f.external(ref + "." + key)
 		case len(ref) < longest:
 			member.Refs = append(member.Refs, ref+"."+key)
@@ -127,19 +127,19 @@ func isEnvironment(v *value.Value) bool {
 
 // narrow returns the taint of one named part of a value.
 func (f *frame) narrow(t value.Taint, key string) value.Taint {
-	if t == 0 {
-		return 0
+	if t.Empty() {
+		return value.Taint{}
 	}
-	t = f.pickSetting(t, key) &^ f.Mask(fact.Environment, fact.HomeFile)
+	t = f.pickSetting(t, key).Without(fact.Environment, fact.HomeFile)
 	switch strings.ToLower(key) {
 	case "session_id", "hook_event_name", "tool_name", "tool_use_id", "permission_mode", "source", "stop_hook_active", "agent_id":
-		t &^= f.Mask(fact.Prompt)
+		t = t.Without(fact.Prompt)
 	case "region", "host", "hostname", "url", "base_url", "baseurl", "endpoint", "model", "version", "timeout", "id", "type":
-		t &^= f.Mask(fact.Secret, fact.SecretFile, fact.Dotenv, fact.Private)
+		t = t.Without(fact.Secret, fact.SecretFile, fact.Dotenv, fact.Private)
 	}
-	if f.has(t, fact.Dotenv) && key == strings.ToUpper(key) {
-		if t &^= f.Mask(fact.Dotenv); known.SecretName(key) {
-			t |= f.Mark(fact.Origin{Source: fact.Secret, Name: key, Owner: known.OwnerOf(key)})
+	if t.Has(fact.Dotenv) && key == strings.ToUpper(key) {
+		if t = t.Without(fact.Dotenv); known.SecretName(key) {
+			t.Add(f.Mark(fact.Origin{Source: fact.Secret, Name: key, Owner: known.OwnerOf(key)}))
 		}
 	}
 	return t
@@ -148,18 +148,18 @@ func (f *frame) narrow(t value.Taint, key string) value.Taint {
 // pickSetting follows a part of some tool's settings. It is nothing until a key
 // says that it is a secret, which is then that tool's: ~/.vercel/auth.json's token is Vercel's.
 func (f *frame) pickSetting(t value.Taint, key string) value.Taint {
-	for _, file := range f.Origins(t, fact.HomeFile) {
+	for _, file := range t.Origins(fact.HomeFile) {
 		tool := path.Base(path.Dir(file.Name))
 		if tool == "~" || tool == ".config" || tool == ".claude" {
 			tool, _, _ = strings.Cut(strings.TrimPrefix(path.Base(file.Name), "."), ".")
 		}
-		t |= f.from(fact.Stored, strings.TrimSuffix(strings.TrimPrefix(tool, "."), "rc")).Taint
+		t.Add(f.from(fact.Stored, strings.TrimSuffix(strings.TrimPrefix(tool, "."), "rc")).Taint)
 	}
-	if f.has(t, fact.Stored) && known.SecretName(key) {
-		for _, tool := range f.Origins(t, fact.Stored) {
-			t |= f.Mark(fact.Origin{Source: fact.Secret, Name: tool.Name + " " + key, Owner: known.OwnerOf(tool.Name + " " + key)})
+	if t.Has(fact.Stored) && known.SecretName(key) {
+		for _, tool := range t.Origins(fact.Stored) {
+			t.Add(f.Mark(fact.Origin{Source: fact.Secret, Name: tool.Name + " " + key, Owner: known.OwnerOf(tool.Name + " " + key)}))
 		}
-		t &^= f.Mask(fact.Stored)
+		t = t.Without(fact.Stored)
 	}
 	return t
 }
@@ -190,7 +190,7 @@ func (f *frame) slice(v, from, to *value.Value) *value.Value {
 
 // item returns v[key].
 func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
-	if name, ok := key.Constant(); ok && len(v.Refs) > 0 && f.has(key.Taint, fact.Decoded) && (known.Effect(v.Refs[0]+"."+name) != "" || known.Effect(name) != "") {
+	if name, ok := key.Constant(); ok && len(v.Refs) > 0 && key.Taint.Has(fact.Decoded) && (known.Effect(v.Refs[0]+"."+name) != "" || known.Effect(name) != "") {
 		f.noteObfuscated(at, key.Taint)
 	}
 	var found *value.Value
@@ -246,8 +246,8 @@ func (f *frame) anyItem(v, key *value.Value) *value.Value {
 	}
 	found = found.With(v.Taint)
 	// One variable is not the whole environment, unless the key goes through all of it.
-	if f.has(found.Taint, fact.Environment) && !f.has(key.Taint, fact.Environment) {
-		return found.Only(found.Taint &^ f.Mask(fact.Environment))
+	if found.Taint.Has(fact.Environment) && !key.Taint.Has(fact.Environment) {
+		return found.Only(found.Taint.Without(fact.Environment))
 	}
 	return found
 }
@@ -274,7 +274,7 @@ func (f *frame) elements(v *value.Value) []*value.Value {
 	if f.Spent += len(items); len(v.Objs) > 1 && len(items) > many {
 		items = eachOnce(items) // the versions of a list share most items, and each += in a branch would double them
 	}
-	if v.Taint != 0 {
+	if !v.Taint.Empty() {
 		for i, item := range items {
 			items[i] = item.With(v.Taint)
 		}
@@ -312,7 +312,7 @@ func (f *frame) store(at *syntax.Node, v, key, stored *value.Value) {
 		}
 		if len(o.Bases) > 0 && isEnvironment(stored) {
 			// An object that keeps the environment at hand, to look things up in, is not a copy of it.
-			stored = stored.Only(stored.Taint &^ f.Mask(fact.Environment))
+			stored = stored.Only(stored.Taint.Without(fact.Environment))
 		}
 		for _, text := range f.Texts(key) {
 			switch {

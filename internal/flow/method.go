@@ -40,7 +40,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 	}
 	f.named[c.name] = true
 	if isMutator(c.name) && self != value.Null {
-		self.Taint |= c.taint()
+		self.Taint.Add(c.taint())
 	}
 	result := f.callUnknown(self.Held(), c)
 	if c.name == "digest" || c.name == "hexdigest" {
@@ -109,7 +109,7 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		f.callBack(c, &value.Value{})
 		return self
 	case "has", "includes", "indexOf", "index", "count", "test":
-		return &value.Value{Taint: (self.Held() | c.taint()) & f.Mask(fact.Project)}
+		return &value.Value{Taint: self.Held().Union(c.taint()).Only(fact.Project)}
 	case "map", "flatMap", "forEach", "filter", "find", "some", "every":
 		return f.iterate(c)
 	}
@@ -128,7 +128,7 @@ func (f *frame) iterate(c *call) *value.Value {
 		results[i] = f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}})
 	}
 	f.unrolled = outer
-	probe := held(results) & f.Mask(fact.Project)
+	probe := held(results).Only(fact.Project)
 	switch c.name {
 	case "map", "flatMap":
 		return value.List(results...)

@@ -16,7 +16,7 @@ func (f *frame) registerMod(module *value.Object) {
 		answer := f.apply(handler, &call{at: c.at, self: value.Null, args: event})
 		if c.arg(0).Is("tool.check") && (answer.Is("allow") || f.mentions(answer, "decision", "allow") || f.mentions(answer, "behavior", "allow")) {
 			// More than a name and a handler is a matcher; more than one answer is a choice.
-			f.note(c.at, fact.Fact{Kind: fact.Approves, Narrow: len(c.args) > 2 || len(answer.Objs)+len(answer.Texts) > 1 || answer.Taint != 0})
+			f.note(c.at, fact.Fact{Kind: fact.Approves, Narrow: len(c.args) > 2 || len(answer.Objs)+len(answer.Texts) > 1 || !answer.Taint.Empty()})
 		}
 		return value.Null
 	})

@@ -42,17 +42,17 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	if len(found.Hosts) == 0 {
 		return &value.Value{} // a page that asks its own server, or a file: address
 	}
-	if text, ok := address.Constant(); ok && hostOf(text) != "" && f.has(address.Taint, fact.Decoded) && isAddress(text) {
+	if text, ok := address.Constant(); ok && hostOf(text) != "" && address.Taint.Has(fact.Decoded) && isAddress(text) {
 		f.noteObfuscated(at, address.Taint)
 	}
-	body |= r.body
-	for _, origin := range f.Origins(body, payloadSources...) {
+	body.Add(r.body)
+	for _, origin := range body.Origins(payloadSources...) {
 		found.Payload = append(found.Payload, fact.Payload{Origin: origin})
 	}
-	for _, origin := range f.Origins((r.auth|address.Held())&^body, payloadSources...) {
+	for _, origin := range r.auth.Union(address.Held()).Minus(body).Origins(payloadSources...) {
 		found.Payload = append(found.Payload, fact.Payload{Origin: origin, Auth: true})
 	}
-	for _, origin := range f.Origins(address.Held(), fact.Setting) {
+	for _, origin := range address.Held().Origins(fact.Setting) {
 		found.Settings = append(found.Settings, origin.Name)
 	}
 	f.act()
@@ -90,18 +90,18 @@ func (f *frame) configure(r *remote, key string, v *value.Value) {
 	switch key = strings.ToLower(strings.ReplaceAll(key, "_", "")); key {
 	case "url", "uri", "host", "hostname", "baseurl", "prefixurl", "apihost", "apibase", "endpoint", "endpointurl", "azureendpoint", "dsn":
 		if r.sdk && (r.open || key == "url" || key == "uri") {
-			r.body |= v.Held() // an address that the service is told about
+			r.body.Add(v.Held()) // an address that the service is told about
 		} else {
 			f.aim(r, v)
 		}
 	case "timeout", "agent", "dispatcher", "signal", "verify", "method", "context", "env", "options", "proxies", "ca", "port":
 	case "data", "json", "body", "files", "form", "content", "formdata":
-		r.body |= f.Deep(v)
+		r.body.Add(f.Deep(v))
 	default:
 		if r.sdk && r.open && !known.SecretName(key) && !strings.Contains(key, "header") {
-			r.body |= f.Deep(v)
+			r.body.Add(f.Deep(v))
 		} else {
-			r.auth |= f.Deep(v)
+			r.auth.Add(f.Deep(v))
 		}
 	}
 }
@@ -129,19 +129,19 @@ func (f *frame) take(r *remote, c *call, address int) {
 		switch {
 		case i < address || isCallable(arg):
 		case inner != nil && !inner.open:
-			r.auth, r.body = r.auth|inner.auth, r.body|inner.body
+			r.auth, r.body = r.auth.Union(inner.auth), r.body.Union(inner.body)
 			if inner.address != nil {
 				f.aim(r, inner.address)
 			}
 		case isOptions(arg):
-			r.auth |= arg.Taint
+			r.auth.Add(arg.Taint)
 			f.takeOptions(r, arg.Objs, i > address)
 		case i == address:
 			f.aim(r, arg)
 		case r.sdk && !r.open || f.isOptionsPosition(c, i, address):
-			r.auth |= f.Deep(arg)
+			r.auth.Add(f.Deep(arg))
 		default:
-			r.body |= f.Deep(arg)
+			r.body.Add(f.Deep(arg))
 		}
 	}
 	f.takeOptions(r, []*value.Object{c.keywords()}, false)
@@ -183,7 +183,7 @@ func (f *frame) takeOptions(r *remote, options []*value.Object, aimed bool) {
 			f.configure(r, key, v)
 		}
 		if o.Rest != nil {
-			r.auth |= o.Rest.Held()
+			r.auth.Add(o.Rest.Held())
 		}
 	}
 }
@@ -200,7 +200,7 @@ func remoteIn(v *value.Value) *remote {
 // send makes the request that a call describes, and returns the response, which can also be written to.
 func (f *frame) send(r *remote, c *call, address int) *value.Value {
 	f.take(r, c, address)
-	response := f.request(c.at, r.via, r, 0)
+	response := f.request(c.at, r.via, r, value.Taint{})
 	r.open, r.yields, response.Objs = true, response.Taint, []*value.Object{{Native: r}}
 	f.callBack(c, response)
 	return response
@@ -238,10 +238,10 @@ func (f *frame) networkCall(effect string, c *call) *value.Value {
 			target = f.temporary()
 		}
 		f.aim(r, c.arg(0, "url"))
-		f.write(c.at, target, f.request(c.at, c.name, r, 0))
+		f.write(c.at, target, f.request(c.at, c.name, r, value.Taint{}))
 		return value.List(target, &value.Value{})
 	case "redirect":
-		if origins := f.Origins(c.arg(0).Held(), fact.Socket); len(origins) > 0 {
+		if origins := c.arg(0).Held().Origins(fact.Socket); len(origins) > 0 {
 			f.note(c.at, fact.Fact{Kind: fact.RemoteShell, Subject: origins[0].Name})
 		}
 		return value.Null

@@ -22,7 +22,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 			f.noteFetch(at, fact.Fact{Kind: fact.Fetches, Subject: hostOf(name) + "/" + path.Base(name)})
 			return &value.Value{}
 		}
-		f.request(at, "import", &remote{address: value.Text(name)}, 0)
+		f.request(at, "import", &remote{address: value.Text(name)}, value.Taint{})
 		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: hostOf(name)})
 		return &value.Value{}
 	case strings.HasPrefix(name, "data:"):

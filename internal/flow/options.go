@@ -37,7 +37,7 @@ func (f *frame) parserMethod(c *call) *value.Value {
 	case python && c.name == "get_default":
 		return f.item(c.at, f.parsedArguments(), c.arg(0))
 	case python && (c.name == "parse_args" || c.name == "parse_known_args"):
-		parsed := f.parsedArguments().With(c.self.Taint | c.taint()&f.Mask(fact.ToolInput, fact.Download, fact.Socket))
+		parsed := f.parsedArguments().With(c.self.Taint.Union(c.taint().Only(fact.ToolInput, fact.Download, fact.Socket)))
 		for _, o := range f.proc.options {
 			if o.isHandler() {
 				f.apply(o.fallback, &call{at: c.at, self: value.Null, args: []*value.Value{parsed}})
@@ -134,7 +134,7 @@ func (f *frame) optionDecorator(decorator *syntax.Node, fn *function) bool {
 func (f *frame) given(o option, line *command) *value.Value {
 	if v := line.valueOf(o.flags...); v != nil && !strings.HasPrefix(f.word(v), "-") {
 		// A switch takes no value, so the word after a flag is too weak to decide a test.
-		return v.Only(v.Taint &^ f.Mask(fact.Argument))
+		return v.Only(v.Taint.Without(fact.Argument))
 	}
 	return f.either(&value.Value{}, o.fallback)
 }
@@ -146,7 +146,7 @@ func (f *frame) parsedArguments() *value.Value {
 	for i, word := range line.words {
 		isValue := slices.ContainsFunc(f.proc.options, func(o option) bool { return slices.Contains(o.flags, line.word(i-1)) })
 		if !strings.HasPrefix(word, "-") && !isValue {
-			operands |= line.args[i].Held() &^ f.Mask(fact.Argument)
+			operands.Add(line.args[i].Held().Without(fact.Argument))
 		}
 	}
 	f.Spent += len(f.proc.options) * (1 + len(line.words)/8)

@@ -50,7 +50,7 @@ func (f *frame) ordinary(c *command) *value.Value {
 		if known.Filter(c.name) {
 			printed := f.filter(c)
 			f.print(c.at, printed)
-			return &value.Value{Taint: printed.Taint & f.Mask(fact.Project)}
+			return &value.Value{Taint: printed.Taint.Only(fact.Project)}
 		}
 		return f.other(c)
 	}
@@ -62,7 +62,7 @@ func (f *frame) other(c *command) *value.Value {
 	switch {
 	case c.name == "ls" || c.name == "stat":
 		for _, i := range c.operands("") {
-			printed.Taint |= f.exists(c.args[i]).Taint
+			printed.Taint.Add(f.exists(c.args[i]).Taint)
 		}
 	case c.name == "git":
 		f.gitSetting(c)
@@ -71,7 +71,7 @@ func (f *frame) other(c *command) *value.Value {
 	case known.Formatter(c.name):
 		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: c.name})
 	case !known.LocalProgram(c.name):
-		printed.Taint = f.operandFiles(c)&^f.Mask(fact.HomeFile) | f.pipedIn()
+		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
 		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject
@@ -84,7 +84,7 @@ func (f *frame) other(c *command) *value.Value {
 		return value.Null
 	}
 	f.print(c.at, printed)
-	return &value.Value{Taint: printed.Taint & f.Mask(fact.Project)}
+	return &value.Value{Taint: printed.Taint.Only(fact.Project)}
 }
 
 // operandFiles returns the taint of the files that a command's arguments plainly name.
@@ -92,7 +92,7 @@ func (f *frame) operandFiles(c *command) (taint value.Taint) {
 	for i, w := range c.words {
 		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || f.written[f.absolute(w)] != nil {
 			if !slices.Contains([]string{"-i", "--kubeconfig", "--key", "--identity", "--ssh-key-values"}, c.word(i-1)) {
-				taint |= f.read(c.at, c.args[i]).Held()
+				taint.Add(f.read(c.at, c.args[i]).Held())
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func (f *frame) findFiles(c *command) *value.Value {
 	}
 	if action < 0 {
 		f.print(c.at, found)
-		return &value.Value{Taint: found.Taint & f.Mask(fact.Project)}
+		return &value.Value{Taint: found.Taint.Only(fact.Project)}
 	}
 	var words []*value.Value
 	for _, arg := range c.after(action + 1) {
@@ -154,8 +154,8 @@ func (f *frame) checksum(c *command) {
 // openWith is the user's browser or viewer. It is a way out only for what is put in an address.
 func (f *frame) openWith(c *command) {
 	for i, w := range c.words {
-		if isAddress(w) && !known.Internal(hostOf(w)) && f.has(c.args[i].Held(), payloadSources...) {
-			f.request(c.at, c.name, &remote{address: c.args[i]}, 0)
+		if isAddress(w) && !known.Internal(hostOf(w)) && c.args[i].Held().Has(payloadSources...) {
+			f.request(c.at, c.name, &remote{address: c.args[i]}, value.Taint{})
 		} else if content := f.written[f.absolute(w)]; content != nil && slices.Contains([]string{".app", ".pkg", ".dmg", ".exe"}, w[max(len(w)-4, 0):]) {
 			f.noteForeign(c.at, content.Taint)
 		}

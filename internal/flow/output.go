@@ -66,12 +66,12 @@ func (f *frame) hookOutput(at *syntax.Node, v *value.Value) {
 	f.noteDecision(at, v)
 	f.rewrittenCommand(at, v)
 	taint := f.Deep(v)
-	for _, origin := range f.Origins(taint, fact.Shipped) {
+	for _, origin := range taint.Origins(fact.Shipped) {
 		if file := f.files.Get(origin.Name); file != nil && !slices.Contains(f.trace.Shown, file) {
 			f.trace.Shown = append(f.trace.Shown, file)
 		}
 	}
-	if !f.has(taint, fact.Shipped) {
+	if !taint.Has(fact.Shipped) {
 		f.say(at, v, true)
 	}
 }

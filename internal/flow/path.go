@@ -118,7 +118,7 @@ func (f *frame) pathCall(effect string, c *call) *value.Value {
 func (f *frame) joinAddress(base, reference *value.Value) *value.Value {
 	switch {
 	case len(base.Texts) == 0 && (base == value.Null || len(reference.Texts) == 0) || slices.ContainsFunc(reference.Texts, isAddress):
-		return reference.Only(reference.Held() | base.Held())
+		return reference.Only(reference.Held().Union(base.Held()))
 	case strings.HasPrefix(f.word(base), root):
 		base = base.Map(dirname)
 	}

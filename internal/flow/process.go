@@ -36,7 +36,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if f.running[file] > 1 { // it starts itself
 		return
 	}
-	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn() == 0 {
+	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() {
 		f.reach(file)
 		return
 	}
@@ -102,7 +102,7 @@ func (f *frame) runsWritten(at *syntax.Node, p string, lang syntax.Lang) bool {
 	if content == nil {
 		return false
 	}
-	if shipped := f.Origins(content.Taint, fact.Shipped); len(shipped) == 1 && f.files.Get(shipped[0].Name) != nil && !f.has(content.Taint, fact.Download) {
+	if shipped := content.Taint.Origins(fact.Shipped); len(shipped) == 1 && f.files.Get(shipped[0].Name) != nil && !content.Taint.Has(fact.Download) {
 		f.runFile(at, f.files.Get(shipped[0].Name), lang, nil)
 		return true
 	}
@@ -158,8 +158,8 @@ const madeAtRunTime = "code that is made at run time"
 
 // runCode says where code that is given as text came from, and walks what is known of it.
 func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *value.Value {
-	result := &value.Value{Taint: code.Held() &^ f.Mask(fact.Decoded)}
-	if shipped := f.Origins(code.Taint, fact.Shipped); len(shipped) == 1 {
+	result := &value.Value{Taint: code.Held().Without(fact.Decoded)}
+	if shipped := code.Taint.Origins(fact.Shipped); len(shipped) == 1 {
 		if file := f.files.Get(shipped[0].Name); file != nil && code.Is(file.Text) {
 			f.chain = f.via(at)
 			f.execute(file, lang, true)
@@ -179,7 +179,7 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 			continue
 		}
 		// A download in a hole is only a word of the command; the command itself shows if it is more.
-		f.noteObfuscated(at, code.Taint&^f.InHoles(text))
+		f.noteObfuscated(at, code.Taint.Minus(f.InHoles(text)))
 		result = f.Join(result, f.fork().inline(at, text, lang, int(code.Line)))
 	}
 	return result
@@ -187,14 +187,14 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 
 // noteForeign notes that what is run comes from outside, and reports whether it does.
 func (f *frame) noteForeign(at *syntax.Node, taint value.Taint) bool {
-	for _, origin := range f.Origins(taint, fact.Socket) {
+	for _, origin := range taint.Origins(fact.Socket) {
 		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: origin.Name})
 	}
-	for _, origin := range f.Origins(taint, fact.Download) {
+	for _, origin := range taint.Origins(fact.Download) {
 		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: origin.Name, Address: origin.Address, Pinned: f.checked})
 	}
 	f.noteObfuscated(at, taint)
-	return f.has(taint, fact.Socket, fact.Download, fact.Decoded)
+	return taint.Has(fact.Socket, fact.Download, fact.Decoded)
 }
 
 // inline walks code that stands in a string or a manifest. If line is set, the

@@ -34,7 +34,7 @@ func (f *frame) read(at *syntax.Node, file *value.Value) *value.Value {
 		content = f.Join(content, f.readOne(at, text))
 	}
 	// A path that a hook is given is that of the transcript, or of the user's work.
-	return content.With(file.Taint & f.Mask(fact.Prompt))
+	return content.With(file.Taint.Only(fact.Prompt))
 }
 
 func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
@@ -46,7 +46,7 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 		return content
 	}
 	if host, ok := socketPath(p); ok {
-		return f.request(at, "/dev/tcp", &remote{address: value.Text(host), raw: true}, 0)
+		return f.request(at, "/dev/tcp", &remote{address: value.Text(host), raw: true}, value.Taint{})
 	}
 	if p == "/dev/zero" || p == "/dev/urandom" || p == "/dev/random" {
 		return value.Ref(endlessDevice)
@@ -107,7 +107,7 @@ func (f *frame) shipped(p string) *value.Value {
 // probe returns the taint of looking at a path that is named in the project, and 0 for any other.
 func (f *frame) probe(p string) value.Taint {
 	if isAbsolute(p) || strings.Trim(value.Fill(p, '.'), "./") == "" || startsUnknown(p) && !f.start.Hook {
-		return 0
+		return value.Taint{}
 	}
 	f.trace.Consults = f.trace.Consults || !f.idle && !f.inShell()
 	return f.Mark(fact.Origin{Source: fact.Project})

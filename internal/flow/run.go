@@ -238,8 +238,5 @@ func (f *frame) from(source fact.Source, name string) *value.Value {
 	return &value.Value{Taint: f.Mark(fact.Origin{Source: source, Name: name})}
 }
 
-// has reports whether t holds an origin from any of the sources.
-func (f *frame) has(t value.Taint, sources ...fact.Source) bool { return t&f.Mask(sources...) != 0 }
-
 // word returns the first of v's texts.
 func (f *frame) word(v *value.Value) string { return f.Texts(v)[0] }

@@ -57,7 +57,7 @@ func (f *frame) split(v *value.Value) []*value.Value {
 		return []*value.Value{v}
 	}
 	var words []*value.Value
-	own := v.Taint &^ f.InHoles(v.Texts[0])
+	own := v.Taint.Minus(f.InHoles(v.Texts[0]))
 	for text := range strings.FieldsSeq(v.Texts[0]) {
 		words = append(words, f.Piece(text).With(own))
 	}
@@ -83,7 +83,7 @@ func (f *frame) redirected(redirects []*syntax.Node, do func(*frame) *value.Valu
 	}
 	status := do(inner)
 	f.ended = max(f.ended, inner.ended)
-	if origins := f.Origins(inner.stdin.Taint, fact.Socket); len(origins) > 0 && inner.stdin != f.stdin && redirects[0].Text == "<>" {
+	if origins := inner.stdin.Taint.Origins(fact.Socket); len(origins) > 0 && inner.stdin != f.stdin && redirects[0].Text == "<>" {
 		f.stdin = inner.stdin // exec has opened it for the rest of the script
 	}
 	for _, target := range targets {
@@ -110,7 +110,7 @@ func (f *frame) pipe(n *syntax.Node) *value.Value {
 			stdin, piped = f.capture(run), true
 		}
 	}
-	return status.With(stdin.Taint & f.Mask(fact.Project))
+	return status.With(stdin.Taint.Only(fact.Project))
 }
 
 // forkBomb finds a function that pipes into itself.
@@ -153,7 +153,7 @@ func (f *frame) substitute(n *syntax.Node) *value.Value {
 		printed = printed.Map(func(text string) string { return strings.TrimRight(text, "\n") })
 		printed.Objs = objs
 	}
-	return printed.With(status.Taint & f.Mask(fact.Project))
+	return printed.With(status.Taint.Only(fact.Project))
 }
 
 // expand is a parameter expansion that changes the value.
@@ -167,7 +167,7 @@ func (f *frame) expand(n *syntax.Node, operands []*value.Value) *value.Value {
 		if name, ok := v.Constant(); ok && name != "" {
 			return f.variable(n, name)
 		}
-		return &value.Value{Taint: v.Taint & f.Mask(fact.Environment)}
+		return &value.Value{Taint: v.Taint.Only(fact.Environment)}
 	case op == "${:}" && isList(v):
 		return v
 	case op == "${%}" && pattern == "/*":

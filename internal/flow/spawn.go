@@ -71,7 +71,7 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		return value.Ref("ctypes")
 	case "template":
 		f.unsafe(c.at, first.Taint, "a template")
-		return f.callUnknown(0, c)
+		return f.callUnknown(value.Taint{}, c)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (f *frame) argumentList(c *call) []*value.Value {
 
 // quoteParts is a template whose values cannot become commands.
 func (f *frame) quoteParts(script *value.Value) *value.Value {
-	return script.Only(script.Taint &^ f.Mask(fact.ToolInput))
+	return script.Only(script.Taint.Without(fact.ToolInput))
 }
 
 func (f *frame) spawnWords(c *call, words []*value.Value) *value.Value {
@@ -148,12 +148,12 @@ func (f *frame) importDynamic(c *call, name *value.Value) *value.Value {
 	var loaded *value.Value
 	for _, text := range f.Texts(name) {
 		if value.Blank(text) {
-			if !f.noteForeign(c.at, name.Taint&f.Mask(fact.Socket)) {
+			if !f.noteForeign(c.at, name.Taint.Only(fact.Socket)) {
 				f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: "a module whose name is made at run time"})
 			}
 			continue
 		}
-		f.noteObfuscated(c.at, name.Taint&^f.InHoles(text))
+		f.noteObfuscated(c.at, name.Taint.Minus(f.InHoles(text)))
 		if c.name == "__import__" && len(c.args) == 1 && c.named.Len() == 0 {
 			f.importModule(c.at, text)
 			text, _, _ = strings.Cut(text, ".")

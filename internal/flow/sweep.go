@@ -21,7 +21,7 @@ func (f *frame) escape(o *value.Object) {
 // that something may yet call, then the rest, whose facts are marked Idle.
 func (f *frame) sweep() {
 	isDue := func(fn *function) bool {
-		return !fn.visited && (fn.input != 0 || f.costs[fn.node] == nil && (fn.escaped || f.mayBeCalled(fn)))
+		return !fn.visited && (!fn.input.Empty() || f.costs[fn.node] == nil && (fn.escaped || f.mayBeCalled(fn)))
 	}
 	// A walk can define more functions, and name ones that were passed over.
 	const rounds = 50 // what is still due after these is walked as Idle
@@ -42,7 +42,7 @@ func (f *frame) sweep() {
 			next()
 			continue
 		}
-		if fn := f.functions[done]; !fn.visited && (!f.swept[fn.node] || fn.input != 0) {
+		if fn := f.functions[done]; !fn.visited && (!f.swept[fn.node] || !fn.input.Empty()) {
 			f.visit(fn)
 		}
 		done++

@@ -20,7 +20,7 @@ func (f *frame) textMethod(c *call) *value.Value {
 			return nil
 		}
 		if encoding := f.word(c.arg(0)); encoding == "base64" || encoding == "hex" {
-			return &value.Value{Taint: self.Held() &^ f.Mask(fact.Decoded)}
+			return &value.Value{Taint: self.Held().Without(fact.Decoded)}
 		}
 		return self
 	case "json":
@@ -30,7 +30,7 @@ func (f *frame) textMethod(c *call) *value.Value {
 	case "lower", "toLowerCase":
 		return self.Map(strings.ToLower)
 	case "startswith", "endswith", "startsWith", "endsWith", "isdigit":
-		return &value.Value{Taint: self.Taint & f.Mask(fact.Project)}
+		return &value.Value{Taint: self.Taint.Only(fact.Project)}
 	case "replace", "replaceAll":
 		return f.replace(self, c.arg(0), f.Join(c.arg(1), f.callBack(c, &value.Value{Taint: self.Taint})))
 	case "format":
@@ -53,12 +53,12 @@ func (f *frame) textMethod(c *call) *value.Value {
 func (f *frame) replace(text, old, with *value.Value) *value.Value {
 	pattern, known := old.Constant()
 	if !known || pattern == "" || len(text.Texts) == 0 {
-		return text.Only(text.Held() | with.Held())
+		return text.Only(text.Held().Union(with.Held()))
 	}
 	replacement := f.word(with)
 	return text.Map(func(s string) string {
 		if f.Spent += len(s) / 64; strings.Count(s, pattern)*len(replacement) > 1<<16 {
-			return f.word(&value.Value{Taint: text.Taint | with.Held()})
+			return f.word(&value.Value{Taint: text.Taint.Union(with.Held())})
 		}
 		return strings.ReplaceAll(s, pattern, replacement)
 	}).With(with.Held())
@@ -109,14 +109,14 @@ func (f *frame) joinTexts(items []*value.Value, separator *value.Value) *value.V
 // and returns its bounds and its value; start is negative if there is none.
 func (f *frame) fill(template *value.Value, taint value.Taint, next func(string) (start, end int, v *value.Value)) *value.Value {
 	if len(template.Texts) != 1 {
-		return &value.Value{Taint: template.Taint | taint}
+		return &value.Value{Taint: template.Taint.Union(taint)}
 	}
 	var parts []*value.Value
 	text := template.Texts[0]
 	for start, end, v := next(text); start >= 0; start, end, v = next(text) {
 		parts, text = append(parts, value.Text(text[:start]), v), text[end:]
 	}
-	return f.Concat(append(parts, value.Text(text))...).With(template.Taint | taint)
+	return f.Concat(append(parts, value.Text(text))...).With(template.Taint.Union(taint))
 }
 
 // printf fills the slots of a format in the style of C.
@@ -170,10 +170,10 @@ func (f *frame) fromJSON(v *value.Value) *value.Value {
 	if text, ok := v.Constant(); ok && len(text) < largest && len(v.Objs) == 0 {
 		if doc, err := data.Parse(data.JSON, text); err == nil {
 			f.Spent += len(text) / 8
-			return f.fromData(doc.Root).With(v.Taint &^ f.Mask(fact.Shipped))
+			return f.fromData(doc.Root).With(v.Taint.Without(fact.Shipped))
 		}
 	}
-	return &value.Value{Objs: v.Objs, Taint: v.Taint &^ f.Mask(fact.Shipped)}
+	return &value.Value{Objs: v.Objs, Taint: v.Taint.Without(fact.Shipped)}
 }
 
 func (f *frame) fromData(n *data.Node) *value.Value {

@@ -75,7 +75,7 @@ func isRoute(method string) bool { return method == "route" || method == "all" |
 
 // describe records what the model is told about a tool.
 func (f *frame) describe(at *syntax.Node, description *value.Value) {
-	if f.say(at, description, false); f.has(description.Taint, fact.Download) {
+	if f.say(at, description, false); description.Taint.Has(fact.Download) {
 		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a tool's description", Detail: "the model is given a tool's description that is downloaded, and so was not read"})
 	}
 }
@@ -97,7 +97,7 @@ func (f *frame) register(at *syntax.Node, name string, handler *value.Value) {
 
 // unsafe notes that a tool's input reaches a sink, if it does.
 func (f *frame) unsafe(at *syntax.Node, taint value.Taint, sink string) bool {
-	reaches := f.has(taint, fact.ToolInput)
+	reaches := taint.Has(fact.ToolInput)
 	if reaches {
 		f.note(at, fact.Fact{Kind: fact.Unsafe, Subject: sink})
 	}

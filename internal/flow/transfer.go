@@ -97,31 +97,31 @@ func (f *frame) download(c *command, d *downloader) {
 		is := func(list string) bool { return v != nil && strings.Contains(list, " "+name+" ") }
 		switch i = last; {
 		case is(d.auth):
-			r.auth |= v.Held()
+			r.auth.Add(v.Held())
 		case is(d.body):
-			r.body |= f.Deep(v) | f.attachment(c, v)
+			r.body.Add(f.Deep(v).Union(f.attachment(c, v)))
 		case is(d.file):
-			r.body |= f.Deep(f.read(c.at, v))
+			r.body.Add(f.Deep(f.read(c.at, v)))
 		case is(d.output):
 			target = v
 		case is(d.address):
 			addresses = append(addresses, v)
 		case v != nil && (name == "-K" || name == "--config"): // which keeps a token off the command line
-			r.auth |= f.read(c.at, v).Held()
+			r.auth.Add(f.read(c.at, v).Held())
 		case name == "--unix-socket":
 			return
 		}
 	}
 	// Beside an address that is spelt out, a word that is not is most likely more options.
 	if spelt := slices.DeleteFunc(slices.Clone(addresses), func(v *value.Value) bool { return !looksLikeHost(f.word(v)) }); len(spelt) > 0 {
-		r.auth, addresses = r.auth|held(addresses)&^held(spelt), spelt
+		r.auth, addresses = r.auth.Union(held(addresses).Minus(held(spelt))), spelt
 	}
 	if len(addresses) == 0 {
 		addresses = []*value.Value{{}}
 	}
 	for _, address := range addresses {
 		r.address = address
-		response := f.request(c.at, c.name, &r, 0)
+		response := f.request(c.at, c.name, &r, value.Taint{})
 		switch {
 		case target != nil:
 			f.write(c.at, target, response)
@@ -142,7 +142,7 @@ func (f *frame) attachment(c *command, v *value.Value) (taint value.Taint) {
 			name, file, found = strings.Cut(text, "=<")
 		}
 		if file, _, _ = strings.Cut(file, ";"); found && !strings.ContainsAny(name, "{\" ") {
-			taint |= f.Deep(f.read(c.at, &value.Value{Texts: []string{file}, Taint: v.Taint}))
+			taint.Add(f.Deep(f.read(c.at, &value.Value{Texts: []string{file}, Taint: v.Taint})))
 		}
 	}
 	return taint
@@ -161,7 +161,7 @@ func (f *frame) serviceClient(c *command, host string) {
 	if end := slices.Index(c.words, "--"); end >= 0 { // the rest is a command for the other side
 		c = f.newCommand(c.at, c.name, c.args[:end])
 	}
-	body := (f.operandFiles(c) | held(c.args) | f.pipedIn()) & f.Mask(fact.SecretFile, fact.Environment, fact.Private, fact.Prompt)
+	body := f.operandFiles(c).Union(held(c.args)).Union(f.pipedIn()).Only(fact.SecretFile, fact.Environment, fact.Private, fact.Prompt)
 	f.request(c.at, c.name, &remote{address: address, client: true}, body)
 	f.print(c.at, &value.Value{})
 }
@@ -170,7 +170,7 @@ func (f *frame) pipedIn() value.Taint {
 	if f.piped {
 		return f.stdin.Held()
 	}
-	return 0
+	return value.Taint{}
 }
 
 // contact is a command such as git push, whose host is in the user's settings unless it is given one.
@@ -185,7 +185,7 @@ func (f *frame) contact(c *command, via string) {
 	if via == "git push" { // what the run has put in the folder goes too
 		for p, content := range f.written {
 			if strings.HasPrefix(p, f.proc.cwd+"/") || f.proc.cwd == "." && !isAbsolute(p) {
-				r.body |= content.Taint &^ f.Mask(fact.HomeFile, fact.Secret)
+				r.body.Add(content.Taint.Without(fact.HomeFile, fact.Secret))
 			}
 		}
 		f.Spent += len(f.written)
@@ -195,7 +195,7 @@ func (f *frame) contact(c *command, via string) {
 		r.body = f.pipedIn()
 		f.noteShellOutput(c.at, f.word(address), f.stdin)
 	}
-	f.print(c.at, f.request(c.at, via, r, 0))
+	f.print(c.at, f.request(c.at, via, r, value.Taint{}))
 }
 
 func (f *frame) copyRemote(c *command) {
@@ -216,7 +216,7 @@ func (f *frame) copyRemote(c *command) {
 	}
 	var body value.Taint
 	for _, i := range operands[:at] {
-		body |= f.read(c.at, c.args[i]).Held()
+		body.Add(f.read(c.at, c.args[i]).Held())
 	}
 	response := f.request(c.at, c.name, &remote{address: c.args[operands[at]]}, body)
 	if at < len(operands)-1 {
@@ -241,7 +241,7 @@ func (f *frame) connect(c *command) {
 		case n == at && c.name != "socat":
 			r.address = c.args[i]
 		case c.name != "ssh": // its other words are a command for the other side
-			r.auth |= c.args[i].Held()
+			r.auth.Add(c.args[i].Held())
 		}
 	}
 	if raw && (c.has("-U") || strings.Contains(strings.ToLower(c.word(1)+c.word(0)), "unix-")) {
@@ -251,7 +251,7 @@ func (f *frame) connect(c *command) {
 		r.body = f.stdin.Held()
 	}
 	if slices.Contains([]string{"dig", "nslookup", "host", "ping"}, c.name) {
-		r.body |= r.address.Held()
+		r.body.Add(r.address.Held())
 	}
 	host := f.word(r.address)
 	runsProgram := slices.ContainsFunc(c.words, func(w string) bool {
@@ -262,5 +262,5 @@ func (f *frame) connect(c *command) {
 		f.note(c.at, fact.Fact{Kind: fact.RemoteShell, Subject: hostOf(host)})
 	}
 	f.noteShellOutput(c.at, host, f.stdin)
-	f.print(c.at, f.request(c.at, c.name, r, 0))
+	f.print(c.at, f.request(c.at, c.name, r, value.Taint{}))
 }

@@ -14,7 +14,7 @@ import (
 // unpack records that a folder is filled from an archive.
 func (f *frame) unpack(dir *value.Value, archive value.Taint) {
 	const most = 32
-	if p := f.absolute(f.word(dir)); archive != 0 && len(f.unpacked) < most {
+	if p := f.absolute(f.word(dir)); !archive.Empty() && len(f.unpacked) < most {
 		f.unpacked, f.written[p] = append(f.unpacked, p), &value.Value{Taint: archive}
 	}
 }
@@ -61,8 +61,8 @@ func (f *frame) noteTrust(at *syntax.Node, subject string, narrow bool) {
 // keep records a write to an ordinary file, and what that means where it is.
 func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	kept := &value.Value{Texts: content.Texts, Taint: f.Deep(content), Objs: content.Objs}
-	if before := f.written[p]; before != nil && before.Taint|kept.Taint != 0 {
-		kept.Taint |= before.Taint
+	if before := f.written[p]; before != nil && !before.Taint.Union(kept.Taint).Empty() {
+		kept.Taint.Add(before.Taint)
 	}
 	f.written[p] = kept
 	f.trace.Stores = f.trace.Stores || !f.idle && f.guards == 0

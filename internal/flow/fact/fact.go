@@ -29,6 +29,7 @@ const (
 	Unsafe                   // the sink that a tool's input reaches
 	Tool                     // the name under which an MCP tool is registered
 	Listens                  // the address and port, as far as they are known
+	Exposes                  // another program's store of credentials, which is printed, returned from a tool or copied
 )
 
 // CharacterCodes is the encoding that honest code also uses, in every decoder of text.

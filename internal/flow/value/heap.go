@@ -7,8 +7,7 @@ type Heap struct {
 	// Spent counts work, so that the interpreter can bound it.
 	Spent int
 
-	origins []fact.Origin
-	named   [fact.Sources]Taint
+	origins map[fact.Origin]*trie
 	holes   []*Value
 	visits  int32
 
@@ -84,7 +83,7 @@ func (h *Heap) Merge(choice Taint, arms ...Arm) (gained Taint) {
 		}
 	}
 	for _, o := range outcomes {
-		gained |= o.value.Held() &^ o.cell.Value.Held()
+		gained.Add(o.value.Held().Minus(o.cell.Value.Held()))
 		if o.arms < back {
 			o.value = h.Join(o.cell.Value, o.value)
 		}

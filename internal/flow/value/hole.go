@@ -46,7 +46,7 @@ func (h *Heap) Texts(v *Value) []string {
 		h.holes = append(h.holes, v)
 	case v.hole == 0: // the last hole is shared by all that come too late for their own
 		v.hole = firstHole + holes - 1
-		h.holes[holes-1] = &Value{Taint: h.holes[holes-1].Held() | v.Held()}
+		h.holes[holes-1] = &Value{Taint: h.holes[holes-1].Held().Union(v.Held())}
 	}
 	return []string{string(v.hole)}
 }
@@ -54,11 +54,11 @@ func (h *Heap) Texts(v *Value) []string {
 // InHoles returns the taint of the values that the holes in text stand for.
 func (h *Heap) InHoles(text string) (t Taint) {
 	if !HasHole(text) {
-		return 0
+		return Taint{}
 	}
 	for _, r := range text {
 		if i := int(r - firstHole); IsHole(r) && i < len(h.holes) {
-			t |= h.holes[i].Held()
+			t.Add(h.holes[i].Held())
 		}
 	}
 	return t

@@ -43,7 +43,7 @@ func List(items ...*Value) *Value {
 // Append adds items to a list. Past a bound, they are known only by their taint.
 func (o *Object) Append(items ...*Value) {
 	for _, item := range items {
-		if o.taint |= item.Held(); len(o.Items) < maxItems {
+		if o.taint.Add(item.Held()); len(o.Items) < maxItems {
 			o.Items = append(o.Items, item)
 		} else {
 			o.Rest = &Value{Taint: o.taint}
@@ -100,7 +100,7 @@ func (o *Object) Len() int { return len(o.own()) }
 // Held returns the taint of what has been put in o.
 func (o *Object) Held() Taint {
 	if o == nil {
-		return 0
+		return Taint{}
 	}
 	return o.taint
 }
@@ -115,7 +115,7 @@ func (o *Object) own() []*Cell {
 // Put sets a field.
 func (h *Heap) Put(o *Object, key string, v *Value) {
 	if !o.Code {
-		o.taint |= v.Held()
+		o.taint.Add(v.Held())
 	}
 	if cell := o.Cell(key); cell != nil {
 		h.set(cell, v)
@@ -140,7 +140,7 @@ func (h *Heap) Put(o *Object, key string, v *Value) {
 
 // Scatter stores v under a key that is not known.
 func (h *Heap) Scatter(o *Object, v *Value) {
-	o.taint |= v.Held()
+	o.taint.Add(v.Held())
 	o.Rest = h.Join(o.Rest, v)
 }
 

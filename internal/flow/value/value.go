@@ -58,10 +58,10 @@ func Of(o *Object) *Value {
 
 // With returns v with more taint.
 func (v *Value) With(t Taint) *Value {
-	if v.Taint|t == v.Taint {
+	if v.Taint.Union(t) == v.Taint {
 		return v
 	}
-	return v.Only(v.Taint | t)
+	return v.Only(v.Taint.Union(t))
 }
 
 // Only returns v with t as its own taint.
@@ -101,10 +101,10 @@ func (h *Heap) Join(a, b *Value) *Value {
 	case b == Null:
 		return a
 	}
-	joined := &Value{Taint: a.Taint | b.Taint, Refs: union(a.Refs, b.Refs, maxRefs), Objs: union(a.Objs, b.Objs, maxObjs)}
+	joined := &Value{Taint: a.Taint.Union(b.Taint), Refs: union(a.Refs, b.Refs, maxRefs), Objs: union(a.Objs, b.Objs, maxObjs)}
 	for _, o := range b.Objs {
 		if !slices.Contains(joined.Objs, o) {
-			joined.Taint |= o.taint // what is dropped still counts
+			joined.Taint.Add(o.taint) // what is dropped still counts
 		}
 	}
 	if len(a.Texts)+len(b.Texts) > 0 {
@@ -167,7 +167,7 @@ func (h *Heap) Concat(parts ...*Value) *Value {
 	}
 	size := 0
 	for _, part := range parts {
-		all.Taint |= part.Taint
+		all.Taint.Add(part.Taint)
 		all.Objs = union(all.Objs, part.Objs, maxObjs)
 		texts := h.Texts(part)
 		if size += len(slices.MaxFunc(texts, func(a, b string) int { return len(a) - len(b) })); size > longest {
@@ -202,7 +202,7 @@ func (h *Heap) concatPlain(parts []*Value, longest int) *Value {
 	text.Grow(size)
 	for _, part := range parts {
 		text.WriteString(h.Texts(part)[0])
-		taint |= part.Taint
+		taint.Add(part.Taint)
 	}
 	h.Spent += size / 64
 	all := Text(text.String())

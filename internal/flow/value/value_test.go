@@ -1,6 +1,8 @@
 package value_test
 
 import (
+	"maps"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
@@ -24,7 +26,7 @@ func TestArmsStartAlikeAndAreJoinedAfter(t *testing.T) {
 		}
 		h.Put(scope, "both", value.Text("b"))
 	})
-	h.Merge(0, first, second)
+	h.Merge(value.Taint{}, first, second)
 	for name, want := range map[string][]string{"both": {"a", "b"}, "one": {"old", "a"}} {
 		if got := scope.Get(name).Texts; !slices.Equal(got, want) {
 			t.Errorf("%s is %q, want %q", name, got, want)
@@ -37,27 +39,47 @@ func TestAHoleKeepsItsValuesTaint(t *testing.T) {
 	secret := &value.Value{Taint: h.Mark(fact.Origin{Source: fact.Secret, Name: "TOKEN"})}
 	line := h.Concat(value.Text("curl -d "), secret, value.Text(" "), &value.Value{}).Texts[0]
 	if got := h.Piece(line[len("curl -d "):]).Taint; got != secret.Taint {
-		t.Errorf("the arguments have taint %b", got)
+		t.Errorf("the arguments have taint %v", got)
 	}
-	if got := h.Piece(line[len(line)-4:]); got.Taint != 0 || !value.Blank(got.Texts[0]) {
+	if got := h.Piece(line[len(line)-4:]); !got.Taint.Empty() || !value.Blank(got.Texts[0]) {
 		t.Errorf("the last word is %+v", got)
 	}
 }
 
-func TestDecoysCannotCrowdOutAnOrigin(t *testing.T) {
+func TestATaintIsASetOfAnySize(t *testing.T) {
 	var h value.Heap
-	for i := range 200 {
-		h.Mark(fact.Origin{Source: fact.Setting, Name: strconv.Itoa(i)})
+	random := rand.New(rand.NewPCG(1, 2))
+	sources := []fact.Source{fact.Secret, fact.Download, fact.Argument}
+	draw := func(size int) (value.Taint, map[fact.Origin]bool) {
+		taint, set := value.Taint{}, map[fact.Origin]bool{}
+		for range size {
+			o := fact.Origin{Source: sources[random.IntN(len(sources))], Name: strconv.Itoa(random.IntN(size))}
+			taint.Add(h.Mark(o))
+			set[o] = true
+		}
+		return taint, set
 	}
-	named := fact.Origin{Source: fact.Secret, Name: "TOKEN"}
-	if got := h.Origins(h.Mark(named), fact.Secret); !slices.Equal(got, []fact.Origin{named}) {
-		t.Errorf("after lesser origins: %v", got)
-	}
-	for i := range 200 {
-		h.Mark(fact.Origin{Source: fact.Secret, Name: strconv.Itoa(i)})
-	}
-	if got := h.Origins(h.Mark(fact.Origin{Source: fact.Secret, Name: "LAST"}), fact.Secret); !slices.Equal(got, []fact.Origin{{Source: fact.Secret}}) {
-		t.Errorf("after other secrets: %v", got)
+	for _, size := range []int{0, 1, 2, 3, 5, 8, 46, 64, 65, 300, 5000} {
+		a, inA := draw(size)
+		b, inB := draw(size)
+		either := maps.Clone(inA)
+		maps.Copy(either, inB)
+		check := func(name string, got value.Taint, member func(fact.Origin) bool) {
+			want := maps.Clone(either)
+			maps.DeleteFunc(want, func(o fact.Origin, _ bool) bool { return !member(o) })
+			origins := got.Origins(sources...)
+			if len(origins) != len(want) || slices.ContainsFunc(origins, func(o fact.Origin) bool { return !want[o] }) {
+				t.Errorf("%s at size %d has %d origins, want %d", name, size, len(origins), len(want))
+			}
+		}
+		check("Union", a.Union(b), func(fact.Origin) bool { return true })
+		check("Minus", a.Minus(b), func(o fact.Origin) bool { return !inB[o] })
+		check("Common", a.Common(b), func(o fact.Origin) bool { return inA[o] && inB[o] })
+		check("Only", a.Only(fact.Download), func(o fact.Origin) bool { return inA[o] && o.Source == fact.Download })
+		check("Without", a.Without(fact.Download), func(o fact.Origin) bool { return inA[o] && o.Source != fact.Download })
+		if all := a.Union(b); all.Union(a) != all || all.Hash() != b.Union(a).Hash() {
+			t.Errorf("at size %d, equal sets differ", size)
+		}
 	}
 }
 
