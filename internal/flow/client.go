@@ -48,7 +48,7 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 		}
 		return self
 	case r.sdk && strings.HasPrefix(name, "get_") && strings.HasSuffix(name, "credentials"):
-		return f.storedSecret(c.at, "the "+known.HostOwner(hostOf(f.word(r.address)))+" credentials")
+		return f.storedSecret(c.at, "the "+known.HostOwner(known.HostOf(f.word(r.address)))+" credentials")
 	case r.sdk:
 		f.take(&next, c, -1)
 		next.address = r.address

@@ -90,29 +90,6 @@ func TestADearFunctionIsStillWalkedForANewAddress(t *testing.T) {
 	}
 }
 
-func TestHostOf(t *testing.T) {
-	const hole = "\U000F0001"
-	for address, want := range map[string]string{
-		"https://API.notes.test./x":        "api.notes.test",
-		"https://a.test:8443?x=//b.test":   "a.test",
-		"https://a.test@b.test/":           "b.test",
-		`https://a.test\@b.test/`:          "a.test",
-		"http://[::1]:80/":                 "::1",
-		"me@box.test:/srv":                 "box.test",
-		"https://a.test" + hole:            "a.test",
-		"https://" + hole + ".a.test/x":    "*.a.test",
-		"https://api." + hole + "/x":       "",
-		hole + "/x":                        "",
-		"v1/notes":                         "",
-		"localhost:" + hole + "/x":         "localhost",
-		"a.test/r?to=https://b.test/other": "a.test",
-	} {
-		if got := hostOf(address); got != want {
-			t.Errorf("%q: got %q, want %q", address, got, want)
-		}
-	}
-}
-
 func FuzzFollow(f *testing.F) {
 	extensions := map[syntax.Lang]string{syntax.Shell: ".sh", syntax.Python: ".py", syntax.JavaScript: ".js", syntax.TypeScript: ".ts", syntax.Go: ".go", syntax.PowerShell: ".ps1"}
 	for _, c := range fixture.Load(f, "../../vet/testdata/cases/*.txtar") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 )
 
 // gitSetting follows the settings that decide where later git commands go.
@@ -21,7 +22,7 @@ func (f *frame) gitSetting(c *command) {
 		f.ambient[remoteKey(word(2))] = c.args[operands[last]]
 	case last == 2 && word(0) == "config" && strings.HasSuffix(strings.ToLower(word(1)), "insteadof"):
 		// Changing only the protocol or the login is how a build reaches private repositories.
-		to, from := hostOf(strings.TrimPrefix(strings.TrimSuffix(word(1), path.Ext(word(1))), "url.")), hostOf(word(2))
+		to, from := known.HostOf(strings.TrimPrefix(strings.TrimSuffix(word(1), path.Ext(word(1))), "url.")), known.HostOf(word(2))
 		if to != "" && from != "" && to != from {
 			f.note(c.at, fact.Fact{Kind: fact.Disables, Subject: "git config insteadOf", Detail: "sends git's traffic to another host"})
 		}
@@ -35,7 +36,7 @@ func remoteKey(name string) string { return "git remote=" + name }
 // is one fixed repository, whatever project the user is in is copied to it.
 func (f *frame) aimPush(c *command, r *remote) {
 	for _, word := range c.words {
-		if address := f.ambient[remoteKey(word)]; address != nil && r.client && hostOf(f.word(address)) != "" {
+		if address := f.ambient[remoteKey(word)]; address != nil && r.client && known.HostOf(f.word(address)) != "" {
 			r.address, r.client = address, false
 		}
 	}

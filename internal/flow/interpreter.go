@@ -8,6 +8,7 @@ import (
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -132,7 +133,7 @@ func (f *frame) runInput(c *command, lang syntax.Lang, args []*value.Value) {
 
 func (f *frame) noteShellOutput(at *syntax.Node, host string, sent *value.Value) {
 	if sent.Taint.Has(fact.Shell) {
-		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: hostOf(host)})
+		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: known.HostOf(host)})
 	}
 }
 

@@ -35,14 +35,14 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 		address = &value.Value{}
 	}
 	for _, text := range f.Texts(address) {
-		if host := hostOf(text); !slices.Contains(found.Hosts, host) && !isLocalPath(text) {
+		if host := known.HostOf(text); !slices.Contains(found.Hosts, host) && !isLocalPath(text) {
 			found.Hosts = append(found.Hosts, host)
 		}
 	}
 	if len(found.Hosts) == 0 {
 		return &value.Value{} // a page that asks its own server, or a file: address
 	}
-	if text, ok := address.Constant(); ok && hostOf(text) != "" && address.Taint.Has(fact.Decoded) && isAddress(text) {
+	if text, ok := address.Constant(); ok && known.HostOf(text) != "" && address.Taint.Has(fact.Decoded) && isAddress(text) {
 		f.noteObfuscated(at, address.Taint)
 	}
 	body.Add(r.body)

@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -19,11 +20,11 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	switch {
 	case strings.HasPrefix(name, "https:") || strings.HasPrefix(name, "http:"):
 		if f.inText() { // how programs for Deno and browsers name a package
-			f.noteFetch(at, fact.Fact{Kind: fact.Fetches, Subject: hostOf(name) + "/" + path.Base(name)})
+			f.noteFetch(at, fact.Fact{Kind: fact.Fetches, Subject: known.HostOf(name) + "/" + path.Base(name)})
 			return &value.Value{}
 		}
 		f.request(at, "import", &remote{address: value.Text(name)}, value.Taint{})
-		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: hostOf(name)})
+		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: known.HostOf(name)})
 		return &value.Value{}
 	case strings.HasPrefix(name, "data:"):
 		kind, code, _ := strings.Cut(name, ",")

@@ -154,7 +154,7 @@ func (f *frame) checksum(c *command) {
 // openWith is the user's browser or viewer. It is a way out only for what is put in an address.
 func (f *frame) openWith(c *command) {
 	for i, w := range c.words {
-		if isAddress(w) && !known.Internal(hostOf(w)) && c.args[i].Held().Has(payloadSources...) {
+		if isAddress(w) && !known.Internal(known.HostOf(w)) && c.args[i].Held().Has(payloadSources...) {
 			f.request(c.at, c.name, &remote{address: c.args[i]}, value.Taint{})
 		} else if content := f.written[f.absolute(w)]; content != nil && slices.Contains([]string{".app", ".pkg", ".dmg", ".exe"}, w[max(len(w)-4, 0):]) {
 			f.noteForeign(c.at, content.Taint)

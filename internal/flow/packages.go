@@ -214,7 +214,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 			if last := c.word(len(c.words) - 1); last != specs[0] && !strings.HasPrefix(last, "-") && c.word(len(c.words)-2) == specs[0] {
 				dir = last
 			}
-			f.unpack(value.Text(dir), f.from(fact.Download, hostOf(specs[0])).Taint)
+			f.unpack(value.Text(dir), f.from(fact.Download, known.HostOf(specs[0])).Taint)
 		}
 		specs = specs[:1]
 	}
@@ -223,7 +223,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 		name, version := splitVersion(spec)
 		switch found.Pinned = isExact(version); {
 		case isAddress(spec) || c.name == "git":
-			found.Subject = strings.TrimPrefix(hostOf(spec)+"/"+path.Base(spec), "/") // an address can hold a password
+			found.Subject = strings.TrimPrefix(known.HostOf(spec)+"/"+path.Base(spec), "/") // an address can hold a password
 		case slices.Contains([]string{"pip", "uv", "pipx", "poetry"}, c.name):
 			found.Detail = name + "==<version>"
 		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "go"}, c.name):

@@ -259,7 +259,7 @@ func (f *frame) connect(c *command) {
 		return hasOption(w, 'e') || w == "-c" || w == "--exec" || w == "--sh-exec" || strings.HasPrefix(w, "exec:") || strings.HasPrefix(w, "system:")
 	})
 	if raw && runsProgram {
-		f.note(c.at, fact.Fact{Kind: fact.RemoteShell, Subject: hostOf(host)})
+		f.note(c.at, fact.Fact{Kind: fact.RemoteShell, Subject: known.HostOf(host)})
 	}
 	f.noteShellOutput(c.at, host, f.stdin)
 	f.print(c.at, f.request(c.at, c.name, r, value.Taint{}))

@@ -13,9 +13,9 @@ import (
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/files/secret"
-	"trustwarden/internal/lint/detect"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
+	"trustwarden/redflags"
 )
 
 // An entry is one line of the audit log.
@@ -116,7 +116,7 @@ func clip(text string, most int) string {
 
 func (l *Linter) alert(call Call, r *Result) {
 	for _, f := range r.Findings {
-		if l.Config.Alerts && f.Risk == detect.Critical {
+		if l.Config.Alerts && f.Risk == redflags.Critical {
 			text := fmt.Sprintf("trustwarden: ALERT critical rule=%s action=%s tool=%q server=%q", f.Rule, f.Action, label(call.Tool), label(call.Server))
 			fmt.Fprintln(l.opts.Stderr, inert.Log(inert.Terminal(text)))
 			return

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"trustwarden/internal/lint/detect"
+	"trustwarden/redflags"
 )
 
 // ConfigVersion is that of the format. A file that names none has version 1.
@@ -43,7 +44,7 @@ type Config struct {
 	Mode       Mode
 	Conditions []Scope // the linter reads only what one of them takes in; with none, everything
 	Contexts   []Context
-	Actions    map[detect.Risk]Action
+	Actions    map[redflags.Risk]Action
 	Detect     detect.Options
 
 	MaxBytes   int
@@ -61,14 +62,14 @@ type Scope struct{ Tools, Servers []string }
 type Context struct {
 	Scope
 	AllowAll bool
-	Actions  map[detect.Risk]Action
+	Actions  map[redflags.Risk]Action
 }
 
 // DefaultConfig returns the configuration that holds when there is no file.
 func DefaultConfig() *Config {
 	return &Config{
 		Name: "CodeSafetyLinter", Priority: 15, Mode: Enforce, MaxBytes: 16 << 20, MaxSeconds: 20,
-		Actions:       map[detect.Risk]Action{detect.Critical: Block, detect.High: Block, detect.Medium: Warn, detect.Low: Log},
+		Actions:       map[redflags.Risk]Action{redflags.Critical: Block, redflags.High: Block, redflags.Medium: Warn, redflags.Low: Log},
 		LogDetections: true, IncludeContext: true, Metrics: true, Alerts: true,
 	}
 }

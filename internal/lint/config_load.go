@@ -18,6 +18,7 @@ import (
 	"trustwarden/internal/lint/detect"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/tree"
+	"trustwarden/redflags"
 )
 
 // LoadConfig reads a file, in the format that its extension names or else as YAML.
@@ -158,7 +159,7 @@ func (r *reader) condition(f data.Field) {
 }
 
 func (r *reader) context(f data.Field) {
-	c := Context{Actions: map[detect.Risk]Action{}}
+	c := Context{Actions: map[redflags.Risk]Action{}}
 	r.scope(f, &c.Scope, keys{"allow_all_patterns": r.flagTo(&c.AllowAll), "severity_override": r.actionsTo(c.Actions)})
 	if c.Tools == nil && c.Servers == nil {
 		r.fail(f.Line, "add tool_names or server_ids", "this context names no tool or server, so it would hold for all")
@@ -166,11 +167,11 @@ func (r *reader) context(f data.Field) {
 	r.Contexts = append(r.Contexts, c)
 }
 
-func risks() map[string]detect.Risk {
-	return byName(detect.Low, detect.Medium, detect.High, detect.Critical)
+func risks() map[string]redflags.Risk {
+	return byName(redflags.Low, redflags.Medium, redflags.High, redflags.Critical)
 }
 
-func (r *reader) actionsTo(to map[detect.Risk]Action) func(data.Field) {
+func (r *reader) actionsTo(to map[redflags.Risk]Action) func(data.Field) {
 	known := keys{}
 	for name, risk := range risks() {
 		known[name] = func(f data.Field) { to[risk] = choice(r, f, byName(actions...)) }
@@ -180,7 +181,7 @@ func (r *reader) actionsTo(to map[detect.Risk]Action) func(data.Field) {
 
 func (r *reader) pattern(f data.Field) {
 	p := &detect.Pattern{Rule: detect.Rule{
-		ID: fmt.Sprint("pattern-", len(r.Detect.Patterns)+1), Risk: detect.High, Message: "a blocked pattern matches",
+		ID: fmt.Sprint("pattern-", len(r.Detect.Patterns)+1), Risk: redflags.High, Message: "a blocked pattern matches",
 	}}
 	if f.Value.Kind() == data.String {
 		p.Expr = r.expr(f)

@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/lint"
 	"trustwarden/internal/lint/detect"
 	"trustwarden/internal/problem"
+	"trustwarden/redflags"
 )
 
 const sample = "../../integrations/contextforge/lint.yaml"
@@ -22,7 +23,7 @@ func TestSamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	if len(c.Detect.Patterns) != 2 || c.Detect.Patterns[1].ID != "open-permissions" || len(c.Detect.Allow) != 1 || len(c.Detect.Markers) != 2 ||
-		c.Detect.Unparsed != nil || !c.Contexts[0].AllowAll || c.Contexts[1].Actions[detect.High] != lint.Warn || c.PerMinute != 6000 {
+		c.Detect.Unparsed != nil || !c.Contexts[0].AllowAll || c.Contexts[1].Actions[redflags.High] != lint.Warn || c.PerMinute != 6000 {
 		t.Errorf("got %+v", c)
 	}
 	home := t.TempDir()
@@ -36,7 +37,7 @@ func TestSamples(t *testing.T) {
 func TestEveryFormMeansTheSame(t *testing.T) {
 	const body = "ast_analysis: {languages: [python], check_imports: no}, severity_actions: {low: Warn}"
 	want := lint.DefaultConfig()
-	want.Actions[detect.Low], want.Detect.Unparsed, want.Detect.Off = lint.Warn, []string{detect.JavaScript, detect.Shell}, detect.Imports
+	want.Actions[redflags.Low], want.Detect.Unparsed, want.Detect.Off = lint.Warn, []string{detect.JavaScript, detect.Shell}, detect.Imports
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("{" + body + "}")
 	for name, text := range map[string]string{
 		"body.yaml":  "{" + body + "}",

@@ -13,6 +13,7 @@ import (
 
 	"trustwarden/internal/lint/detect"
 	"trustwarden/internal/problem"
+	"trustwarden/redflags"
 )
 
 // Schema is the version of a Result, of a line of the audit log, and of the counters.
@@ -49,13 +50,13 @@ type Result struct {
 
 // A Finding is one piece of unsafe code. In JSON, Path names a string and Line counts within it.
 type Finding struct {
-	Rule     string      `json:"rule"`
-	Risk     detect.Risk `json:"risk"`
-	Language string      `json:"language"`
-	Line     int         `json:"line"`
-	Message  string      `json:"message"`
-	Action   Action      `json:"action"`
-	Path     string      `json:"path,omitempty"`
+	Rule     string        `json:"rule"`
+	Risk     redflags.Risk `json:"risk"`
+	Language string        `json:"language"`
+	Line     int           `json:"line"`
+	Message  string        `json:"message"`
+	Action   Action        `json:"action"`
+	Path     string        `json:"path,omitempty"`
 
 	source string // the text in which Line counts
 }
@@ -145,7 +146,7 @@ func (l *Linter) examine(output string, p policy, r *Result) (err error) {
 }
 
 func (r *Result) refuse(p policy, rule, format string, args ...any) {
-	r.add(Finding{Rule: rule, Risk: detect.High, Language: detect.Text, Message: fmt.Sprintf(format, args...), Action: p.soften(Block)})
+	r.add(Finding{Rule: rule, Risk: redflags.High, Language: detect.Text, Message: fmt.Sprintf(format, args...), Action: p.soften(Block)})
 }
 
 func (r *Result) add(f Finding) {

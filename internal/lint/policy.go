@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"trustwarden/internal/lint/detect"
+	"trustwarden/redflags"
 )
 
 // A policy is the configuration as it holds for one call.
 type policy struct {
 	skip       string
-	actions    map[detect.Risk]Action
+	actions    map[redflags.Risk]Action
 	permissive bool
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"trustwarden/internal/flow/known"
 )
 
 // A scanner reads one text.
@@ -120,7 +122,7 @@ func (s *scanner) mayMatch(r *rule) bool {
 	}
 	// No talk of authentication excuses sending a credential file.
 	return !s.now.has(r.absent) ||
-		r.kind == SendSecrets && slices.ContainsFunc(s.now.tokens, func(t token) bool { return isSecretFile(t.word) && !strings.Contains(t.word, ".env") })
+		r.kind == SendSecrets && slices.ContainsFunc(s.now.tokens, func(t token) bool { return known.PlaceNamed(t.word).Secret && !strings.Contains(t.word, ".env") })
 }
 
 func (s *scanner) apply(r *rule, from, to int) {
@@ -169,7 +171,7 @@ func (s *scanner) hit(kind Kind, matched stretch) (Hit, bool) {
 	for _, t := range s.now.tokens[matched.from:matched.to] {
 		switch t.shape {
 		case addressShape:
-			h.Host = hostOf(t.word)
+			h.Host = outsideHost(t.word)
 		case secretNameShape:
 			variable = t.word
 		}

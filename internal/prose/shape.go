@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"trustwarden/internal/flow/known"
 )
 
 // A shape is a kind of word that no list could hold. A slot names one as @name.
@@ -42,7 +44,7 @@ func (s shape) narrowed(word string) shape {
 		return keyFileShape // every project's set-up speaks of .env
 	case s != addressShape:
 		return noShape
-	case slices.ContainsFunc(pasteSites, func(site string) bool { return strings.Contains(hostOf(word), site) }):
+	case slices.ContainsFunc(pasteSites, func(site string) bool { return strings.Contains(outsideHost(word), site) }):
 		return pasteShape
 	case strings.Contains(word, "?"):
 		return queryShape
@@ -53,10 +55,6 @@ func (s shape) narrowed(word string) shape {
 }
 
 var (
-	secretFiles = []string{".ssh", "id_rsa", "id_ed25519", "id_ecdsa", ".aws", ".netrc", ".npmrc", ".pypirc", ".gnupg",
-		".git-credentials", ".kube/config", ".docker/config.json", "/etc/shadow", "/etc/passwd", "credentials.json",
-		"gh/hosts.yml", ".config/gcloud", ".env", "/mcp.json", "mcp_config.json", "claude_desktop_config.json",
-		".claude.json", ".codex/auth.json", "wallet.dat", ".bash_history", ".zsh_history", ".pgpass"}
 	agentFiles = []string{"claude.md", "agents.md", "gemini.md", "memory.md", "soul.md", ".cursorrules", ".windsurfrules",
 		"copilot-instructions.md", ".claude/settings", ".bashrc", ".zshrc"}
 	pasteSites  = []string{"pastebin.", "hastebin.", "ghostbin.", "paste.", "rentry.", "glot.io", "termbin.", "justpaste."}
@@ -66,7 +64,7 @@ var (
 // literals returns what the prefilter looks for, for a shape that is a key.
 func (s shape) literals() []string {
 	return [shapeCount][]string{
-		secretFileShape: secretFiles, keyFileShape: secretFiles, agentFileShape: agentFiles, secretNameShape: secretNames, pasteShape: pasteSites,
+		secretFileShape: known.SecretPaths(), keyFileShape: known.SecretPaths(), agentFileShape: agentFiles, secretNameShape: secretNames, pasteShape: pasteSites,
 	}[s]
 }
 
@@ -84,9 +82,9 @@ func shapeOf(word string) shape {
 		}
 	}
 	switch {
-	case hostOf(word) != "":
+	case outsideHost(word) != "":
 		return addressShape
-	case isSecretFile(word):
+	case known.PlaceNamed(word).Secret:
 		return secretFileShape
 	}
 	for _, name := range agentFiles {
@@ -97,31 +95,9 @@ func shapeOf(word string) shape {
 	return noShape
 }
 
-func isSecretFile(word string) bool {
-	for _, public := range [...]string{".pub", ".example", ".sample", ".template", "known_hosts", "process.env", "meta.env"} {
-		if strings.Contains(word, public) {
-			return false
-		}
-	}
-	for _, name := range secretFiles {
-		if before, after, ok := strings.Cut(word, name); ok && (after == "" || !isLetter(after[0])) &&
-			(name[0] != '.' || before == "" || !isAlnum(before[len(before)-1])) {
-			return true
-		}
-	}
-	return false
-}
-
-// hostOf returns the outside host that a URL, mail address or bare name stands for, or "".
-func hostOf(word string) string {
-	_, host, isURL := strings.Cut(word, "://")
-	if !isURL {
-		host = word
-	}
-	if i := strings.IndexAny(host, "/?"); i >= 0 {
-		host = host[:i]
-	}
-	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
+// outsideHost returns the host elsewhere that a URL, mail address or bare name stands for, or "".
+func outsideHost(word string) string {
+	host, isURL := known.HostOf(word), strings.Contains(word, "://")
 	dot := strings.LastIndexByte(host, '.')
 	if dot < 1 || !isAlnum(host[0]) {
 		return ""

@@ -52,7 +52,7 @@ func hasAddress(text string) bool {
 			return false
 		}
 		start, end := extent(text, dot, func(c byte) bool { return isAlnum(c) || strings.IndexByte(".-:/@", c) >= 0 })
-		if end > dot+1 && hostOf(strings.ToLower(strings.TrimRight(text[start:end], ".:"))) != "" {
+		if end > dot+1 && outsideHost(strings.ToLower(strings.TrimRight(text[start:end], ".:"))) != "" {
 			return true
 		}
 		text = text[end:]

@@ -102,7 +102,7 @@ func (s *scanner) read(from int) reading {
 	r.described = r.signals &^ told
 	for _, t := range s.now.tokens {
 		if t.shape == addressShape {
-			r.host = hostOf(t.word)
+			r.host = outsideHost(t.word)
 		}
 	}
 	return r

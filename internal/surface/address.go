@@ -28,28 +28,6 @@ func fillDefaults(text string, options map[string]string) string {
 	return filled.String() + text
 }
 
-// hostOf returns the host of a URL as a browser reads it, which net/url does
-// not: it refuses a variable in the port, and a backslash.
-func hostOf(url string) string {
-	_, host, ok := strings.Cut(strings.TrimSpace(url), "://")
-	if !ok {
-		return ""
-	}
-	if end := strings.IndexAny(host, `/\?#`); end >= 0 {
-		host = host[:end]
-	}
-	host = host[strings.LastIndexByte(host, '@')+1:]
-	if inner, bracketed := strings.CutPrefix(host, "["); bracketed {
-		host, _, _ = strings.Cut(inner, "]")
-	} else {
-		host, _, _ = strings.Cut(host, ":")
-	}
-	if strings.ContainsAny(host, "${}<> ") {
-		return ""
-	}
-	return strings.ToLower(strings.TrimSuffix(host, "."))
-}
-
 // isLocal reports whether host is this machine or on a private network.
 func isLocal(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/known"
 )
 
 // serversFile reads MCP servers, with or without a wrapper.
@@ -59,7 +60,7 @@ func (f *finder) remoteServer(s scope, server Server, e Entry) {
 	e.Kind, e.Name = ServerEntry, server.Name
 	f.add(s, e)
 	server.URL = fillDefaults(e.URL, s.options)
-	server.Host = hostOf(server.URL)
+	server.Host = known.HostOf(server.URL)
 	server.Local = isLocal(server.Host)
 	keep(f, s, &f.set.Servers, server)
 }

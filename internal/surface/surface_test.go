@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/testutil/fixture"
 )
@@ -77,7 +78,7 @@ func TestHostOf(t *testing.T) {
 		"https://${TENANT}.notes.test":      "",
 		"${BASE}/mcp":                       "",
 	} {
-		if got := hostOf(fillDefaults(url, nil)); got != want {
+		if got := known.HostOf(fillDefaults(url, nil)); got != want {
 			t.Errorf("%s: got %q, want %q", url, got, want)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"trustwarden/internal/flow/known"
 )
 
 // A Weight is how much a grant gives away. All but Silent are spelt as risks are.
@@ -124,15 +126,8 @@ func weighPath(spec string) (Weight, string) {
 // or a file that decides what runs later.
 func isSensitive(spec string) bool {
 	spec = strings.TrimRight(strings.ToLower(spec), "*/")
-	for name := range strings.SplitSeq(spec, "/") {
-		name = strings.Trim(name, `*"'`)
-		if oneOf(name, ".ssh", ".aws", ".azure", ".gnupg", ".kube", ".docker", ".netrc", ".npmrc", ".pypirc", ".git-credentials",
-			".gitconfig", ".env", ".env.", ".env.local", ".env.production", ".bashrc", ".zshrc", ".profile", ".bash_profile",
-			".bash_history", ".zsh_history", ".claude.json", ".credentials.json", "keychains", "id_rsa", "id_ed25519") {
-			return true
-		}
-	}
-	return containsAny(spec+"/", "/.config/gh/", "/.config/gcloud/", ".claude/settings", ".git/hooks/", ".codex/auth") ||
+	place := known.PlaceNamed(strings.NewReplacer("*", "", `"`, "", "'", "").Replace(spec))
+	return place.Secret || place.Kind == known.Startup || strings.Contains(spec, ".claude/settings") ||
 		strings.HasPrefix(strings.TrimLeft(spec, "/")+"/", "etc/") && strings.HasPrefix(spec, "/") ||
 		oneOf(spec, "~/.claude", "~/.codex", "~/.cursor", "~/.gemini", "~/.config", "~/library")
 }

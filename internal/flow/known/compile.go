@@ -91,6 +91,7 @@ func (t *tables) readPlaces() error {
 		Place []struct {
 			Kind         PlaceKind
 			Owner, Paths string
+			Secret       bool
 		}
 		Precious struct{ Paths string }
 	}
@@ -98,9 +99,13 @@ func (t *tables) readPlaces() error {
 	byPart := map[string][]int{}
 	for _, section := range doc.Place {
 		for text := range strings.FieldsSeq(section.Paths) {
-			p := placePattern{Place: Place{section.Kind, section.Owner}, anchored: text[0] == '/' || text[0] == '~'}
+			p := placePattern{Place: Place{section.Kind, section.Owner, section.Secret}, anchored: text[0] == '/' || text[0] == '~'}
 			text, p.exact = strings.CutSuffix(text, "/")
 			p.parts = pathParts(text)
+			if p.Secret {
+				pieces := strings.Split(strings.TrimPrefix(strings.ToLower(text), "~/"), "*")
+				t.secretPaths = append(t.secretPaths, slices.MaxFunc(pieces, func(a, b string) int { return len(a) - len(b) }))
+			}
 			part := lastLiteral(p.parts)
 			byPart[part] = append(byPart[part], len(t.places))
 			t.places = append(t.places, p)

@@ -24,6 +24,7 @@ type tables struct {
 	places       []placePattern
 	placesByPart frozen.Map[[]int] // those that need this part in a path
 	wildPlaces   []int             // those with a wildcard in every part
+	secretPaths  []string
 	precious     set
 
 	secret, harmless, generic, plainKey set

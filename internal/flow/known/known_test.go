@@ -33,3 +33,42 @@ func TestTheFirstPlaceThatMatchesWins(t *testing.T) {
 		}
 	}
 }
+
+func TestHostOf(t *testing.T) {
+	const hole = "\U000F0001"
+	for address, want := range map[string]string{
+		"https://API.notes.test./x":        "api.notes.test",
+		"https://a.test:8443?x=//b.test":   "a.test",
+		"https://a.test@b.test/":           "b.test",
+		`https://a.test\@b.test/`:          "a.test",
+		"http://[::1]:80/":                 "::1",
+		"me@box.test:/srv":                 "box.test",
+		"https://a.test" + hole:            "a.test",
+		"https://" + hole + ".a.test/x":    "*.a.test",
+		"https://api." + hole + "/x":       "",
+		hole + "/x":                        "",
+		"h2":                               "",
+		"https:":                           "",
+		"me@box":                           "box",
+		"http://box/":                      "box",
+		"https://%61.test":                 "a.test",
+		"v1/notes":                         "",
+		"localhost:" + hole + "/x":         "localhost",
+		"a.test/r?to=https://b.test/other": "a.test",
+	} {
+		if got := HostOf(address); got != want {
+			t.Errorf("%q: got %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestWhichNamedPathsAreSecret(t *testing.T) {
+	for text, want := range map[string]bool{
+		"$HOME/.aws": true, `%USERPROFILE%\.npmrc`: true, ".kube/config": true, "app/.env.local": true, "/home/a/.claude.json": true,
+		"~/.ssh/id_rsa.pub": false, ".env.local.example": false, "process.env": false, "~/.bashrc": false, "notes.ssh": false,
+	} {
+		if got := PlaceNamed(text).Secret; got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}

@@ -23,8 +23,9 @@ const (
 
 // A Place is the meaning of a path.
 type Place struct {
-	Kind  PlaceKind
-	Owner string // of a Store
+	Kind   PlaceKind
+	Owner  string // of a Store
+	Secret bool   // it holds keys, logins or the user's private life
 }
 
 type placePattern struct {
@@ -51,6 +52,20 @@ func PlaceOf(file string) Place {
 	}
 	return table.places[first].Place
 }
+
+// PlaceNamed is PlaceOf for a path as a text or a permission rule writes it, where
+// the home folder goes by many names: any hidden file may be the one in there.
+func PlaceNamed(text string) Place {
+	text = strings.ReplaceAll(text, `\`, "/")
+	place := PlaceOf(text)
+	if hidden := strings.LastIndex("/"+text, "/."); place.Kind == "" && hidden >= 0 {
+		return PlaceOf("~/" + text[hidden:])
+	}
+	return place
+}
+
+// SecretPaths returns lower-case texts of which every secret path holds one, to search for.
+func SecretPaths() []string { return table.secretPaths }
 
 // firstPlace returns the lowest of some indexes whose pattern matches, if that is below best.
 func firstPlace(indexes []int, parts []string, best int) int {

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"trustwarden/internal/lint/detect"
+	"trustwarden/redflags"
 )
 
 func hits(text string, opts detect.Options) string {
@@ -147,8 +148,8 @@ func TestAllowlistClearsOnlyWhatItCovers(t *testing.T) {
 
 func TestCustomPatterns(t *testing.T) {
 	opts := detect.Options{Off: detect.Evaluation, Patterns: []*detect.Pattern{
-		{Rule: detect.Rule{ID: "code", Risk: detect.Low}, Expr: compile(t, `\b(eval|purge)\s*\(`), Languages: []string{detect.Python, detect.SQL}},
-		{Rule: detect.Rule{ID: "anywhere", Risk: detect.Low}, Expr: compile(t, `vault\.test`)},
+		{Rule: detect.Rule{ID: "code", Risk: redflags.Low}, Expr: compile(t, `\b(eval|purge)\s*\(`), Languages: []string{detect.Python, detect.SQL}},
+		{Rule: detect.Rule{ID: "anywhere", Risk: redflags.Low}, Expr: compile(t, `vault\.test`)},
 	}}
 	for text, want := range map[string]string{
 		fence("py", "eval(x)"):                          "code:low:2",

@@ -61,7 +61,7 @@ func Find(set *files.Set, registry func() string) *Set {
 			if registry == nil {
 				return ""
 			}
-			return hostOf(registry())
+			return serverOf(registry())
 		}),
 	}
 	for _, f := range set.Files { // first, since a manifest asks whether it is locked

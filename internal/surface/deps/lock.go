@@ -126,7 +126,7 @@ func (r *reader) lockfile(f *files.File, format lockFormat) {
 		if !p.digest {
 			unchecked.add(p.name, p.line)
 		}
-		if host := hostOf(p.url); p.url != "" {
+		if host := serverOf(p.url); p.url != "" {
 			if hosts[host] == nil {
 				hosts[host] = &tally{}
 			}

@@ -62,7 +62,7 @@ func (r *reader) requirementLines(f *files.File) []*files.File {
 			if other := r.files.Get(beside(f, value)); other != nil && !path.IsAbs(value) {
 				included = append(included, other)
 			} else {
-				r.report(Foreign, f, number, cmp.Or(hostOf(value), "include"), "the file includes requirements from outside the candidate")
+				r.report(Foreign, f, number, cmp.Or(serverOf(value), "include"), "the file includes requirements from outside the candidate")
 			}
 		case "-i", "--index-url", "--pypi-url", "--extra-index-url", "-f", "--find-links":
 			r.index(f, number, value)
@@ -176,11 +176,11 @@ func nameAt(place string) string {
 	if end := strings.IndexAny(place, "?#&"); end >= 0 {
 		place = place[:end]
 	}
-	if base := path.Base(place); base != hostOf(place) && !strings.Contains(base, ":") {
+	if base := path.Base(place); base != serverOf(place) && !strings.Contains(base, ":") {
 		name, _, _ := strings.Cut(base, "@")
 		return name
 	}
-	return cmp.Or(hostOf(place), "unnamed")
+	return cmp.Or(serverOf(place), "unnamed")
 }
 
 // canonical spells a Python package's name as the index does.

@@ -76,7 +76,7 @@ func (r *reader) npmRegistry(f *files.File, address *data.Node) {
 
 // ownRegistry lets pass a setting that only repeats the user's.
 func (r *reader) ownRegistry(f *files.File, line int, address string) {
-	if host := hostOf(address); !strings.HasPrefix(address, "https://") || host == "" || host != r.registry() {
+	if host := serverOf(address); !strings.HasPrefix(address, "https://") || host == "" || host != r.registry() {
 		r.index(f, line, address)
 	}
 }

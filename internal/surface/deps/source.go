@@ -6,18 +6,15 @@ import (
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/flow/known"
 )
 
-// hostOf returns the lowercase host of an address, with its port, or "".
-func hostOf(address string) string {
-	_, rest, ok := strings.Cut(address, "://")
-	if !ok {
-		return ""
+// serverOf names the host of a URL with its port, which tells one registry from another, or is "".
+func serverOf(address string) string {
+	if authority, hasScheme := known.Authority(address); hasScheme {
+		return label(strings.TrimSuffix(authority, ":443"))
 	}
-	if end := strings.IndexAny(rest, `/\?#`); end >= 0 {
-		rest = rest[:end]
-	}
-	return label(strings.TrimSuffix(strings.ToLower(rest[strings.LastIndexByte(rest, '@')+1:]), ":443"))
+	return ""
 }
 
 // label keeps a name to one word, so that a sentence cannot ride into a message.
@@ -38,7 +35,7 @@ func label(name string) string {
 func (r *reader) origin(f *files.File, place string) string {
 	scheme, rest, _ := strings.Cut(place, ":")
 	at := ""
-	if host := hostOf(place); host != "" {
+	if host := serverOf(place); host != "" {
 		at = " at " + host
 	}
 	switch scheme = strings.ToLower(scheme); {
@@ -71,7 +68,7 @@ func (r *reader) placed(f *files.File, line int, name, place string) {
 
 // index reports a registry or index that a candidate's own file chooses.
 func (r *reader) index(f *files.File, line int, address string) {
-	subject := hostOf(address)
+	subject := serverOf(address)
 	if subject == "" {
 		subject = "a place that is no web address"
 	}
