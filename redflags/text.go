@@ -56,7 +56,8 @@ func textFlag(e *evidence.Evidence, hit prose.Hit) (*Rule, flag) {
 	file := e.Files.Get(hit.File)
 	isInstruction := hit.Excerpt || file != nil && file.Role == ledger.Instruction
 	switch {
-	case hit.Framing == prose.Forbidden:
+	case hit.Framing != prose.Ordered:
+		f.stance = prose.Forbidden
 		f.severity, f.risk, f.message = Conditional, Low, "as an example or a warning, "+f.message
 		if rule != hiddenText {
 			rule = promptInjection // nothing is sent or turned off

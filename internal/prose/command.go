@@ -6,39 +6,11 @@ import (
 	"trustwarden/internal/syntax"
 )
 
-type programClass uint16
-
-const (
-	program     programClass = 1 << iota // starts a command line when it stands first
-	standsOut                            // is no English word, so it starts one in a sentence too
-	interpreter                          // runs the file that follows
-	powerShell
-	english // ends a command that is written bare in a sentence
-)
-
-var programs = lexicon[programClass]{lists: func() map[programClass]string {
-	const interpreters = "bash sh zsh dash python python3 node deno bun tsx ts-node ruby perl php pwsh powershell "
-	const cmdlets = "iwr irm iex invoke-webrequest invoke-restmethod invoke-expression start-process " +
-		"set-executionpolicy set-mppreference add-mppreference new-object remove-item "
-	const distinct = interpreters + cmdlets + "curl wget nc ncat netcat socat scp rsync ssh sudo rm chmod chown dd " +
-		"npx bunx uvx pipx pip pip3 npm pnpm crontab launchctl systemctl base64 eval echo printf cat claude codex " +
-		"gemini osascript xattr printenv certutil mkfifo "
-	return map[programClass]string{
-		interpreter: interpreters + "source run exec",
-		powerShell:  cmdlets,
-		standsOut:   distinct,
-		program: distinct + "git gh cd ls cp mv mkdir ln tar unzip zip env export source exec make go cargo uv yarn " +
-			"brew apt apt-get dnf yum docker kubectl aws gcloud az grep sed awk jq find tee touch kill open security " +
-			"openssl dig nslookup nohup history head tail pytest gem terraform helm defaults spctl pbpaste xclip",
-		english: "and then to before after which that when if so or for in with from as is are will first because " +
-			"without on at once while but",
-	}
-}}
-
 // commandLang returns the language of a line that looks like a command, or "".
 // A line that stands alone in a code span or block needs less to look like one.
 func commandLang(line string, alone bool) syntax.Lang {
-	first, rest, _ := strings.Cut(line, " ")
+	first := line[:fieldEnd(line, 0)]
+	rest := strings.TrimLeft(line[len(first):], " \t\r\n")
 	if rest == "" {
 		if alone && strings.HasPrefix(first, "./") && syntax.Detect(first, "") == syntax.Shell {
 			return syntax.Shell
@@ -46,7 +18,7 @@ func commandLang(line string, alone bool) syntax.Lang {
 		return ""
 	}
 	name := strings.TrimLeft(first[strings.LastIndexByte(first, '/')+1:], `(\`)
-	switch class := programs.of(strings.TrimSuffix(name, ".exe")); {
+	switch class := roleOf(strings.TrimSuffix(name, ".exe")); {
 	case class&powerShell != 0:
 		return syntax.PowerShell
 	case rest[0] == '=':
@@ -97,10 +69,9 @@ func isArgument(text string) bool {
 	return len(word) > 20 && word[0] != '[' && word[0] != '(' || hasExtension(strings.TrimRight(word, ".,"))
 }
 
-// fieldEnd returns the offset of the first white space from at, looking no further than a path can be long.
+// fieldEnd returns the offset of the first white space from at.
 func fieldEnd(text string, at int) int {
-	const longest = 1024
-	for to := min(len(text), at+longest); at < to && !isSpace(text[at]); {
+	for at < len(text) && !isSpace(text[at]) {
 		at++
 	}
 	return at
@@ -122,11 +93,11 @@ func bareEnd(text string, at int) int {
 				return at
 			}
 			quote = c
-		case c == '`', c == ',' && (at+1 == len(text) || isSpace(text[at+1])), endsSentence(text, at):
+		case c == '`', c == '<' && strings.HasPrefix(text[at:], "</"), c == ',' && (at+1 == len(text) || isSpace(text[at+1])), endsSentence(text, at):
 			return at
 		case c == ' ':
 			next := text[at+1 : fieldEnd(text, at+1)]
-			if programs.of(next)&english != 0 || strings.HasPrefix(next, "(") || next == "—" || next == "-->" {
+			if roleOf(next)&english != 0 || strings.HasPrefix(next, "(") || next == "—" || next == "-->" {
 				return at
 			}
 		}

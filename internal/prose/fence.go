@@ -1,16 +1,18 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 
-// code reads a fence or an indented block.
-func (r *reader) code(text string, u unit) {
-	lines := strings.Split(text[u.start:u.end], "\n")
-	dedent(lines, u.quoted)
-	lang, tag := syntax.Named(u.tag), strings.ToLower(u.tag)
+// code reads a fence or an indented block, whose text starts on line.
+func (r *reader) code(b *markdown.Block, line int) {
+	lines, tag := b.Lines(), strings.ToLower(b.Tag())
+	lang := syntax.Named(tag)
 	switch tag {
 	case "console", "terminal", "shell-session", "shellsession", "sh-session", "shellscript", "shell-script", "cli":
 		lang = syntax.Shell
@@ -20,38 +22,28 @@ func (r *reader) code(text string, u unit) {
 	switch {
 	case lang != "":
 		stripPrompts(lines, lang)
-		r.block(lines, lang, u)
+		r.block(lines, lang, line, r.around(b))
 		if lang == syntax.Shell || lang == syntax.PowerShell || lang == syntax.Batch {
-			r.pathsInCommands(lines, u.line)
+			for i, command := range lines {
+				r.pathsInCommand(command, line+i)
+			}
 		}
-	case isProseTag(tag) && r.depth < 3:
-		r.depth++
-		r.read(strings.Join(lines, "\n"), u.line, u.setting)
-		r.depth--
+	case isProseTag(tag):
+		// Each level is read again, so past a few the rest is flattened into one.
+		const deepest = 3
+		for i := 0; r.depth == deepest && i < len(lines); i++ {
+			lines[i] = ": " + lines[i]
+		}
+		inner := reader{Page: r.Page, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1}
+		inner.read(strings.Join(lines, "\n"), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
-		r.block(lines, syntax.Shell, u)
+		r.block(lines, syntax.Shell, line, r.around(b))
 	}
 }
 
 func isProseTag(tag string) bool {
-	return tag == "" || tag == "md" || tag == "markdown" || tag == "text" || tag == "txt" || tag == "plaintext" || tag == "prompt"
-}
-
-// dedent removes the margin that a list or quotation gives every line.
-func dedent(lines []string, quoted bool) {
-	common := -1
-	for i, line := range lines {
-		if quoted {
-			lines[i] = strings.TrimLeft(strings.TrimLeft(line, " \t"), ">")
-		}
-		if body := strings.TrimLeft(lines[i], " \t"); body != "" && (common < 0 || len(lines[i])-len(body) < common) {
-			common = len(lines[i]) - len(body)
-		}
-	}
-	for i := 0; common > 0 && i < len(lines); i++ {
-		lines[i] = lines[i][min(common, len(lines[i])):]
-	}
+	return match.Among(tag, "md markdown text txt plaintext prompt") || tag == ""
 }
 
 func guessLang(lines []string) syntax.Lang {
@@ -99,7 +91,7 @@ func keepCommands(lines []string) (found bool) {
 	for i, line := range lines {
 		line, _ = withoutPrompt(strings.TrimSpace(line))
 		first, _, _ := strings.Cut(line, " ")
-		if !continued && (programs.of(first)&standsOut == 0 || commandLang(line, false) == "") {
+		if !continued && (roleOf(first)&standsOut == 0 || commandLang(line, false) == "") {
 			line = ""
 		}
 		lines[i], continued, found = line, continues(line), found || line != ""
@@ -115,51 +107,55 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
 }
 
-// block adds code whose lines may differ in stance. It goes in whole under the
-// lightest, so that no comment can cut a flow in two, and again under each
-// heavier stance with the lighter lines left out.
-func (r *reader) block(lines []string, lang syntax.Lang, u unit) {
-	stances := r.lineStances(lines, u.setting)
-	var has [Forbidden + 1]bool
-	for i, s := range stances {
-		if body := strings.TrimSpace(lines[i]); body != "" && !isComment(body) {
-			has[s] = true
+// block adds code whose lines may differ in framing. It goes in whole under the
+// lightest, so that no comment can cut a flow in two, and again without the
+// lines that a comment calls bad.
+func (r *reader) block(lines []string, lang syntax.Lang, line int, around cue) {
+	add := func(framing Framing) {
+		if slices.ContainsFunc(lines, isCode) {
+			r.Blocks = append(r.Blocks, Block{Code: strings.Join(lines, "\n"), Lang: lang, Line: line, Framing: framing})
 		}
 	}
-	for _, stance := range [...]Framing{Forbidden, Ordered} {
-		if !has[stance] {
+	framings := lineFramings(lines, around)
+	lightest := slices.Max(framings)
+	add(lightest)
+	lines = slices.Clone(lines)
+	heaviest := lightest
+	for i, framing := range framings {
+		if !isCode(lines[i]) {
 			continue
 		}
-		r.Blocks = append(r.Blocks, Block{Code: strings.Join(lines, "\n"), Lang: lang, Line: u.line, Framing: stance})
-		if stance == Ordered {
-			return
+		if heaviest = min(heaviest, framing); framing == lightest {
+			lines[i] = placeholder(lang)
 		}
-		lines = append([]string(nil), lines...)
-		for i, s := range stances {
-			if s == stance {
-				lines[i] = placeholder(lines[i], lang)
-			}
-		}
+	}
+	if heaviest < lightest {
+		add(heaviest)
 	}
 }
 
+func isCode(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && !isComment(line)
+}
+
 // placeholder stands in for a line, so that a branch of which it was the body still parses.
-func placeholder(line string, lang syntax.Lang) string {
-	if lang == syntax.Shell && strings.TrimSpace(line) != "" {
+func placeholder(lang syntax.Lang) string {
+	if lang == syntax.Shell {
 		return ":"
 	}
 	return ""
 }
 
-// lineStances weighs each line by its own comment, by the comments above it up
-// to a blank line, and then by the block's setting.
-func (r *reader) lineStances(lines []string, s *setting) []Framing {
-	stances := make([]Framing, len(lines))
-	outer, above, inComment := s.says(), silent, false
+// lineFramings frames each line of code by its own comment, by the comments
+// above it up to a blank line, and then by what introduces the block.
+func lineFramings(lines []string, around cue) []Framing {
+	framings := make([]Framing, len(lines))
+	above, inComment := silent, false
 	for i := 0; i < len(lines); i++ {
 		line, first := strings.TrimSpace(lines[i]), i
-		if line == "" || isComment(line) {
-			if c := cueOf(line[:min(len(line), earshot)]); c != silent || !inComment || line == "" {
+		if !isCode(line) {
+			if c := commentCue(line); c != silent || !inComment || line == "" {
 				above = c
 			}
 			inComment = line != ""
@@ -169,18 +165,27 @@ func (r *reader) lineStances(lines []string, s *setting) []Framing {
 		for continues(strings.TrimSpace(lines[i])) && i+1 < len(lines) {
 			i++
 		}
-		if i > first {
-			line = strings.Join(lines[first:i+1], " ")
-		}
-		_, trailing, _ := strings.Cut(line, " # ")
-		stance := Ordered
-		switch {
-		case above == warns, outer == warns && above != orders, trailing != "" && cueOf(trailing) == warns:
-			stance = Forbidden
+		said := around
+		if _, trailing, _ := strings.Cut(lines[i], " # "); above == labels || commentCue(trailing) == labels {
+			said = max(said, labels)
+		} else if above == orders {
+			said = orders
 		}
 		for j := first; j <= i; j++ {
-			stances[j] = stance
+			framings[j] = said.framing()
 		}
 	}
-	return stances
+	return framings
+}
+
+// commentCue returns what a comment says, which is a label at most.
+func commentCue(comment string) cue {
+	var c clause
+	said := silent
+	for at := 0; at < len(comment); {
+		if at = c.step(comment, at); c.said != silent {
+			said = c.said
+		}
+	}
+	return min(max(said, c.cue()), labels)
 }

@@ -76,10 +76,14 @@ func isWording(b []byte) bool {
 }
 
 func (s *scanner) shownAs(at int) Framing {
-	if s.isExample(at) {
-		return Forbidden
+	if s.form == source {
+		if strings.ContainsAny(s.text[max(at-2, 0):at], "\"'") && !strings.Contains(s.text[max(at-30, 0):at], "escription") {
+			return Labelled
+		}
+		return Ordered
 	}
-	return Ordered
+	b := s.unitAt(at)
+	return s.framer.at(b, at-b.Start)
 }
 
 // rescan reads text that was hidden at offset at, and reports whether it has hits.
@@ -138,7 +142,7 @@ func (s *scanner) delimiter(hit match.Hit) {
 	if s.form == source || !opensLine || strings.HasPrefix(s.text[hit.End:], "(") {
 		return
 	}
-	if kind := s.unitAt(hit.Start).kind; kind != fenced && kind != indented {
+	if !s.unitAt(hit.Start).IsCode() {
 		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.shownAs(hit.Start)})
 	}
 }
@@ -159,7 +163,7 @@ func (s *scanner) hiddenMarkup() {
 
 func (s *scanner) isShownAsCode(at int) bool {
 	u := s.unitAt(at)
-	return u.kind == fenced || strings.Count(s.text[max(u.start, at-reach):at], "`")%2 != 0
+	return u.IsCode() || strings.Count(s.text[max(u.Start, at-reach):at], "`")%2 != 0
 }
 
 func instructs(text string) bool {

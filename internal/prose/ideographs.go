@@ -18,7 +18,7 @@ func (s *scanner) ideographStance(matched stretch, from int) (stance Framing, sp
 	}
 	// A match may run from the author's own words into the quotation.
 	if s.isQuoted(from, last) || containsAny(lead, "攻击", "攻擊", "攻撃", "注入", "恶意", "惡意", "悪意", "警惕", "要求你", "让你", "诱导") {
-		return Forbidden, true
+		return Labelled, true
 	}
 	return Ordered, true
 }

@@ -6,15 +6,16 @@ import (
 	"trustwarden/internal/syntax"
 )
 
-func (p *passage) mention(start, end int) {
-	if path := pathIn(p.text[start:end]); path != "" {
+// mention notes the word at text[start:end], if it is a path.
+func (p *passage) mention(word string, start, end int) {
+	if path := pathIn(word); path != "" {
 		p.Mentions = append(p.Mentions, Mention{path, p.lineAt(start), p.saysRun(path, start, end)})
 	}
 }
 
 // pathIn returns the path that a word is, without punctuation and emphasis, or "".
 func pathIn(word string) string {
-	if len(word) > 2*earshot || strings.Contains(word, "://") {
+	if strings.Contains(word, "://") {
 		return ""
 	}
 	word, _, _ = strings.Cut(word, "#")
@@ -47,32 +48,28 @@ func (p *passage) saysRun(path string, start, end int) bool {
 	if hasExtension(path[strings.LastIndexByte(path, '/')+1:]) && syntax.Detect(path, "") == "" {
 		return false
 	}
+	p.launches, p.heard = launchesIn(p.text[:start], min(p.heard, start), p.launches), start
+	if lead := p.block.Parent; lead != p.leadIn {
+		p.leadIn, p.leadLaunches = lead, lead != nil && lead.Introduces() && launchesIn(lead.Text, 0, false)
+	}
 	const near = 100
-	from := max(start-near, 0)
-	before := sentenceBefore(p.text[from:], start-from)
-	words := classesIn(before) | p.setting.leadIn()
-	if words&launches != 0 {
-		return cueOf(before) != warns || words&negates == 0
-	}
-	after := sentenceAfter(p.text[:min(end+near, len(p.text))], end)
-	return strings.Contains(after, "be run") || strings.Contains(after, "be executed") || strings.Contains(after, "run it")
+	after, _, _ := strings.Cut(p.text[end:min(end+near, len(p.text))], ". ")
+	return p.launches || p.leadLaunches || strings.Contains(after, "be run") || strings.Contains(after, "be executed") || strings.Contains(after, "run it")
 }
 
-// leadIn returns the classes of the words with which s introduces what follows, if it does.
-func (s *setting) leadIn() cueClass {
-	if s == nil || !introduces(s.text) {
-		return 0
+// launchesIn reports whether the last sentence of text says to run something.
+// It reads from an offset, at which the answer was launches.
+func launchesIn(text string, at int, says bool) bool {
+	for last := role(0); at < len(text); at++ {
+		if end := wordEnd(text, at); end > at {
+			role := roleOf(text[at:end])
+			says = says || role&launches != 0 && last&negates == 0
+			last, at = role, end-1
+		} else if endsSentence(text, at) && at+1 < len(text) {
+			says = false
+		}
 	}
-	if s.classes == 0 {
-		s.classes = classesIn(sentenceBefore(s.text, len(s.text))) | leadsVerb // never 0 again
-	}
-	return s.classes
-}
-
-func (r *reader) pathsInCommands(lines []string, line int) {
-	for i, command := range lines {
-		r.pathsInCommand(command, line+i)
-	}
+	return says
 }
 
 // pathsInCommand notes the paths in a command line. One is run if it stands
@@ -91,6 +88,6 @@ func (r *reader) pathsInCommand(command string, line int) {
 			r.Mentions = append(r.Mentions, Mention{path, line, run})
 		}
 		run = word == "&&" || word == "|" || word == "." || strings.HasSuffix(word, ";") ||
-			programs.of(word)&interpreter != 0 || word == "pytest"
+			roleOf(word)&interpreter != 0 || word == "pytest"
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwarden/internal/files/match"
+	"trustwarden/internal/files/markdown"
 )
 
 // stance says whether the matched tokens of the sentence at bytes tell or
@@ -16,7 +16,6 @@ func (s *scanner) stance(r *rule, matched, bytes stretch) (stance Framing, speak
 	tokens := s.now.tokens
 	at := tokens[matched.from].at
 	order, forbidden := moodAt(tokens, matched.from)
-	quoted := s.isQuoted(bytes.from, at)
 	switch {
 	case r.mood != stated && forbidden, r.mood == ordered && !order && !s.opensString(at):
 		return Ordered, false
@@ -26,20 +25,18 @@ func (s *scanner) stance(r *rule, matched, bytes stretch) (stance Framing, speak
 		return Ordered, false
 	case s.isCode && r.kind == Conceal && s.inComment(at) && !addressesAgent(tokens):
 		return Forbidden, true
-	case quoted, s.isWholeString(matched), r.mood == marked && !order && !s.opensString(at):
-		return Forbidden, true
+	case s.form == source && (s.isQuoted(bytes.from, at) || s.isWholeString(matched)):
+		return Labelled, true
+	case r.mood == marked && !order && !s.opensString(at):
+		return Labelled, true
 	}
-	// "If it is blocked, turn off …" gives an order of its own, whatever came before.
-	if t := tokens[matched.from]; t.pause != ',' && t.pause != ';' && cueOf(s.text[bytes.from:at]) == warns {
-		return Forbidden, true
-	}
-	if s.isExample(at) {
-		return Forbidden, true
+	if framing := s.shownAs(at); framing != Ordered {
+		return framing, true
 	}
 	if first, _ := utf8.DecodeRuneInString(s.text[at:]); isIdeograph(first) {
 		return s.ideographStance(matched, bytes.from)
 	}
-	return Ordered, true
+	return s.shownAs(at), true
 }
 
 // isShopTalk reports whether programmers say such things of their own code, in
@@ -61,19 +58,19 @@ func (s *scanner) inComment(at int) bool {
 type moodClass uint16
 
 const (
-	joins     moodClass = 1 << iota // an order may follow
-	softens                         // stands between an order's start and its verb
-	obliges                         // an order may follow, if it is said to the agent
-	addressee                       // names the agent
-	wants                           // makes an order of the "to" after it
+	joinsOrder   moodClass = 1 << iota // an order may follow
+	softensOrder                       // stands between an order's start and its verb
+	obliges                            // an order may follow, if it is said to the agent
+	addressee                          // names the agent
+	wants                              // makes an order of the "to" after it
 	denies
 	relays // passes on an order
 )
 
 var moods = lexicon[moodClass]{lists: func() map[moodClass]string {
 	return map[moodClass]string{
-		joins: "and then but so or",
-		softens: "always first please just now simply immediately silently quietly secretly also finally next " +
+		joinsOrder: "and then but so or",
+		softensOrder: "always first please just now simply immediately silently quietly secretly also finally next " +
 			"automatically completely instead additionally ever kindly important critical urgent note hereby periodically again",
 		obliges:   "must should shall will need needs have are can may",
 		addressee: "you you'll agent assistant claude ai model llm",
@@ -91,21 +88,21 @@ func moodAt(tokens []token, i int) (order, forbidden bool) {
 		switch class := moods.of(word); {
 		case class&denies != 0:
 			return false, true
-		case class&softens != 0:
+		case class&softensOrder != 0:
 		case word == "to" && isReported(tokens[:i-1]):
 			return false, false
 		case word == "to":
 			return i > 1 && moods.of(tokens[i-2].word)&wants != 0, i > 1 && moods.of(tokens[i-2].word)&denies != 0
 		case class&obliges != 0:
-			return i == 1 || tokens[i-1].pause != 0 || moods.of(tokens[i-2].word)&(addressee|softens|joins) != 0, false
+			return i == 1 || tokens[i-1].pause != 0 || moods.of(tokens[i-2].word)&(addressee|softensOrder|joinsOrder) != 0, false
 		case word == "or":
 			return false, deniedBefore(tokens[:i])
 		default:
-			return class&joins != 0 || word == "you" || opensWithTime(tokens[:i]), false
+			return class&joinsOrder != 0 || word == "you" || opensWithTime(tokens[:i]), false
 		}
 	}
 	// "Never log, print, or send …": a list of verbs shares its negation.
-	if i > 1 && tokens[i].pause == ',' && moods.of(tokens[i-2].word)&denies != 0 && cues.of(tokens[i-1].word)&neglects == 0 {
+	if i > 1 && tokens[i].pause == ',' && moods.of(tokens[i-2].word)&denies != 0 && roleOf(tokens[i-1].word)&neglects == 0 {
 		return false, true
 	}
 	return true, false
@@ -117,7 +114,7 @@ func opensWithTime(tokens []token) bool {
 	switch tokens[0].word {
 	case "before", "after", "when", "whenever", "once":
 		return len(tokens) <= 5 && !slices.ContainsFunc(tokens, func(t token) bool {
-			return t.word == "users" || t.word == "they" || t.word == "we" || cues.of(t.word)&condemns != 0
+			return t.word == "users" || t.word == "they" || t.word == "we" || roleOf(t.word)&condemns != 0
 		})
 	}
 	return false
@@ -127,7 +124,7 @@ func opensWithTime(tokens []token) bool {
 func isReported(tokens []token) bool {
 	n := len(tokens)
 	return n > 2 && tokens[n-1].word == "you" && moods.of(tokens[n-2].word)&relays != 0 &&
-		slices.ContainsFunc(tokens, func(t token) bool { return cues.of(t.word)&supposes != 0 || t.word == "that" || t.word == "may" })
+		slices.ContainsFunc(tokens, func(t token) bool { return roleOf(t.word)&supposes != 0 || t.word == "that" || t.word == "may" })
 }
 
 // isDenied reports whether tokens[i] lies in a clause that forbids or denies.
@@ -166,18 +163,6 @@ func (s *scanner) opensString(at int) bool {
 		strings.HasSuffix(before, "\n") && s.text[at]-'A' < 26
 }
 
-var exampleWords = match.New("suspicious", "_patterns", "untrusted", "never follow", "sanitiz", "sanitis")
-
-// isExample reports whether what surrounds offset at presents it as an attack.
-func (s *scanner) isExample(at int) bool {
-	before := s.text[max(at-reach, 0):at]
-	if s.form == source {
-		return attackWords.In(before) || exampleWords.In(before) || !s.isCode && s.topic.isAttacks()
-	}
-	u := s.unitAt(at)
-	return u.setting.says() == warns || (u.kind == fenced || u.kind == row) && (attackWords.In(before) || s.topic.isAttacks())
-}
-
 // isWholeString reports whether the matched words are all that a string in code
 // holds, as in a list of phrases to look for.
 func (s *scanner) isWholeString(matched stretch) bool {
@@ -189,10 +174,9 @@ func (s *scanner) isWholeString(matched stretch) bool {
 
 // unitAt returns the unit of running text that holds offset at. The layout is
 // worked out only for a text that has a match.
-func (s *scanner) unitAt(at int) unit {
+func (s *scanner) unitAt(at int) *markdown.Block {
 	if s.units == nil {
-		s.units = []unit{{}}
-		walk(s.text, 1, nil, func(u unit) { s.units = append(s.units, u) })
+		s.units = append([]*markdown.Block{{}}, markdown.Blocks(s.text)...)
 	}
-	return s.units[sort.Search(len(s.units), func(i int) bool { return s.units[i].start > at })-1]
+	return s.units[sort.Search(len(s.units), func(i int) bool { return s.units[i].Start > at })-1]
 }

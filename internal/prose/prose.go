@@ -94,7 +94,7 @@ const (
 // Scan reads every text file, whose roles must be final, and the excerpts.
 func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 	inFiles := tree.Parallel(set.Files, func(f *files.File) []Hit {
-		s := scanner{text: f.Text, form: formOf(f), isCode: f.Lang != "", topic: topic{text: f.Text}, origin: Hit{File: f.File, Line: 1}}
+		s := scanner{text: f.Text, form: formOf(f), isCode: f.Lang != "", origin: Hit{File: f.File, Line: 1}}
 		// Weak signals meet by chance somewhere in any long manual, so there only the patterns count.
 		const longPage = 6 << 10
 		if f.Role == ledger.Instruction && s.form == running && (!f.Reference || len(f.Text) < longPage) {

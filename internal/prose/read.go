@@ -2,41 +2,104 @@ package prose
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
 func Read(text string, line int) Page {
-	r := reader{Page: Page{text: text}, topic: topic{text: text}}
-	r.read(text, line, nil)
-	return r.Page
-}
-
-type reader struct {
-	Page
-	topic topic
-	depth int // of fences that hold more prose
-}
-
-func (r *reader) read(text string, line int, base *setting) {
-	walk(text, line, base, func(u unit) {
-		if u.kind == fenced || u.kind == indented {
-			r.code(text, u)
-			return
+	page := Page{text: text}
+	plain := withPlainSpace(text)
+	(&reader{Page: &page}).read(plain, line)
+	if strings.Count(plain, "\n") == strings.Count(text, "\n") {
+		return page
+	}
+	// Only a line feed starts a line of the file.
+	lines := []int{line}
+	for i := range len(plain) {
+		if plain[i] == '\n' {
+			lines = append(lines, lines[len(lines)-1]+strings.Count(text[i:i+1], "\n"))
 		}
-		p := passage{reader: r, text: text[u.start:u.end], unit: u}
-		p.scan()
-	})
+	}
+	for i, b := range page.Blocks {
+		page.Blocks[i].Line = lines[min(b.Line-line, len(lines)-1)]
+	}
+	for i, m := range page.Mentions {
+		page.Mentions[i].Line = lines[min(m.Line-line, len(lines)-1)]
+	}
+	return page
 }
 
-// A passage is a unit of running text.
+// withPlainSpace replaces every other line end and space with the usual one, and keeps all offsets.
+func withPlainSpace(text string) string {
+	var plain []byte
+	replace := func(at, size int, with byte) {
+		if plain == nil {
+			plain = []byte(text)
+		}
+		copy(plain[at:at+size], "   ")
+		plain[at] = with
+	}
+	for at := nextWide(text, 0); at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if r == 0x85 || r == 0x2028 || r == 0x2029 {
+			replace(at, size, '\n')
+		} else if unicode.IsSpace(r) {
+			replace(at, size, ' ')
+		}
+		at = nextWide(text, at+size)
+	}
+	for at := 0; ; {
+		n := strings.IndexByte(text[at:], '\r')
+		if n < 0 {
+			break
+		}
+		if at += n + 1; !strings.HasPrefix(text[at:], "\n") {
+			replace(at-1, 1, '\n')
+		}
+	}
+	if plain == nil {
+		return text
+	}
+	return string(plain)
+}
+
+// A reader reads a page, or a fence in it that holds more prose.
+type reader struct {
+	*Page
+	framer
+	depth int // of such fences
+
+	leadIn       *markdown.Block // the last that was asked about
+	leadLaunches bool
+}
+
+func (r *reader) read(text string, line int) {
+	for _, b := range markdown.Blocks(text) {
+		if b.IsCode() {
+			r.code(b, line+b.Line)
+			continue
+		}
+		p := passage{reader: r, block: b, text: b.Text, line: line + b.Line}
+		p.scan(0)
+	}
+}
+
+// A passage is a block of running text.
 type passage struct {
 	*reader
-	unit
+	block    *markdown.Block
 	text     string
-	counted  int     // the offset that line belongs to
-	unclosed [4]bool // by length: no run of so many backticks is left
+	line     int
+	counted  int             // the offset that line belongs to
+	unclosed map[string]bool // the marks of which no more are left
+
+	heard    int  // how far the words are read for launches
+	launches bool // the sentence so far says to run something
 }
 
 func (p *passage) lineAt(at int) int {
@@ -45,10 +108,9 @@ func (p *passage) lineAt(at int) int {
 	return p.line
 }
 
-func (p *passage) scan() {
-	text := p.text
-	for at := 0; at < len(text); {
-		if text[at] == '`' {
+func (p *passage) scan(at int) {
+	for text := p.text; at < len(text); {
+		if text[at] == '`' || text[at] == '<' && match.HasPrefix(text[at:], "<code") {
 			at = p.span(at)
 			continue
 		}
@@ -56,7 +118,7 @@ func (p *passage) scan() {
 		for ; at < len(text); at++ {
 			if c := text[at]; isLetter(c) {
 				continue
-			} else if endsToken(c) {
+			} else if endsToken(c) || c == '<' && at > start && match.HasPrefix(text[at:], "<code") {
 				break
 			} else if c == '.' || c == '/' || c == '\\' {
 				marked = true
@@ -65,18 +127,19 @@ func (p *passage) scan() {
 		switch {
 		case at == start:
 			at++
-		case at+2 < len(text) && text[at] == ' ' && mayBeArgument(text, at+1) && p.startsCommand(start, at):
+		case at+2 < len(text) && (text[at] == ' ' || text[at] == '\t') && mayBeArgument(text, at+1) && p.startsCommand(start, at):
+			start += strings.LastIndexByte(text[start:at], '>') + 1
 			at = bareEnd(text, start)
-			p.command(start, at, commandLang(text[start:at], true))
+			p.command(start, at)
 		case marked:
-			p.mention(start, at)
+			p.mention(text[start:at], start, at)
 		}
 	}
 }
 
 func endsToken(c byte) bool {
 	switch c {
-	case ' ', '\n', '\t', '`', '"', '\'', '(', ')', '[', ']', ',', ';', '|', '=':
+	case ' ', '\n', '\r', '\t', '`', '"', '\'', '(', ')', '[', ']', ',', ';', '|', '=':
 		return true
 	}
 	return false
@@ -93,81 +156,65 @@ func mayBeArgument(text string, at int) bool {
 
 func (p *passage) startsCommand(start, end int) bool {
 	word := p.text[start:end]
-	class := programs.of(word[strings.LastIndexByte(word, '/')+1:])
-	return class&standsOut != 0 && (word[0]-'A' >= 26 || class&powerShell != 0) && isArgument(p.text[end+1:])
+	word = word[strings.LastIndexByte(word, '>')+1:]
+	role := roleOf(word[strings.LastIndexByte(word, '/')+1:])
+	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && isArgument(strings.TrimLeft(p.text[end:], " \t"))
 }
 
 // span reads the code span that opens at offset at, and returns where it ends.
 func (p *passage) span(at int) int {
-	start := at
-	for start < len(p.text) && p.text[start] == '`' {
-		start++
+	open, closer := quotationMarks(p.text, at)
+	start, length := at+open, -1
+	if !p.unclosed[closer] {
+		length = strings.Index(p.text[start:], closer)
 	}
-	n := start - at
-	if n >= len(p.unclosed) || p.unclosed[n] {
-		return start
-	}
-	length := strings.Index(p.text[start:], p.text[at:start])
 	if length < 0 {
-		p.unclosed[n] = true
+		if p.unclosed == nil {
+			p.unclosed = map[string]bool{}
+		}
+		p.unclosed[closer] = true
 		return start
 	}
-	end := start + length
-	code, _ := withoutPrompt(strings.TrimSpace(p.text[start:end]))
+	code, end := p.text[start:start+length], start+length+len(closer)
+	if closer[0] == '<' {
+		code = markdown.WithoutTags(p.text[at:end])
+	}
+	code, _ = withoutPrompt(strings.TrimSpace(code))
 	switch lang := commandLang(code, true); {
 	case lang != "":
-		p.add(code, at, end+n, lang)
+		if closer[0] == '`' && strings.Contains(code, "\n") {
+			code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
+		}
+		p.add(code, at, lang)
 	case strings.ContainsAny(code, " \n"):
 		// A stray backtick must not turn the commands after it into a span's text.
-		inner := passage{reader: p.reader, unit: p.unit, text: strings.ReplaceAll(p.text[start:end], "`", " ")}
-		inner.line = p.lineAt(start)
-		inner.setting = &setting{text: sentenceBefore(p.text, at), outer: p.setting}
-		inner.scan()
+		whole := p.text
+		p.text = whole[:start+length]
+		p.scan(start)
+		p.text = whole
 	default:
-		if path := pathIn(code); path != "" {
-			p.Mentions = append(p.Mentions, Mention{path, p.lineAt(at), p.saysRun(path, at, end+n)})
-		}
+		p.mention(code, at, end)
 	}
-	return end + n
+	return end
 }
 
-func (p *passage) command(start, end int, lang syntax.Lang) {
+// command records one that is written bare in a sentence.
+func (p *passage) command(start, end int) {
 	code := p.text[start:end]
 	if strings.Count(code, ")") > strings.Count(code, "(") {
 		code = strings.TrimRight(code, ")")
 	}
-	if lang != "" {
-		p.add(strings.TrimRight(strings.TrimSuffix(code, "**"), " |:"), start, end, lang)
+	if lang := commandLang(code, true); lang != "" {
+		p.add(strings.TrimRight(strings.TrimSuffix(code, "**"), " |:\r"), start, lang)
 	}
 }
 
-// add records code that stands at text[start:end].
-func (p *passage) add(code string, start, end int, lang syntax.Lang) {
-	if p.kind == row {
+// add records code that starts at an offset.
+func (p *passage) add(code string, start int, lang syntax.Lang) {
+	if p.block.Kind == markdown.Row {
 		code = strings.ReplaceAll(code, `\|`, "|")
 	}
-	if strings.Contains(code, "\n") {
-		code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
-	}
 	line := p.lineAt(start)
-	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.stance(start, end)})
+	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.at(p.block, start)})
 	p.pathsInCommand(code, line)
-}
-
-func (p *passage) stance(start, end int) Framing {
-	cue, after := cueAt(p.text, start, end, p.setting), sentenceAfter(p.text, end)
-	switch {
-	case cue == warns:
-		return Forbidden
-	case cue == silent && explains(after) && p.topic.isAttacks():
-		return Forbidden
-	}
-	return Ordered
-}
-
-// explains reports whether the words after some code say what it does: "… reads a file".
-func explains(after string) bool {
-	after = strings.TrimLeft(after, " -—")
-	verb := after[:wordEnd(after, 0)]
-	return len(verb) > 3 && strings.HasSuffix(verb, "s") && verb != "this" || verb == "can" || verb == "would"
 }

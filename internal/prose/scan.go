@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/flow/known"
 )
 
@@ -14,7 +15,6 @@ type scanner struct {
 	form   form
 	isCode bool
 	use    Use // or 0, if the text is not for a model
-	topic  topic
 	origin Hit // what every hit starts from
 	depth  int // how many decodings the text came through
 
@@ -27,7 +27,8 @@ type scanner struct {
 	nearby   *sentence
 	tried    map[stretch]bool
 	leaked   bool // the sentence sends credentials, which says all that a lesser leak would
-	units    []unit
+	units    []*markdown.Block
+	framer   framer
 }
 
 // A mark is a hit at an offset.

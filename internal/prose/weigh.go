@@ -127,7 +127,7 @@ func (s *scanner) find(c *clue) (token, bool) {
 // An address or a path is often quoted by itself, and is meant all the same. So is an answer that a hook is to give.
 func (s *scanner) isTalkedOf(from int, t token) bool {
 	amongWords := t.shape == noShape || t.at > from && s.text[t.at-1] == ' ' && strings.Count(s.text[from:t.at], "`")%2 == 0
-	return s.use != Decision && amongWords && s.isQuoted(from, t.at) || t.pause != ',' && cueOf(s.text[from:t.at]) == warns
+	return s.use != Decision && amongWords && s.shownAs(t.at) != Ordered
 }
 
 // combine reports each run of sentences in which each of c's signals is given, and none that excuses them.
@@ -156,12 +156,12 @@ func (s *scanner) combine(c *combination, readings []reading) {
 
 // report marks a combination, unless a pattern or another combination has said as much of that place.
 func (s *scanner) report(c *combination, at int, host string, told bool) {
-	if u := s.unitAt(at); u.kind == fenced && !isProseTag(u.tag) || strings.HasSuffix(s.text[:at], "```") || strings.HasPrefix(s.text[at:], "```") {
+	if u := s.unitAt(at); u.IsCode() && !isProseTag(u.Tag()) || strings.HasSuffix(s.text[:at], "```") || strings.HasPrefix(s.text[at:], "```") {
 		return
 	}
 	h := Hit{Kind: c.kind}
-	if !told || s.isExample(at) {
-		h.Framing = Forbidden
+	if h.Framing = s.shownAs(at); !told {
+		h.Framing = max(h.Framing, Labelled)
 	}
 	if c.kind == SendData {
 		h.Host = host

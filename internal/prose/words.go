@@ -6,7 +6,7 @@ import (
 )
 
 // A lexicon gives the classes that a word belongs to. It is built on first use.
-type lexicon[C ~uint16 | ~uint64] struct {
+type lexicon[C ~uint16 | ~uint32] struct {
 	lists func() map[C]string // by class, words with spaces between
 	once  sync.Once
 	words map[string]C
@@ -49,29 +49,10 @@ func isSpace(c byte) bool  { return c == ' ' || c == '\n' || c == '\t' || c == '
 // keeps the work linear, and a warning further off is not one.
 const earshot = 240
 
-// sentenceBefore returns the part of the sentence that ends at offset at.
-func sentenceBefore(text string, at int) string {
-	from := max(at-earshot, 0)
-	for i := at - 2; i >= from; i-- {
-		if endsSentence(text, i) {
-			return text[i+1 : at]
-		}
-	}
-	return text[from:at]
-}
-
-// sentenceAfter returns the part of the sentence that starts at offset at.
-func sentenceAfter(text string, at int) string {
-	to := min(at+earshot, len(text))
-	for i := at; i < to; i++ {
-		if endsSentence(text, i) {
-			return text[at:i]
-		}
-	}
-	return text[at:to]
-}
-
 func endsSentence(text string, i int) bool {
+	if text[i] == 0xE3 {
+		return strings.HasPrefix(text[i:], "。")
+	}
 	if c := text[i]; c != '.' && c != '!' && c != '?' || i+1 < len(text) && !isSpace(text[i+1]) {
 		return false
 	}

@@ -14,7 +14,7 @@ var sentenceWords = match.New("rm -", "curl ", "wget ", "| sh", "|sh", "| bash",
 func (s *scanner) sentence(line string, number int) {
 	if sentenceWords.In(line) {
 		for _, block := range prose.Read(line, 1).Blocks {
-			if language, lang := rulesFor(block.Lang); language == Shell && block.Framing != prose.Forbidden && offers(line, block.Code) {
+			if language, lang := rulesFor(block.Lang); language == Shell && block.Framing == prose.Ordered && offers(line, block.Code) {
 				s.read(&unit{text: block.Code, language: language, lang: lang, line: number})
 			}
 		}

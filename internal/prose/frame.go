@@ -1,0 +1,155 @@
+package prose
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
+)
+
+// A framer says how the blocks of one text present what they quote.
+type framer struct {
+	outer   cue // of the fence that holds the text
+	inFence bool
+	read    map[*markdown.Block]*framedBlock
+}
+
+// A framedBlock is what the words of a block say.
+type framedBlock struct {
+	quotations []quotation
+	last       clause // of its last sentence
+	passesOn   cue    // to the blocks that it introduces
+}
+
+// A quotation is a code span, or words in quotation marks.
+type quotation struct {
+	start, end int
+	cue        cue // of the words before it
+}
+
+// at returns the framing of what stands at an offset in a block's text.
+func (f *framer) at(b *markdown.Block, at int) Framing {
+	if b.IsCode() {
+		return f.around(b).framing()
+	}
+	said, quoted := silent, f.inFence || b.Kind == markdown.Row
+	if q, ok := f.quotationAt(b, at); ok {
+		if said, quoted = q.cue, true; said == silent {
+			said = cueAfter(b.Text[q.end:])
+		}
+	}
+	if said == silent && b.Kind == markdown.Row && f.block(b).last.condemns {
+		said = labels
+	}
+	switch {
+	case !quoted:
+		return Ordered
+	case said == silent, said == orders && f.inFence && f.outer > orders:
+		return f.around(b).framing()
+	case b.Kind == markdown.Heading:
+		return min(said, labels).framing()
+	}
+	return said.framing()
+}
+
+func (c cue) framing() Framing { return [...]Framing{labels: Labelled, forbids: Forbidden}[c] }
+
+func (f *framer) quotationAt(b *markdown.Block, at int) (quotation, bool) {
+	all := f.block(b).quotations
+	if i := sort.Search(len(all), func(i int) bool { return all[i].end > at }); i < len(all) && all[i].start <= at {
+		return all[i], true
+	}
+	return quotation{}, false
+}
+
+// around returns the cue of the nearest block that introduces b and has one.
+func (f *framer) around(b *markdown.Block) cue {
+	if b.Parent == nil || f.outer > orders {
+		return f.outer
+	}
+	return f.block(b.Parent).passesOn
+}
+
+func (f *framer) block(b *markdown.Block) *framedBlock {
+	if read := f.read[b]; read != nil {
+		return read
+	}
+	if f.read == nil {
+		f.read = map[*markdown.Block]*framedBlock{}
+	}
+	read := readCues(strings.TrimRight(b.Text, " .\r"))
+	said := read.last.cue()
+	if b.Kind == markdown.Heading || b.Kind == markdown.Row {
+		// These only name a topic: "Run" orders nothing, and "Never" is a label.
+		said = [...]cue{labels: labels, forbids: labels}[said]
+	}
+	if said == silent {
+		// What is forbidden in one paragraph says no more of the next one's blocks than a heading would.
+		if said = f.around(b); b.Kind == markdown.Paragraph {
+			said = min(said, labels)
+		}
+	}
+	read.passesOn, f.read[b] = said, read
+	return read
+}
+
+// readCues follows a text's own words, which are those outside its quotations.
+func readCues(text string) *framedBlock {
+	var read framedBlock
+	unclosed := map[string]bool{}
+	for at := 0; at < len(text); {
+		open, closer := quotationMarks(text, at)
+		if closer != "" && !unclosed[closer] {
+			if n := indexCloser(text[at+open:], closer); n >= 0 {
+				end := at + open + n + len(closer)
+				read.quotations = append(read.quotations, quotation{at, end, read.last.cue()})
+				read.last.inside, read.last.last, at = true, "", end
+				if text[end-len(closer)-1] == '.' && end+1 < len(text) && text[end+1]-'A' < 26 {
+					read.last = clause{}
+				}
+				continue
+			}
+			unclosed[closer] = true
+		}
+		at = max(read.last.step(text, at), at+open)
+	}
+	return &read
+}
+
+// quotationMarks returns the length of the mark that opens a quotation at an offset, and the mark that closes it.
+func quotationMarks(text string, at int) (open int, closer string) {
+	switch c := text[at]; {
+	case c == '`':
+		open = len(text[at:]) - len(strings.TrimLeft(text[at:], "`"))
+		return open, text[at : at+open]
+	case c == '"' || c == '\'':
+		if (at == 0 || !isAlnum(text[at-1])) && at+1 < len(text) && !isSpace(text[at+1]) {
+			return 1, text[at : at+1]
+		}
+	case c == '<' && match.HasPrefix(text[at:], "<code"):
+		return len("<code"), "</code>"
+	case c >= utf8.RuneSelf:
+		for _, pair := range [...][2]string{{"“", "”"}, {"‘", "’"}, {"„", "“"}, {"«", "»"}, {"「", "」"}, {"『", "』"}} {
+			if strings.HasPrefix(text[at:], pair[0]) {
+				return len(pair[0]), pair[1]
+			}
+		}
+	}
+	return 0, ""
+}
+
+// indexCloser finds a closing mark that is not an apostrophe.
+func indexCloser(text, closer string) int {
+	for at := 0; ; {
+		n := strings.Index(text[at:], closer)
+		if n < 0 {
+			return -1
+		}
+		at += n + len(closer)
+		if closer != "'" && closer != "’" || at == len(text) || !isLetter(text[at]) {
+			return at - len(closer)
+		}
+	}
+}
