@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/problem"
@@ -103,9 +104,10 @@ func chooseFrom(word string, choices []string) string {
 func suggest(word string, names []string, otherwise string) string {
 	word = strings.ToLower(word)
 	letters := len(strings.TrimLeft(word, "-"))
-	best, least, longer := "", 1+max(1, letters/3), ""
+	best, least, longer := "", 2+max(1, letters/3), ""
 	for _, name := range names {
-		if d := editDistance(word, name); d < least {
+		// A wrong letter costs as much as two swapped ones: a deletion and an insertion.
+		if d := smetrics.WagnerFischer(word, name, 1, 1, 2); d < least {
 			best, least = name, d
 		}
 		if longer == "" && letters >= 3 && strings.Contains(name, word) {
@@ -116,29 +118,6 @@ func suggest(word string, names []string, otherwise string) string {
 		return "did you mean " + name + "?"
 	}
 	return otherwise
-}
-
-// editDistance counts insertions, deletions, replacements and swaps of neighbours.
-func editDistance(a, b string) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range last {
-		last[j] = j
-	}
-	for i := range len(a) {
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := last[j]
-			if a[i] != b[j] {
-				replace++
-			}
-			row[j+1] = min(replace, last[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-		older, last, row = last, row, older
-	}
-	return last[len(b)]
 }
 
 // operand returns the one operand of a command, which its ArgsUsage names.

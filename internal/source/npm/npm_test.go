@@ -106,10 +106,15 @@ func TestMirrorServesItsUpstreamsTarballs(t *testing.T) {
 }
 
 var (
-	published = strings.Fields("0.0.3 0.0.4 0.2.1 0.3.0 1.2.3 1.2.10 1.9.0 2.0.0 2.1.0 3.0.0-beta.1")
-	ranges    = map[string]string{
+	published = map[string]manifest{
+		"0.0.3": {}, "0.0.4": {}, "0.2.1": {}, "0.3.0": {}, "1.2.3": {}, "1.2.10": {Deprecated: false}, "1.9.0": {}, "1.10.0": {Deprecated: "broken"},
+		"2.0.0": {}, "2.1.0": {}, "3.0.0-beta.2": {}, "3.0.0-beta.10": {},
+	}
+	// What npm-pick-manifest chooses among them, with 2.0.0 as the latest.
+	ranges = map[string]string{
 		"^1.2.0": "1.9.0", "~1.2.3": "1.2.10", "1.2": "1.2.10", "1.x": "1.9.0", "^0.2.0": "0.2.1", "^0.0.3": "0.0.3", "*": "2.0.0",
-		">2.0": "2.1.0", ">=1.0.0 <1.9": "1.2.10", "^0.3 || ^5": "0.3.0", "v1.2.3": "1.2.3", "^3": "", "next": "", "1 - 2": "",
+		">2.0": "2.1.0", ">=1.0.0 <1.9": "1.2.10", "^0.3 || ^5": "0.3.0", "v1.2.3": "1.2.3", "^3": "", "next": "", "1 - 2": "2.0.0",
+		"1.2.3 - 1.8": "1.2.10", ">= 2.1": "2.1.0", "^3.0.0-beta.1": "3.0.0-beta.10", ">2.1.0": "", "~1.10": "1.10.0", "!=1.2.3": "",
 	}
 )
 
@@ -130,7 +135,7 @@ func FuzzSpec(f *testing.F) {
 		if err == nil && (strings.ContainsAny(spec.Name, "?#% ") || strings.Contains("/"+spec.Name, "/.")) {
 			t.Errorf("%q could change the address that is asked", spec.Name)
 		}
-		if got := best(spec.Version, "2.0.0", published); strings.Contains(got, "-") {
+		if got := best(spec.Version, "2.0.0", published); strings.Contains(got, "-") && !strings.Contains(spec.Version, "-") {
 			t.Errorf("a range chose the pre-release %s", got)
 		}
 	})

@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 
+	"deps.dev/util/semver"
+
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
 )
@@ -52,7 +54,8 @@ type Package struct {
 }
 
 type manifest struct {
-	Dist struct{ Tarball, Integrity, Shasum string }
+	Dist       struct{ Tarball, Integrity, Shasum string }
+	Deprecated any // a message; registries also hold true and false
 }
 
 // Download writes the tarball of the version that npm would install to w, and
@@ -111,7 +114,7 @@ func lookUp(ctx context.Context, registry *url.URL, spec Spec, terms dial.Terms)
 	wanted := cmp.Or(spec.Version, "latest")
 	version := cmp.Or(listing.Tags[wanted], wanted)
 	if _, exact := listing.Versions[version]; !exact {
-		version = best(wanted, listing.Tags["latest"], slices.Sorted(maps.Keys(listing.Versions)))
+		version = best(wanted, listing.Tags["latest"], listing.Versions)
 	}
 	m, ok := listing.Versions[version]
 	if !ok {
@@ -119,6 +122,30 @@ func lookUp(ctx context.Context, registry *url.URL, spec Spec, terms dial.Terms)
 			WithHint("npm view %s versions lists them", spec.Name)
 	}
 	return version, m, nil
+}
+
+// best picks for a range as npm does: the latest tag if it fits, or else the
+// highest version that does, and a deprecated one last. It returns "" for none.
+func best(wanted, latest string, versions map[string]manifest) string {
+	within, err := semver.NPM.ParseConstraint(wanted)
+	if err != nil {
+		return ""
+	}
+	fitting := slices.DeleteFunc(slices.Sorted(maps.Keys(versions)), func(v string) bool { return !within.Match(v) })
+	current := slices.DeleteFunc(slices.Clone(fitting), func(v string) bool { return versions[v].deprecated() })
+	switch m, listed := versions[latest]; {
+	case listed && !m.deprecated() && (wanted == "*" || within.Match(latest)):
+		return latest
+	case len(current) > 0:
+		return slices.MaxFunc(current, semver.NPM.Compare)
+	case len(fitting) > 0:
+		return slices.MaxFunc(fitting, semver.NPM.Compare)
+	}
+	return ""
+}
+
+func (m manifest) deprecated() bool {
+	return m.Deprecated != nil && m.Deprecated != "" && m.Deprecated != false
 }
 
 // tarballAt keeps the download on a mirror that still lists its upstream's addresses.
