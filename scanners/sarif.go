@@ -7,44 +7,11 @@ import (
 	"net/url"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/report/sarif"
 )
 
-type sarifRun struct {
-	Tool struct {
-		Driver struct {
-			Version, SemanticVersion string
-			Rules                    []struct {
-				ID                   string
-				DefaultConfiguration struct{ Level string }
-			}
-		}
-	}
-	Artifacts   []struct{ Location sarifFile }
-	Results     []sarifResult
-	Invocations []struct {
-		ExecutionSuccessful        *bool
-		ToolExecutionNotifications []sarifResult
-	}
-}
-
-type sarifResult struct {
-	RuleID, Level, Kind string
-	Message             struct{ Text string }
-	Locations           []struct {
-		PhysicalLocation struct {
-			ArtifactLocation sarifFile
-			Region           struct {
-				StartLine int
-				Snippet   struct{ Text string }
-			}
-		}
-	}
-}
-
-type sarifFile struct{ URI string }
-
-// path takes a URI that does not decode for a plain path, which many tools write.
-func (f sarifFile) path() string {
+// pathOf takes a URI that does not decode for a plain path, which many tools write.
+func pathOf(f sarif.ArtifactLocation) string {
 	if decoded, err := url.PathUnescape(f.URI); err == nil {
 		return decoded
 	}
@@ -54,7 +21,7 @@ func (f sarifFile) path() string {
 // parseSARIF counts suppressed results too, since it is the candidate that
 // suppressed them. If refine is set, it has the last word on each hit.
 func parseSARIF(text string, refine func(hit *evidence.Hit, message string)) (findings, error) {
-	var report struct{ Runs []sarifRun }
+	var report sarif.Log
 	if json.Unmarshal([]byte(text), &report) != nil || len(report.Runs) == 0 {
 		return findings{}, errNoReport
 	}
@@ -62,13 +29,13 @@ func parseSARIF(text string, refine func(hit *evidence.Hit, message string)) (fi
 	var failure error
 	for _, run := range report.Runs {
 		found.version = cmp.Or(found.version, run.Tool.Driver.SemanticVersion, run.Tool.Driver.Version)
-		found.hits = append(found.hits, run.hits(refine)...)
-		failure = cmp.Or(failure, run.account(&found))
+		found.hits = append(found.hits, sarifHits(run, refine)...)
+		failure = cmp.Or(failure, accountFor(run, &found))
 	}
 	return found, failure
 }
 
-func (run sarifRun) hits(refine func(*evidence.Hit, string)) []evidence.Hit {
+func sarifHits(run sarif.Run, refine func(*evidence.Hit, string)) []evidence.Hit {
 	defaults := map[string]string{}
 	for _, rule := range run.Tool.Driver.Rules {
 		defaults[rule.ID] = rule.DefaultConfiguration.Level
@@ -80,8 +47,8 @@ func (run sarifRun) hits(refine func(*evidence.Hit, string)) []evidence.Hit {
 		}
 		hit := evidence.Hit{Rule: r.RuleID, Level: level(cmp.Or(r.Level, defaults[r.RuleID], "warning"))}
 		if len(r.Locations) > 0 {
-			at := r.Locations[0].PhysicalLocation
-			hit.File, hit.Line, hit.Match = at.ArtifactLocation.path(), at.Region.StartLine, at.Region.Snippet.Text
+			at := r.Locations[0].Physical
+			hit.File, hit.Line, hit.Match = pathOf(at.Artifact), at.Region.StartLine, at.Region.Snippet.Text
 		}
 		if refine != nil {
 			refine(&hit, r.Message.Text)
@@ -91,22 +58,22 @@ func (run sarifRun) hits(refine func(*evidence.Hit, string)) []evidence.Hit {
 	return hits
 }
 
-// account notes the files that the run lists and those that it complains of.
-func (run sarifRun) account(found *findings) error {
-	if run.Results == nil { // SARIF's way to say that the tool did not get as far as looking
+// accountFor notes the files that the run lists and those that it complains of.
+func accountFor(run sarif.Run, found *findings) error {
+	if run.Results == nil {
 		return errNoReport
 	}
 	for _, artifact := range run.Artifacts {
-		found.reported = append(found.reported, artifact.Location.path())
+		found.reported = append(found.reported, pathOf(artifact.Location))
 	}
 	for _, call := range run.Invocations {
 		if call.ExecutionSuccessful != nil && !*call.ExecutionSuccessful {
 			return errors.New("says that its analysis failed")
 		}
-		for _, notice := range call.ToolExecutionNotifications {
+		for _, notice := range call.Notifications {
 			for _, at := range notice.Locations {
 				if level(cmp.Or(notice.Level, "warning")) > evidence.Low {
-					found.skipped = append(found.skipped, at.PhysicalLocation.ArtifactLocation.path())
+					found.skipped = append(found.skipped, pathOf(at.Physical.Artifact))
 				}
 			}
 		}

@@ -214,7 +214,7 @@ func (d *Document) abilities(title string, list []revet.Ability) {
 
 // RevetSARIF is [SARIF] of the new commit, with the drift among the run's properties.
 func RevetSARIF(w io.Writer, r *revet.Report, opts Options) error {
-	return sarif(w, r.Report, opts, object{"from": r.From, "drift": r.Drift, "gained": r.Gained, "lost": r.Lost})
+	return writeSARIF(w, r.Report, opts, map[string]any{"from": r.From, "drift": r.Drift, "gained": r.Gained, "lost": r.Lost})
 }
 
 // RevetBrief is [Brief] with the drift and the first few gains.

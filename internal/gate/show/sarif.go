@@ -21,8 +21,8 @@ func SARIF(w io.Writer, r *gate.Report, opts report.Options) error {
 		}
 	}
 	run := report.SARIFRun(findings, opts)
-	run["automationDetails"] = map[string]any{"id": fmt.Sprintf("trustwarden-gate/%d/", r.Shard.Index)}
-	run["properties"] = map[string]any{"passes": r.Passes, "sent": r.Sent, "decided": r.Decided, "policy": r.Policy}
+	run.AutomationDetails.ID = fmt.Sprintf("trustwarden-gate/%d/", r.Shard.Index)
+	run.Properties = map[string]any{"passes": r.Passes, "sent": r.Sent, "decided": r.Decided, "policy": r.Policy}
 	return report.SARIFLog(w, run)
 }
 
