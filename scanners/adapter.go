@@ -55,7 +55,7 @@ func agentKinds() []string { return []string{"skill", "plugin", "marketplace", "
 func adapters() ([]*adapter, error) {
 	list := []*adapter{skillSpector(), skillScanner(), zizmor(), pinact(), claude(), scorecard(), agentScan()}
 	user, err := loadConfig(append(names(list), none))
-	for _, s := range user.Scanners {
+	for _, s := range user {
 		list = append(list, declared(s))
 	}
 	return list, err

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"bufio"
 	"io"
 	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/lint"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
@@ -115,8 +112,7 @@ func (s *session) readOutput(file string, most int) (string, error) {
 		defer opened.Close()
 		in = opened
 	}
-	decoded := transform.NewReader(bufio.NewReader(in), unicode.BOMOverride(encoding.Nop.NewDecoder()))
-	output, err := io.ReadAll(io.LimitReader(decoded, int64(most)+1))
+	output, err := io.ReadAll(io.LimitReader(data.Decoding(in), int64(most)+1))
 	if err != nil {
 		return "", problem.New(problem.Misuse, "%w", err).WithHint("lint reads one file; to read an extension's folder, use vet")
 	}

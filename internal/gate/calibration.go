@@ -1,12 +1,9 @@
 package gate
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/BurntSushi/toml"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/files/secret"
@@ -110,14 +107,8 @@ func AppendCase(file, text string, c Case) (string, error) {
 	if _, err := ParseCalibration(file, text); err != nil {
 		return "", err
 	}
-	var added bytes.Buffer
-	encoder := toml.NewEncoder(&added)
-	encoder.Indent = ""
-	if err := encoder.Encode(map[string][]Case{"case": {c}}); err != nil {
-		return "", err
-	}
-	text = data.DecodeForm(text)
-	addition := "\n" + added.String()
+	text = data.Decode(text)
+	addition := "\n" + data.WriteTOML(map[string][]Case{"case": {c}})
 	if !strings.HasSuffix(text, "\n") {
 		addition = "\n" + addition
 	}

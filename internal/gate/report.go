@@ -2,8 +2,8 @@ package gate
 
 import (
 	"encoding/json"
-	"strings"
 
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/problem"
@@ -95,7 +95,7 @@ func (r *Report) total() {
 // ReadReport parses a saved report. Errors call it name.
 func ReadReport(name, text string) (*Report, error) {
 	var r Report
-	err := json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &r)
+	err := json.Unmarshal([]byte(data.Decode(text)), &r)
 	switch {
 	case err != nil || r.Mode != "gate":
 		return nil, problem.New(problem.Misuse, "%s is not a report of the gate's", name).WithHint("save one with: trustwarden gate --base REF --report FILE")

@@ -9,9 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
@@ -27,9 +25,7 @@ func LoadConfig(file string) (*Config, error) {
 	if err != nil {
 		return nil, problem.New(problem.Misuse, "cannot read the configuration: %w", err).WithHint("check the path after --config")
 	}
-	// Windows editors save UTF-16. The decoder replaces what it cannot read, and never fails.
-	text, _, _ = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-	return ParseConfig(file, text)
+	return ParseConfig(file, data.Decode(text))
 }
 
 // ParseConfig reads text as the content of file.
@@ -59,6 +55,8 @@ func ParseConfig(file, text string) (*Config, error) {
 // syntaxHint names what copying from a page or an editor's habits may have put in a file.
 func syntaxHint(text string) string {
 	switch {
+	case !utf8.ValidString(text):
+		return "save it as UTF-8"
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
 		return "remove the Markdown fence round it"
 	case strings.Contains(text, "\u00a0"):

@@ -13,9 +13,6 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
@@ -41,7 +38,7 @@ type File struct {
 // An Entry is one extension at the commit that was vetted.
 type Entry struct {
 	Name string `toml:"name"`
-	Kind string `toml:"kind"`
+	Kind string `toml:"kind,omitempty"`
 	// Source is a URL, npm:NAME, or a path: relative to the record if it lies below it.
 	Source string `toml:"source"`
 	Path   string `toml:"path,omitempty"`  // the folder inside Source
@@ -55,12 +52,12 @@ type Entry struct {
 	Commit      string      `toml:"commit"` // or an archive's "sha256:<hex>"
 	Tree        string      `toml:"tree,omitempty"`
 	Verdict     vet.Verdict `toml:"verdict"`
-	Policy      string      `toml:"policy"`
+	Policy      string      `toml:"policy,omitempty"`
 	Licence     string      `toml:"licence,omitempty"`
 	HostLicence string      `toml:"host_licence,omitempty"` // as the host's API gave it
-	Date        string      `toml:"date"`
+	Date        string      `toml:"date,omitempty"`
 
-	Capabilities []string          `toml:"capabilities"`
+	Capabilities lines             `toml:"capabilities"`
 	Readings     []Reading         `toml:"reading"`
 	Files        map[string]string `toml:"files"` // digests, by path
 }
@@ -69,10 +66,10 @@ type Entry struct {
 type Reading struct {
 	Finding  string      `toml:"finding"`
 	File     string      `toml:"file,omitempty"`
-	Role     ledger.Role `toml:"role"`
+	Role     ledger.Role `toml:"role,omitempty"`
 	Evidence string      `toml:"evidence"`
 	Reason   string      `toml:"reason"`
-	Date     string      `toml:"date"`
+	Date     string      `toml:"date,omitempty"`
 }
 
 // Load reads the record at path. One that is not there is empty.
@@ -107,8 +104,7 @@ func Parse(name string, content []byte) (*File, error) {
 		return problem.New(problem.Unfinished, "%s is damaged: it %w", name, why).
 			WithHint("it was left as it is; mend it, restore it from git, or move it away and record again")
 	}
-	// PowerShell's redirection writes UTF-16, as when the record is restored from git.
-	text, _, _ := transform.String(unicode.BOMOverride(encoding.Nop.NewDecoder()), string(content))
+	text := data.Decode(string(content))
 	doc, err := data.Parse(data.TOML, text) // bounds the work that the library would do
 	if err != nil {
 		return nil, damaged(err)

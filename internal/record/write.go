@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gofrs/flock"
 
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 )
@@ -81,65 +80,30 @@ func removeLeftovers(path string) {
 }
 
 // Bytes writes the record, sorted and with one fact to a line, so that its
-// diffs can be reviewed and merged. The library would put a whole list on one.
+// diffs can be reviewed and merged.
 func (f *File) Bytes() []byte {
-	var w writer
-	fmt.Fprintf(&w, "# What trustwarden vetted. Commit this file; comments in it are not kept.\nversion = %d\n", version)
-	for _, e := range slices.SortedFunc(slices.Values(f.Entries), func(a, b Entry) int {
+	sorted := File{Version: version, Entries: slices.SortedFunc(slices.Values(f.Entries), func(a, b Entry) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Source, b.Source), strings.Compare(a.Path, b.Path))
-	}) {
-		w.entry(e)
+	})}
+	for i := range sorted.Entries {
+		e := &sorted.Entries[i]
+		e.Capabilities = append(lines{}, slices.Compact(slices.Sorted(slices.Values(e.Capabilities)))...)
+		e.Readings = slices.SortedFunc(slices.Values(e.Readings), func(a, b Reading) int {
+			return cmp.Or(strings.Compare(a.Finding, b.Finding), strings.Compare(a.Evidence, b.Evidence))
+		})
 	}
-	return []byte(w.String())
+	// Spelt as in records already committed, whose other entries should not show in a diff.
+	text := strings.NewReplacer(`\\`, `\\`, `\n`, `\u000a`, "\n[extension.files]", "\n\n[extension.files]").Replace(data.WriteTOML(sorted))
+	return []byte("# What trustwarden vetted. Commit this file; comments in it are not kept.\n" + text)
 }
 
-type writer struct{ strings.Builder }
+// lines is a list that is written with one item to a line.
+type lines []string
 
-func (w *writer) entry(e Entry) {
-	w.table("[[extension]]", "name", e.Name, "kind", e.Kind, "source", e.Source, "path", e.Path, "clone", e.Clone, "package", e.Package,
-		"listing", e.Listing, "declares", e.Declares, "commit", e.Commit, "tree", e.Tree, "verdict", string(e.Verdict),
-		"policy", e.Policy, "licence", e.Licence, "host_licence", e.HostLicence, "date", e.Date)
-	w.WriteString("capabilities = [\n")
-	for _, c := range slices.Compact(slices.Sorted(slices.Values(e.Capabilities))) {
-		w.WriteString("  " + quote(c) + ",\n")
+func (l lines) MarshalTOML() ([]byte, error) {
+	text := []byte("[\n")
+	for _, item := range l {
+		text = fmt.Appendf(text, "  %s,\n", data.WriteTOML(item))
 	}
-	w.WriteString("]\n")
-	for _, r := range slices.SortedFunc(slices.Values(e.Readings), func(a, b Reading) int {
-		return cmp.Or(strings.Compare(a.Finding, b.Finding), strings.Compare(a.Evidence, b.Evidence))
-	}) {
-		w.table("[[extension.reading]]", "finding", r.Finding, "file", r.File, "role", string(r.Role),
-			"evidence", r.Evidence, "reason", r.Reason, "date", r.Date)
-	}
-	w.table("[extension.files]")
-	for _, file := range slices.Sorted(maps.Keys(e.Files)) {
-		w.WriteString(quote(file) + " = " + quote(e.Files[file]) + "\n")
-	}
-}
-
-// table writes a header, and then each key and value whose value is set.
-func (w *writer) table(header string, pairs ...string) {
-	w.WriteString("\n" + header + "\n")
-	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != "" {
-			w.WriteString(pair[0] + " = " + quote(pair[1]) + "\n")
-		}
-	}
-}
-
-// quote writes a TOML string in which every character can be seen, since people read the record's diffs.
-func quote(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			b.WriteString(`\` + string(r))
-		case unicode.IsPrint(r):
-			b.WriteRune(r)
-		case r <= 0xffff:
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			fmt.Fprintf(&b, `\U%08x`, r)
-		}
-	}
-	return `"` + b.String() + `"`
+	return append(text, ']'), nil
 }

@@ -7,17 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"trustwarden/internal/problem"
 )
 
 // MaxFormBytes is the size of the largest file that is worth opening.
 const MaxFormBytes = 8 << 20
 
-// A Form is one table of a file. After the first mistake in the file, its
-// methods go on returning zero values; ask [Table.Err] once, at the end.
+// A Form is one table of a file of ours. After the first mistake in the file, its
+// methods go on returning zero values; ask [Form.Err] once, at the end.
 type Form struct {
 	file *file
 	node *Node
@@ -28,20 +25,12 @@ type file struct {
 	err  error
 }
 
-// DecodeForm returns as plain UTF-8 a text that an editor saved with a byte order mark.
-func DecodeForm(text string) string {
-	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {
-		return decoded
-	}
-	return text
-}
-
 // ParseForm reads text, and checks that it is of the given version.
 func ParseForm(name, text string, version int) Form {
 	t := Form{file: &file{name: name}}
-	doc, err := Parse(TOML, strings.ReplaceAll(DecodeForm(text), "\r\n", "\n"))
+	doc, err := Parse(TOML, strings.ReplaceAll(Decode(text), "\r\n", "\n"))
 	if bad, ok := errors.AsType[*Error](err); ok {
-		t.fail(bad.Line, "the file "+bad.Reason, "use straight quotes round text, plain spaces and line breaks, each key once, and no Markdown fence")
+		t.fail(bad.Line, "the file "+bad.Reason, "save it as UTF-8, with straight quotes round text, plain spaces and line breaks, each key once, and no Markdown fence")
 	}
 	t.node = doc.Root
 	switch got := t.Int("version", 0); {
@@ -162,7 +151,7 @@ func (t Form) List(key string) []string {
 	return n.Strings()
 }
 
-// Form returns the table under key, which is empty if the key is absent.
+// Table returns the table under key, which is empty if the key is absent.
 func (t Form) Table(key string) Form {
 	return Form{t.file, t.value(key, Map, "a table", "["+key+"]")}
 }

@@ -1,18 +1,16 @@
 package saved
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/charmbracelet/x/ansi"
 
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
@@ -60,12 +58,9 @@ func Parse(content []byte) (*Report, error) {
 
 // plain undoes what PowerShell's redirection, a mail's quoting, a web page and a terminal's log do to text.
 func plain(content []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot decode
-	if bytes.IndexByte(decoded, '\x1b') >= 0 {
-		decoded = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAll(decoded, nil)
-	}
 	var text strings.Builder
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(decoded))) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(data.Decode(string(content)))) {
+		line = ansi.Strip(line) // by line, so that an unended sequence hides no report
 		for strings.HasPrefix(line, ">") {
 			line = strings.TrimPrefix(line[1:], " ")
 		}
