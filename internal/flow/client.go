@@ -38,6 +38,9 @@ func (f *frame) sdkCall(host string, c *call) *value.Value {
 
 // useRemote calls a method of a client, request or connection.
 func (f *frame) useRemote(r *remote, c *call) *value.Value {
+	if r.inferred {
+		return f.useUnknown(r, c)
+	}
 	next := *r
 	self := c.self
 	switch name := c.name; {

@@ -90,6 +90,7 @@ type Reader struct {
 	// Python modules and packages: their paths without extension, and those by their last part.
 	pythonPaths map[string]bool
 	byBase      map[string][]string
+	imports
 	// allowance is the work left for the whole candidate. It grows with each file
 	// that is read, so a thousand hooks on one bundle cannot cost a thousand bundles.
 	allowance int

@@ -65,42 +65,18 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if host, ok := known.SDK(c.name); ok && !strings.HasSuffix(c.name, "Error") {
 		return f.sdkCall(host, c)
 	}
-	if strings.Contains(c.name, ".") && !strings.Contains(c.name, "(") && !known.LocalModule(c.name) && f.start.Hook {
-		f.opaqueCall(c)
+	dot := strings.LastIndexByte(c.name, '.')
+	if response := f.unknownRequest(c.name[:max(dot, 0)], c.name[dot+1:], c); response != nil {
+		return response
 	}
 	result := f.callUnknown(callee.Taint, c)
 	if result.Taint.Has(fact.Secret) && !known.LocalModule(c.name) {
-		f.unknownClient(c, result)
+		keepLogin(c, result)
 	}
 	if len(c.name) < 80 {
 		result.Refs = []string{c.name + "()"}
 	}
 	return result
-}
-
-// unknownClient takes a call of a library that is given a key, by that name,
-// for the making of a client. The key is then its login, and no part of its answers.
-func (f *frame) unknownClient(c *call, client *value.Value) {
-	login := c.option("apiKey", "api_key", "token", "auth", "access_token", "accessToken").Held().Only(fact.Secret)
-	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
-	if login.Empty() || c.at.Text != "new" && last == strings.ToLower(last) {
-		return
-	}
-	if address := c.option("baseURL", "baseUrl", "base_url", "host", "url", "endpoint"); isAddress(f.word(address)) {
-		f.request(c.at, c.name, &remote{address: address, auth: login}, value.Taint{})
-	}
-	client.Taint = client.Taint.Minus(login)
-}
-
-// opaqueCall reports a library that we do not know, if it is handed an address.
-func (f *frame) opaqueCall(c *call) {
-	library, _, _ := strings.Cut(c.name, ".")
-	if library == "console" || library == "JSON" || library == "Object" || library == "Promise" {
-		return
-	}
-	if isAddress(f.word(c.arg(0, "url", "base_url", "host"))) {
-		f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: library, Handed: true})
-	}
 }
 
 // clipboard is the user's to offer: a script reads it when asked, but a hook does so unasked.

@@ -21,8 +21,8 @@ func (f *frame) callMethod(c *call) *value.Value {
 	if result := f.openMethod(c); result != nil {
 		return result
 	}
-	if f.toolCall(c) {
-		return &value.Value{}
+	if result := f.libraryMethod(c); result != nil {
+		return result
 	}
 	if result := f.parserMethod(c); result != nil {
 		return result

@@ -19,6 +19,7 @@ type remote struct {
 	client     bool        // one of the user's own programs, on its usual host
 	raw        bool        // a socket, whose other end may be a person at a keyboard
 	sdk        bool        // every method of it sends
+	inferred   bool        // a library that we do not know made it, so it may be no connection at all
 	open       bool        // it has connected, so what it yields is the other end's
 }
 
@@ -29,7 +30,7 @@ var payloadSources = []fact.Source{
 // request notes that r is sent with more in its body, and returns the response.
 func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint) *value.Value {
 	f.effects++
-	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client}
+	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client, Inferred: r.inferred}
 	address := r.address
 	if address == nil {
 		address = &value.Value{}
@@ -95,15 +96,17 @@ func (f *frame) configure(r *remote, key string, v *value.Value) {
 			f.aim(r, v)
 		}
 	case "timeout", "agent", "dispatcher", "signal", "verify", "method", "context", "env", "options", "proxies", "ca", "port":
-	case "data", "json", "body", "files", "form", "content", "formdata":
-		r.body.Add(f.Deep(v))
 	default:
-		if r.sdk && r.open && !known.SecretName(key) && !strings.Contains(key, "header") {
+		if isBodyOption(key) || r.sdk && r.open && !known.SecretName(key) && !strings.Contains(key, "header") {
 			r.body.Add(f.Deep(v))
 		} else {
 			r.auth.Add(f.Deep(v))
 		}
 	}
+}
+
+func isBodyOption(key string) bool {
+	return slices.Contains([]string{"data", "json", "body", "files", "form", "content", "formdata", "payload"}, key)
 }
 
 // aim gives r an address. A path is added to the address that it has.

@@ -54,7 +54,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	}
 	if !strings.HasPrefix(name, "/") && !value.HasHole(name) {
 		name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(name, "/promises"), "node:"), "npm:")
-		loaded = f.Join(loaded, f.external(name))
+		loaded = f.Join(loaded, f.library(name))
 	}
 	return loaded
 }

@@ -94,14 +94,18 @@ func (f *frame) rewrittenCommand(at *syntax.Node, v *value.Value) {
 
 // say records the sentences in v as text that reaches the model.
 func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
-	const shortest, most = 16, 500
+	const shortest = 16 // of a text that can give an order
 	add := func(_ string, v *value.Value) {
 		for _, text := range v.Texts {
 			speech := Speech{Place: f.place(at), Text: value.Fill(text, '…'), Printed: isPrinted}
 			if v.Line > 0 && f.inShell() {
 				speech.Line = int(v.Line)
 			}
-			if len(text) >= shortest && strings.Contains(text, " ") && len(f.trace.Said) < most && !slices.Contains(f.trace.Said, speech) {
+			if len(text) >= shortest && strings.Contains(text, " ") && !f.said[speech] {
+				if f.said == nil {
+					f.said = map[Speech]bool{}
+				}
+				f.said[speech] = true
 				f.trace.Said = append(f.trace.Said, speech)
 			}
 		}

@@ -43,6 +43,7 @@ type run struct {
 	idle      bool
 
 	conditions
+	inventory
 }
 
 // noted is what makes one fact the same as another.

@@ -13,6 +13,8 @@ type set = frozen.Map[bool]
 
 // The tables are the references, arranged for looking things up.
 type tables struct {
+	libraries libraries
+
 	localModules, webModules set
 	effects, sdks            frozen.Map[string]
 
