@@ -1,5 +1,6 @@
-// Package home knows the only places that trustwarden writes to unasked: its
-// own folders under the user's home, and scratch. None is created until written.
+// Package home is trustwarden on the user's machine: its version, careful reads
+// and writes of one file, and the only places that it writes to unasked. Those are
+// its own folders under the user's home, and scratch; none is created until written.
 package home
 
 import (

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
@@ -33,7 +32,7 @@ func ParseConfig(file, text string) (*Config, error) {
 	r := &reader{Config: DefaultConfig(), file: file}
 	doc, err := data.Parse(cmp.Or(data.FormatOf(file), data.YAML), text)
 	if bad, ok := errors.AsType[*data.Error](err); ok {
-		r.fail(max(bad.Line, 1), syntaxHint(text), "the file %s", bad.Reason)
+		r.fail(max(bad.Line, 1), data.SyntaxHint(text), "the file %s", bad.Reason)
 	}
 	for _, f := range doc.Duplicates {
 		r.fail(f.Line, "merge the two", "the key %q is given twice", f.Key)
@@ -50,23 +49,6 @@ func ParseConfig(file, text string) (*Config, error) {
 		return nil, r.err
 	}
 	return r.Config, nil
-}
-
-// syntaxHint names what copying from a page or an editor's habits may have put in a file.
-func syntaxHint(text string) string {
-	switch {
-	case !utf8.ValidString(text):
-		return "save it as UTF-8"
-	case strings.HasPrefix(strings.TrimSpace(text), "```"):
-		return "remove the Markdown fence round it"
-	case strings.Contains(text, "\u00a0"):
-		return "it holds no-break spaces; type them again as plain ones"
-	case strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
-		return "its lines end in CR alone; save it with LF or CRLF"
-	case strings.Contains(text, "\n\t"):
-		return "indent with spaces, not tabs"
-	}
-	return "check the indentation and quotes there; a pattern is safest in single quotes"
 }
 
 func (r *reader) root(f data.Field) {

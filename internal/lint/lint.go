@@ -1,6 +1,6 @@
 // Package lint decides what is done with a tool's output: allow, log, warn or
-// block. Package detect finds the unsafe code; this one applies the user's
-// policy and limits to it, and keeps the record.
+// block. Package detect finds the unsafe code; this one applies the user's [Config]
+// to it, keeps the record, and answers as a hook ([RunHook]) or a server ([Serve]).
 package lint
 
 import (

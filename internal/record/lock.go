@@ -107,7 +107,7 @@ func Parse(name string, content []byte) (*File, error) {
 	text := data.Decode(string(content))
 	doc, err := data.Parse(data.TOML, text) // bounds the work that the library would do
 	if err != nil {
-		return nil, damaged(err)
+		return nil, damaged(fmt.Errorf("%w: %s", err, data.SyntaxHint(text)))
 	}
 	var f File
 	meta, err := toml.Decode(text, &f)

@@ -36,13 +36,7 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	if r.Verdict == vet.Hold && len(opts.Rerun) > 0 {
 		p.acceptChanges(r, opts.Rerun, whole)
 	}
-	p.scanners(r.Scanners)
-	p.provenance(r.Provenance)
-	p.readings(r.Readings)
-	p.Terms(r.Terms)
-	p.Gatewarden(r.Gatewarden, r.Findings)
-	p.unchecked(r.Unchecked)
-	return p.Flush()
+	return p.finish(r.Report)
 }
 
 func driftMeaning(d revet.Drift) string {

@@ -25,6 +25,11 @@ func Text(w io.Writer, r *vet.Report, opts Options) error {
 	p.whatRuns(r.EntryPoints, r.Capabilities)
 	p.ledger(r.Coverage)
 	p.Findings(r.Findings, r.SHA)
+	return p.finish(r)
+}
+
+// finish writes the sections that follow the findings.
+func (p *Page) finish(r *vet.Report) error {
 	p.scanners(r.Scanners)
 	p.provenance(r.Provenance)
 	p.readings(r.Readings)

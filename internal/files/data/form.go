@@ -28,9 +28,10 @@ type file struct {
 // ParseForm reads text, and checks that it is of the given version.
 func ParseForm(name, text string, version int) Form {
 	t := Form{file: &file{name: name}}
-	doc, err := Parse(TOML, strings.ReplaceAll(Decode(text), "\r\n", "\n"))
+	text = strings.ReplaceAll(Decode(text), "\r\n", "\n")
+	doc, err := Parse(TOML, text)
 	if bad, ok := errors.AsType[*Error](err); ok {
-		t.fail(bad.Line, "the file "+bad.Reason, "save it as UTF-8, with straight quotes round text, plain spaces and line breaks, each key once, and no Markdown fence")
+		t.fail(bad.Line, "the file "+bad.Reason, SyntaxHint(text))
 	}
 	t.node = doc.Root
 	switch got := t.Int("version", 0); {

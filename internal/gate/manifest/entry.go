@@ -1,5 +1,6 @@
 // Package manifest finds the extensions that a repository pins, and which of
-// them a change adds or moves. It reads commits, and over those a checkout's edits.
+// them a change adds or moves. It reads commits, and over those a checkout's
+// edits, and can put an entry of the checkout back as it was.
 package manifest
 
 import (

@@ -1,5 +1,6 @@
 // Package github speaks to GitHub's REST API: with the user's token if there is
-// one and anonymously otherwise, minding pages and rate limits.
+// one and anonymously otherwise, minding pages and rate limits. [LookUp] asks it
+// where a repository and a commit come from.
 package github
 
 import (

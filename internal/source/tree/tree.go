@@ -1,6 +1,7 @@
 // Package tree is a candidate's files, whether they came from git objects, a
 // folder or an archive. Each file is read once and then held, so the bytes that
-// were compared with the commit are the bytes that every reader sees.
+// were compared with the commit are the bytes that every reader sees. It also has
+// the limits on a tree, and the means to work through one: [Parallel] and [Memo].
 package tree
 
 import (

@@ -1,10 +1,11 @@
 // Package odb reads git's object database: loose objects, packs and alternates.
 //
 // go-git's own storage decodes and hashes every pack index in full before its
-// first answer, serves one goroutine, and learns an object's size by inflating
-// it. This reader touches only the pages it needs, is safe for concurrent use,
-// and refuses an object by its header. Whatever it returns hashes to the id that
-// was asked for, so a doctored repository cannot pass other bytes off as a commit.
+// first answer, serves one goroutine, and lets a small pack of deltas take
+// hundreds of megabytes; docs/speed.md has the figures. This reader touches only
+// the pages it needs, is safe for concurrent use, and refuses an object by its
+// header. Whatever it returns hashes to the id that was asked for, so a doctored
+// repository cannot pass other bytes off as a commit.
 package odb
 
 import (
