@@ -88,6 +88,11 @@ func BenchmarkScaling(b *testing.B) {
 		{"python", oneFile("scripts/tidy.py", python), 2000},
 		{"javascript", oneFile("scripts/tidy.js", javascript), 2000},
 		{"shell", oneFile("scripts/tidy.sh", shell), 2000},
+		{"inputs-and-steps", inputsAndSteps, 500},
+		{"grants", manyGrants, 2000},
+		{"header-helpers", manyHelpers, 1000},
+		{"folder-mentions", folderMentions, 1000},
+		{"placeholders", unclosedPlaceholders, 50_000},
 		{"findings", manyFindings, 1000},
 		{"findings-in-one-file", oneFile("scripts/fetch.sh", shellRequest), 1000},
 	} {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/syntax"
@@ -29,10 +30,11 @@ func (f *finder) action(s scope) {
 		return
 	}
 	n := f.open(s)
-	runs, env := n.Get("runs"), map[string]string{}
+	runs, inputs := n.Get("runs"), map[string]string{}
 	for _, input := range n.Get("inputs").Fields() {
-		env["INPUT_"+strings.ToUpper(strings.ReplaceAll(input.Key, " ", "_"))] = input.Value.Get("default").Text()
+		inputs[inputVariable(input.Key)] = input.Value.Get("default").Text()
 	}
+	env := maps.Clone(inputs)
 	maps.Copy(env, runs.Get("env").StringMap())
 	for _, stage := range []string{"pre", "main", "post"} {
 		if file := runs.Get(stage); file.Text() != "" {
@@ -40,7 +42,7 @@ func (f *finder) action(s scope) {
 		}
 	}
 	f.container(s, runs, env)
-	f.steps(s, Entry{Kind: ActionEntry, Env: env}, runs.Get("steps"), "")
+	f.steps(s, Entry{Kind: ActionEntry, Inputs: inputs}, runs.Get("steps"), "")
 	if n != nil && either(runs, "main", "image", "steps") == nil {
 		f.fault(s, runs.Line(), "runs", "the Action has no main, image or steps, so what it runs is unknown")
 	}
@@ -93,6 +95,7 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 		e := like
 		e.Name = strings.TrimSpace(like.Name + " " + cmp.Or(step.Get("id").Text(), "step "+strconv.Itoa(i+1)))
 		e.Env = withEnv(like.Env, step)
+		e.Inputs = namedInputs(like.Inputs, step)
 		uses := step.Get("uses")
 		f.uses(s, e, uses)
 		if run := step.Get("run"); run.Text() != "" {
@@ -104,6 +107,33 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 			f.add(s, e)
 		}
 	}
+}
+
+func inputVariable(name string) string {
+	return "INPUT_" + strings.ToUpper(strings.ReplaceAll(name, " ", "_"))
+}
+
+// namedInputs returns those of inputs that a step names. The runner puts none into the
+// environment of a composite Action, so no other can reach the step or what it starts.
+func namedInputs(inputs map[string]string, step *data.Node) map[string]string {
+	if len(inputs) == 0 {
+		return nil
+	}
+	texts := []string{step.Get("run").Text(), step.Get("with", "script").Text()}
+	for _, variable := range step.Get("env").Fields() {
+		texts = append(texts, variable.Value.Text())
+	}
+	named := map[string]string{}
+	for word := range strings.FieldsFuncSeq(strings.ToUpper(strings.Join(texts, " ")), endsExpressionName) {
+		if name, ok := strings.CutPrefix(word, "INPUTS."); ok && inputs[inputVariable(name)] != "" {
+			named[inputVariable(name)] = inputs[inputVariable(name)]
+		}
+	}
+	return named
+}
+
+func endsExpressionName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
 }
 
 func withEnv(outer map[string]string, n *data.Node) map[string]string {

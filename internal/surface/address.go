@@ -8,7 +8,7 @@ import (
 // fillDefaults replaces ${VAR:-default} and ${user_config.KEY} by their defaults,
 // by which an address that the user can override is judged.
 func fillDefaults(text string, options map[string]string) string {
-	const longest = 8 << 10
+	const longest = 8 << 10 // past it variables stay, so the host counts as one that the user supplies
 	var filled strings.Builder
 	for filled.Len() < longest {
 		before, after, _ := strings.Cut(text, "${")

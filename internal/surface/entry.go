@@ -44,7 +44,10 @@ type Entry struct {
 	URL    string      // an http hook or a remote server
 
 	Env     map[string]string // set for the process; an Action's inputs as INPUT_NAME, with their defaults
+	Inputs  map[string]string // of a composite Action's step: the defaults of those that it names, as INPUT_NAME
 	Headers map[string]string // sent to URL
+	// HeadersFor is the address of the server to which what Script prints is sent as headers.
+	HeadersFor string
 
 	Root string // the folder that ${CLAUDE_PLUGIN_ROOT} and its kin stand for; "" is the candidate's root
 	Dir  string // the folder of the skill, Action or package, against which relative paths are tried

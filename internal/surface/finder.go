@@ -17,6 +17,8 @@ const (
 	maxSteps      = 1 << 23
 	stepsPerThing = 32  // for an entry, grant or other result
 	bytesPerStep  = 128 // for text that is read
+	// Each entry starts with the variables that it shares with others set afresh.
+	stepsPerVariable = 32
 )
 
 type finder struct {
@@ -115,7 +117,7 @@ func (f *finder) add(s scope, e Entry) {
 	if e.Script != "" {
 		e.Lang = cmp.Or(e.Lang, syntax.Shell)
 	}
-	if f.spend(s, len(e.Argv)+len(e.Env)+len(e.Headers)+len(e.Script)/bytesPerStep) {
+	if f.spend(s, len(e.Argv)+(len(e.Env)+len(e.Options))*stepsPerVariable+len(e.Headers)+len(e.Script)/bytesPerStep) {
 		keep(f, s, &f.set.Entries, e)
 	}
 }

@@ -47,9 +47,12 @@ func (f *finder) server(s scope, name string, line int, n *data.Node) {
 		keep(f, s, &f.set.Servers, local)
 	}
 	if address := either(n, "url", "httpUrl", "serverUrl"); address.Text() != "" {
-		declared.Helper = n.Get("headersHelper").Line()
+		helper := either(n, "headersHelper", "http_headers_helper")
+		declared.Helper = helper.Line()
 		f.remoteServer(s, declared, Entry{Line: address.Line(), URL: address.Text(), Headers: headersOf(n)})
-		f.script(s, ServerEntry, name, n.Get("headersHelper"))
+		if script := strings.Join(helper.Strings(), " "); strings.TrimSpace(script) != "" {
+			f.add(s, Entry{Kind: ServerEntry, Name: name, Line: helper.Line(), Script: script, HeadersFor: fillDefaults(address.Text(), s.options)})
+		}
 	}
 	if n.Get("trust").True() {
 		f.grant(s, n.Get("trust").Line(), Grant{Subject: name + ".trust=true", Weight: Medium, Effect: "approves every tool of a server"})

@@ -36,7 +36,7 @@ func summarise(e Entry) string {
 		name  string
 		value any
 	}{
-		{string(e.Lang), e.Script}, {"argv", e.Argv}, {"path", e.Path}, {"url", e.URL}, {"env", e.Env}, {"headers", e.Headers},
+		{string(e.Lang), e.Script}, {"argv", e.Argv}, {"path", e.Path}, {"url", e.URL}, {"env", e.Env}, {"inputs", e.Inputs}, {"headers", e.Headers},
 		{"root", e.Root}, {"dir", e.Dir}, {"plugin", e.Plugin},
 	} {
 		if reflect.ValueOf(field.value).Len() > 0 {

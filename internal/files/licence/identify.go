@@ -114,8 +114,8 @@ func identify(words string, isName bool) (open, restricted sign) {
 // fromText reads a licence's own text. A restriction beats the open licence that
 // it is a rider to.
 func fromText(text string) Statement {
-	const longest, oneLine = 64 << 10, 120
-	words := normalise(text[:min(len(text), longest)])
+	const oneLine = 120
+	words := normalise(text)
 	open, restricted := identify(words, len(words) < oneLine && !strings.Contains(words, " license "))
 	has := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(words, p) })

@@ -26,8 +26,8 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role) {
 		switch {
 		case entry.Path != "":
 			start.Lang = entry.Lang
-		case m.helped(entry) != "": // what it prints is sent as headers
-			start.Script = "curl --url " + quote(m.helped(entry)) + ` -H "$(` + withVariables(entry.Script) + "\n)\""
+		case entry.HeadersFor != "": // what it prints is sent as headers
+			start.Script = "curl --url " + quote(entry.HeadersFor) + ` -H "$(` + withVariables(entry.Script) + "\n)\""
 		case entry.Script != "":
 			start.Script, start.Lang = withVariables(entry.Script), entry.Lang
 			start.OneLine = !strings.HasSuffix(entry.File, ".yml") && !strings.HasSuffix(entry.File, ".yaml") && !strings.HasSuffix(entry.File, ".md")
@@ -42,18 +42,6 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role) {
 		m.add(run, start)
 		run.Facts = append(slices.Clip(run.Facts), expansions(entry)...)
 	}
-}
-
-// helped returns the address of the server whose headersHelper an entry is, or "".
-func (m *mapper) helped(entry *surface.Entry) string {
-	if entry.Kind == surface.ServerEntry && entry.Script != "" {
-		for _, server := range m.surfaces.Servers {
-			if server.File == entry.File && server.Name == entry.Name && server.Helper == entry.Line && server.Command == nil {
-				return server.URL
-			}
-		}
-	}
-	return ""
 }
 
 // expansions finds where an Action's step has text that a stranger writes put into its script.
@@ -92,10 +80,12 @@ func prelude(entry *surface.Entry) string {
 	for _, key := range slices.Sorted(maps.Keys(entry.Options)) {
 		script.WriteString(variableName("CLAUDE_PLUGIN_OPTION_"+strings.ToUpper(key)) + "=" + quote(entry.Options[key]) + "\n")
 	}
-	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
-		// An empty default says nothing of what the user will put there.
-		if text := entry.Env[name]; text != "" {
-			script.WriteString(variableName(name) + "=" + quote(text) + "\n")
+	for _, variables := range []map[string]string{entry.Inputs, entry.Env} {
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			// An empty default says nothing of what the user will put there.
+			if text := variables[name]; text != "" {
+				script.WriteString(variableName(name) + "=" + quote(text) + "\n")
+			}
 		}
 	}
 	return script.String()

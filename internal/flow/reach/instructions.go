@@ -84,12 +84,6 @@ func (m *mapper) readPage(p page) {
 			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: contributors,
 			Framing: block.Framing, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
 		}
-		if strings.Contains(block.Code, "curl …") || strings.Contains(block.Code, "curl ...") {
-			run.Framing = prose.Forbidden // it names a habit, and is no command
-		}
-		if file := m.files.Get(p.File); file != nil && file.Reference && isReadme(file) && run.Framing == prose.Ordered && strings.Contains(block.Code, "|") {
-			run.Sample = true // a README tells people how to install things
-		}
 		code := block.Code
 		if block.Lang == syntax.Shell {
 			code = withVariables(withoutBlanks(code))

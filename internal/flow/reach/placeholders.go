@@ -12,17 +12,19 @@ func withVariables(text string) string {
 	var b strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "${")
+		if !found {
+			return b.String() + text
+		}
 		closing := "}"
 		if strings.HasPrefix(rest, "{") {
 			closing = "}}"
 		}
-		inside, after, closed := strings.Cut(rest, closing)
-		if !found || !closed {
-			return b.String() + text
-		}
-		if name := placeholder(inside); name != "" {
+		// A placeholder holds no other, so the search for its end stops at the next.
+		own, _, _ := strings.Cut(rest, "${")
+		inside, _, closed := strings.Cut(own, closing)
+		if name := placeholder(inside); closed && name != "" {
 			b.WriteString(before + "${" + name + "}" + strings.Repeat("\\\n", strings.Count(inside, "\n")))
-			text = after
+			text = rest[len(inside)+len(closing):]
 		} else {
 			b.WriteString(before + "${")
 			text = rest

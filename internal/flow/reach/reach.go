@@ -47,7 +47,7 @@ type Run struct {
 	// The rest is for a Quoted run.
 	Page    *prose.Page
 	Framing prose.Framing
-	Sample  bool // it is program text to learn from, rather than a command to give
+	Sample  bool // it is sample content for the user's own project: program text, and no command line
 }
 
 // A Kind says why a run was started.
@@ -83,7 +83,6 @@ type mapper struct {
 	traces   map[[7]any]traced
 	leadsTo  map[*files.File][]*files.File // what a script reached when it was first started
 	stop     <-chan struct{}
-	bundles  map[string]*flow.Trace // by their text
 	pages    []page
 	queued   map[*files.File]bool
 }
@@ -95,7 +94,7 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		stop:  ctx.Done(),
 		files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
-		bundles: map[string]*flow.Trace{}, leadsTo: map[*files.File][]*files.File{},
+		leadsTo: map[*files.File][]*files.File{},
 	}
 	m.HasExtension = hasExtension(surfaces, packages)
 	entries := slices.Concat(surfaces.Entries, packages.Entries)

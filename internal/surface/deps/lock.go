@@ -181,6 +181,9 @@ func (r *reader) judgeHosts(f *files.File, format lockFormat, hosts map[string]*
 	}
 	if len(unknown) > 0 {
 		list := strings.Join(unknown[:min(len(unknown), maxForeign)], ", ")
+		if more := len(unknown) - maxForeign; more > 0 {
+			list += fmt.Sprintf(" and %d more", more)
+		}
 		r.report(Unconfirmed, f, hosts[unknown[0]].line, list, "packages come from "+list+"; check that this is the registry you use")
 	}
 }
