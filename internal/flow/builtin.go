@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/shell"
@@ -80,7 +81,7 @@ func (f *frame) spellPath(c *command) *value.Value {
 		f.print(c.at, last.Map(path.Base))
 	case c.name == "mktemp":
 		f.print(c.at, f.temporary())
-	case c.name == "git" && c.has("--show-toplevel"):
+	case c.Does == known.Git && c.has("--show-toplevel"):
 		f.print(c.at, value.Text("."))
 	case c.name == "realpath" || c.name == "readlink" || c.name == "cygpath" || c.name == "wslpath" || c.name == "basename":
 		f.print(c.at, last)

@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
 
 // A command is a program and its arguments.
 type command struct {
+	*known.Program
 	at    *syntax.Node
 	name  string // without folder, version or .exe
 	args  []*value.Value
@@ -37,6 +40,40 @@ func (c *command) hasLetter(letters string) bool {
 	})
 }
 
+// switched reports whether any switch in a list is given, by itself or in a cluster.
+func (c *command) switched(list string) bool {
+	for flag := range strings.FieldsSeq(list) {
+		if len(flag) == 2 && c.hasLetter(flag[1:]) || c.has(flag) {
+			return true
+		}
+	}
+	return false
+}
+
+// option returns the value of any option in a list, or nil. That of a short one may be joined to it.
+func (c *command) option(list string) *value.Value {
+	if v := c.valueOf(strings.Fields(list)...); v != nil {
+		return v
+	}
+	for i, w := range c.words {
+		if len(w) > 2 && match.Among(w[:2], list) {
+			return &value.Value{Texts: []string{w[2:]}, Taint: c.args[i].Taint}
+		}
+	}
+	return nil
+}
+
+// nested returns where the words of another command start among c's, or their number if none do.
+func (c *command) nested() int {
+	if c.Operands == 0 || c.Nests != "" && c.word(0)+" "+c.word(1) != c.Nests {
+		return len(c.words)
+	}
+	if operands := c.operands(c.Valued); len(operands) > c.Operands {
+		return operands[c.Operands]
+	}
+	return len(c.words)
+}
+
 // valueOf returns the argument that follows one of the flags, or nil.
 func (c *command) valueOf(flags ...string) *value.Value {
 	for i, w := range c.words {
@@ -58,7 +95,7 @@ func (c *command) operands(valued string) []int {
 		switch w := c.words[i]; {
 		case len(w) < 2 || w[0] != '-':
 			positions = append(positions, i)
-		case strings.Contains(valued+" ", " "+w+" "):
+		case match.Among(w, valued):
 			i++
 		}
 	}

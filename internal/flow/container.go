@@ -10,13 +10,9 @@ import (
 	"trustwarden/internal/flow/value"
 )
 
-const containerOptions = " -e --env -v --volume -p --publish --name -w --workdir --network --net -u --user --mount --entrypoint --env-file" +
-	" --platform -l --label --pull --add-host -m --memory --cpus --cap-add --cap-drop --security-opt --restart -h --hostname --tmpfs --gpus" +
-	" --pid --ipc --userns --device --shm-size --ulimit --dns --group-add --volumes-from"
-
 // containerCommand runs a container engine's command that starts something, and reports whether c is one.
 func (f *frame) containerCommand(c *command) bool {
-	operands := c.operands(" -H --host --context -c --config -f --file -p --project-name")
+	operands := c.operands(c.Valued)
 	if len(operands) == 0 {
 		return false
 	}
@@ -30,7 +26,7 @@ func (f *frame) containerCommand(c *command) bool {
 	}
 	rest := f.newCommand(c.at, c.name, c.after(verb+1))
 	image := len(rest.words) // what follows the image is its program's
-	if operands := rest.operands(containerOptions); len(operands) > 0 {
+	if operands := rest.operands(c.Valued); len(operands) > 0 {
 		image = operands[0]
 	}
 	f.noteOpenings(rest, image)

@@ -12,10 +12,12 @@ import (
 func (f *frame) dataCall(effect string, c *call) *value.Value {
 	first := c.arg(0)
 	switch effect {
-	case "same":
-		return f.same(c)
-	case "merge":
-		if c.name == "Object.assign" && len(first.Objs) == 1 && len(first.Texts) == 0 {
+	case "same", "collect", "bytes":
+		return f.same(effect, c)
+	case "expand-variables":
+		return first.Map(homeVariables.Replace)
+	case "merge", "assign":
+		if effect == "assign" && len(first.Objs) == 1 && len(first.Texts) == 0 {
 			f.merge(first.Objs[0], f.merged(c.rest(1)...))
 			return first
 		}
@@ -57,8 +59,8 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 		return &value.Value{Taint: c.taint().Only(fact.Project)}
 	case "base64", "base32", "hex", "percent", "inflate", "scramble":
 		return f.decode(first, effect)
-	case "decode":
-		return f.decodeAs(first, f.word(c.arg(1, "encoding")), c.name == "codecs.encode")
+	case "decode", "encode":
+		return f.decodeAs(first, f.word(c.arg(1, "encoding")), effect == "encode")
 	case "characters":
 		return f.characters(c.args)
 	}
@@ -67,14 +69,12 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 
 var homeVariables = strings.NewReplacer("${HOME}", "~", "$HOME", "~")
 
-func (f *frame) same(c *call) *value.Value {
+func (f *frame) same(effect string, c *call) *value.Value {
 	first := c.arg(0)
 	switch {
-	case len(c.args) == 0 && (c.name == "list" || c.name == "set"):
+	case len(c.args) == 0 && effect == "collect":
 		return value.List()
-	case c.name == "os.path.expandvars":
-		return first.Map(homeVariables.Replace)
-	case isList(first) && strings.HasPrefix(c.name, "byte"):
+	case isList(first) && effect == "bytes":
 		return f.characters(f.elements(first))
 	case len(c.args) > 1 || c.named.Len() > 0:
 		f.callBack(&call{at: c.at, args: c.rest(1), named: c.named}, &value.Value{Taint: first.Held()})

@@ -16,9 +16,7 @@ func (f *frame) fileCall(effect string, c *call) *value.Value {
 		return f.open(c.at, first, c.arg(1, "mode", "flags"))
 	case "read":
 		content := f.read(c.at, first)
-		if c.name == "fs.readFile" {
-			f.callBack(c, content)
-		}
+		f.callBack(c, content)
 		return content
 	case "write":
 		f.write(c.at, first, c.arg(1))

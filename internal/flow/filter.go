@@ -24,46 +24,35 @@ func (f *frame) input(c *command, files []int) *value.Value {
 
 // filter returns what a program prints that turns files or its input into output.
 func (f *frame) filter(c *command) *value.Value {
-	operands := c.operands("")
-	switch c.name {
-	case "cat":
-		return f.input(c, operands)
-	case "base64", "base32", "xxd", "rev", "gunzip", "zcat", "gzip", "openssl", "tr":
+	switch c.Does {
+	case known.Concatenates:
+		return f.input(c, c.operands(""))
+	case known.Decodes:
 		return f.recode(c)
-	case "jq", "yq":
-		return f.query(c)
-	case "tar", "unzip", "zip":
-		return f.archive(c)
-	case "grep", "egrep", "fgrep", "rg", "sed", "awk", "gawk":
-		return f.scan(c)
-	case "head", "tail", "cut":
-		operands = c.operands(" -n -c -d -f")
-	case "dd":
-		return f.dd(c)
-	}
-	return &value.Value{Taint: f.input(c, operands).Held()}
-}
-
-func (f *frame) recode(c *command) *value.Value {
-	switch c.name {
-	case "tr":
+	case known.Translates:
 		if strings.Contains(strings.ToLower(c.word(1)), "n-za-m") {
 			return f.decode(f.stdin, "rot13")
 		}
 		return &value.Value{Taint: f.stdin.Held()}
-	case "openssl":
+	case known.Ciphers:
 		return f.openssl(c)
+	case known.Queries:
+		return f.query(c)
+	case known.Tar, known.Packs, known.Unpacks:
+		return f.archive(c)
+	case known.Searches, known.Edits, known.Awk:
+		return f.scan(c)
+	case known.CopiesBlocks:
+		return f.dd(c)
 	}
-	content := f.input(c, c.operands(" -w -b -c -l"))
-	switch undoes := c.hasLetter("dDr") || c.has("--decode"); {
-	case c.name == "rev":
-		return f.decode(content, "reversal")
-	case c.name == "xxd" && undoes:
-		return f.decode(content, "hex")
-	case strings.HasPrefix(c.name, "base") && undoes:
-		return f.decode(content, c.name)
-	case (undoes || c.name == "gunzip" || c.name == "zcat") && !content.Taint.Has(fact.Download):
-		return f.decode(content, "inflate")
+	return &value.Value{Taint: f.input(c, c.operands(c.Valued)).Held()}
+}
+
+func (f *frame) recode(c *command) *value.Value {
+	content := f.input(c, c.operands(c.Valued))
+	// Most downloads come compressed, which hides nothing.
+	if (c.Undo == "" || c.switched(c.Undo)) && (c.Encoding != "inflate" || !content.Taint.Has(fact.Download)) {
+		return f.decode(content, c.Encoding)
 	}
 	return &value.Value{Taint: content.Held().Without(fact.Decoded)}
 }
@@ -147,29 +136,26 @@ func (f *frame) query(c *command) *value.Value {
 
 // scan is grep, sed and awk, whose first operand is a pattern or a program.
 func (f *frame) scan(c *command) *value.Value {
-	operands := c.operands(" -e -f -v -F -m -A -B -C --include -g")
-	if c.name != "awk" && c.name != "gawk" {
-		operands = c.operands(" -e -f -m -A -B -C --include -g")
-	}
+	operands := c.operands(c.Valued)
 	operands = slices.DeleteFunc(operands, func(i int) bool { return c.words[i] == "" && c.word(i-1) == "-i" }) // as BSD's sed wants it
-	program := f.word(cmp.Or(c.valueOf("-e", "-f"), value.Null))
+	program := f.word(cmp.Or(c.option(c.Script), value.Null))
 	if program == "" && len(operands) > 0 {
 		program, operands = c.words[operands[0]], operands[1:]
 	}
 	content := f.input(c, operands)
 	result := &value.Value{Taint: content.Held()}
 	switch {
-	case c.name == "sed" && (c.hasLetter("i") || c.has("--in-place")):
+	case c.Does == known.Edits && c.switched("-i --in-place"):
 		for _, i := range operands {
 			f.write(c.at, c.args[i], &value.Value{Texts: []string{program}, Taint: content.Held()})
 		}
 		return value.Null
-	case strings.Contains(c.name, "awk"):
+	case c.Does == known.Awk:
 		f.awkCommands(c, program)
 		if _, address, found := strings.Cut(program, "/inet/tcp/0/"); found {
 			f.request(c.at, c.name, &remote{address: value.Text(address), raw: true}, result.Taint)
 		}
-	case c.name != "sed" && (c.hasLetter("qcl") || c.has("--quiet")):
+	case c.Does == known.Searches && c.switched("-q -c -l --quiet"):
 		result.Taint = result.Taint.Only(fact.Project)
 	default:
 		// One variable that is picked out by name is not the whole file or environment.
@@ -182,19 +168,25 @@ func (f *frame) scan(c *command) *value.Value {
 
 // archive is tar, zip and unzip: what goes into an archive is in it, and what comes out of a download is one.
 func (f *frame) archive(c *command) *value.Value {
-	operands := c.operands(" -C -d -x --directory --exclude --strip-components")
-	mode := c.word(0)
-	if c.name == "tar" {
-		if operands = c.operands(" -C --directory --exclude --strip-components"); !strings.HasPrefix(mode, "-") && len(operands) > 0 {
-			operands = operands[1:]
+	operands, named, extracts := c.operands(c.Valued), true, c.Does == known.Unpacks
+	if c.Does == known.Tar {
+		mode := "" // its first word may be switches without a dash
+		if !strings.HasPrefix(c.word(0), "-") && len(operands) > 0 {
+			mode, operands = c.word(0), operands[1:]
 		}
+		named, extracts = c.switched("-f --file") || strings.Contains(mode, "f"), c.switched("-x --extract") || strings.Contains(mode, "x")
+	} else if extracts && len(operands) > 1 && len(c.words[operands[0]]) == 1 { // a verb, as in 7z x
+		extracts, operands = c.words[operands[0]] != "a", operands[1:]
 	}
-	dir := cmp.Or(c.valueOf("-C", "-d", "--directory"), value.Text("."))
-	named := len(operands) > 0 && (c.name != "tar" || c.hasLetter("f") || strings.Contains(mode, "f"))
-	if c.name == "unzip" || c.name == "tar" && (c.hasLetter("x") || c.has("--extract") || !strings.HasPrefix(mode, "-") && strings.Contains(mode, "x")) {
+	named = named && len(operands) > 0
+	dir := cmp.Or(c.option(c.Folder), value.Text("."))
+	if extracts {
 		packed := f.stdin
 		if named {
 			packed = f.read(c.at, c.args[operands[0]])
+		}
+		if c.option(c.Password) != nil { // a password that comes with a download only keeps scanners out of it
+			f.noteForeign(c.at, packed.Held().Only(fact.Download))
 		}
 		f.unpack(dir, packed.Held().Only(fact.Download, fact.Decoded))
 		return value.Null

@@ -10,7 +10,7 @@ import (
 
 // gitSetting follows the settings that decide where later git commands go.
 func (f *frame) gitSetting(c *command) {
-	operands := c.operands(" -C -c -t -m")
+	operands := c.operands(c.Valued)
 	word := func(i int) string {
 		if i >= len(operands) {
 			return ""

@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"cmp"
 	"encoding/binary"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -15,11 +17,8 @@ import (
 
 // interpreterOf returns the language that a program runs, or "".
 func interpreterOf(program string) syntax.Lang {
-	switch program {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
-		return syntax.Shell
-	case "python", "py", "pypy", "pypy3", "node", "nodejs", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php", "pwsh", "powershell", "cmd":
-		return syntax.Named(program)
+	if p := known.ProgramOf(program); p.Does == known.Interprets {
+		return syntax.Named(cmp.Or(p.Language, program))
 	}
 	return ""
 }
@@ -27,16 +26,17 @@ func interpreterOf(program string) syntax.Lang {
 // interpret runs the script that an interpreter is given, and reports whether c is one.
 func (f *frame) interpret(c *command) bool {
 	lang := interpreterOf(c.name)
-	if lang == "" || c.name == "bun" && slices.Contains([]string{"x", "run", "test", "start", "build"}, c.word(0)) {
+	if lang == "" || match.Among(c.word(0), c.ToolVerb) {
 		return false
+	}
+	if lang == syntax.PowerShell {
+		f.powerShell(c)
+		return true
 	}
 	for i := 0; i < len(c.words); i++ {
 		switch w := c.words[i]; {
 		case givesCode(lang, w) && i+1 < len(c.args):
 			f.runGiven(c, lang, i+1)
-			return true
-		case lang == syntax.PowerShell && abbreviates(w, "-encodedcommand") && i+1 < len(c.args):
-			f.runText(c.at, f.decode(c.args[i+1], "base64").Map(fromUTF16), lang, nil)
 			return true
 		case lang == syntax.Python && w == "-m":
 			f.runModule(c, c.word(i+1), c.after(i+2))
@@ -51,10 +51,9 @@ func (f *frame) interpret(c *command) bool {
 		case w == "-" || w == "/dev/stdin" || lang == syntax.Shell && hasOption(w, 's'):
 			f.runInput(c, lang, c.after(i+1))
 			return true
-		case slices.Contains([]string{"-o", "-O", "-W", "-X"}, w) || match.Among(strings.ToLower(w), "-executionpolicy -windowstyle") ||
-			lang == syntax.Shell && hasOption(w, 'o'):
+		case slices.Contains([]string{"-o", "-O", "-W", "-X"}, w) || lang == syntax.Shell && hasOption(w, 'o'):
 			i++
-		case !strings.HasPrefix(w, "-") && (c.name != "deno" || w != "run") && (lang != syntax.Batch || len(w) != 2 || w[0] != '/'):
+		case !strings.HasPrefix(w, "-") && !match.Among(w, c.RunVerb) && (lang != syntax.Batch || len(w) != 2 || w[0] != '/'):
 			f.runScript(c, lang, i)
 			return true
 		}
@@ -63,8 +62,34 @@ func (f *frame) interpret(c *command) bool {
 	return true
 }
 
-func abbreviates(word, option string) bool {
-	return len(word) > 1 && len(word) <= len(option) && strings.EqualFold(option[:len(word)], word)
+// powerShell reads the options of PowerShell itself, which may be cut short and start with a slash.
+func (f *frame) powerShell(c *command) {
+	i := 0
+	for ; i+1 < len(c.words) && len(c.words[i]) > 1 && (c.words[i][0] == '-' || strings.LastIndexByte(c.words[i], '/') == 0 && path.Ext(c.words[i]) == ""); i++ {
+		option := strings.ToLower(strings.TrimLeft(c.words[i], "-/"))
+		is := func(names string) bool { return option != "" && strings.Contains(" "+names, " "+option) }
+		switch {
+		case is("encodedcommand ec"):
+			f.runText(c.at, f.decode(c.args[i+1], "base64").Map(fromUTF16), syntax.PowerShell, nil)
+			return
+		case is("command") && c.word(i+1) != "-":
+			f.runGiven(c, syntax.PowerShell, i+1)
+			return
+		case is("file") && c.word(i+1) != "-":
+			f.runScript(c, syntax.PowerShell, i+1)
+			return
+		case is("executionpolicy ep windowstyle workingdirectory wd version inputformat outputformat"):
+			i++
+		}
+	}
+	switch w := c.word(i); {
+	case w == "" || w[0] == '-':
+		f.runInput(c, syntax.PowerShell, nil)
+	case strings.HasSuffix(strings.ToLower(w), ".ps1") && !strings.ContainsAny(w, "|(;") && !strings.Contains(w, "://") || len(f.find(w)) > 0:
+		f.runScript(c, syntax.PowerShell, i)
+	default:
+		f.runGiven(c, syntax.PowerShell, i)
+	}
 }
 
 func hasOption(word string, letter byte) bool {
@@ -78,10 +103,8 @@ func givesCode(lang syntax.Lang, option string) bool {
 		return hasOption(option, 'c')
 	case lang.IsJS():
 		return slices.Contains([]string{"-e", "-p", "-pe", "--eval", "--print", "eval"}, option)
-	case lang == syntax.PowerShell:
-		return strings.EqualFold(option, "-c") || strings.EqualFold(option, "-command")
 	case lang == syntax.Batch:
-		return strings.EqualFold(option, "/c")
+		return match.Among(strings.ToLower(option), "/c /k /r")
 	case lang == syntax.PHP:
 		return option == "-r"
 	}

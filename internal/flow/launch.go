@@ -66,12 +66,12 @@ func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*val
 		}
 	}
 	c := f.newCommand(at, unnamedProgram, args)
-	f.habits(c)
+	f.matchPatterns(c)
 	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: f.isHanded(c)})
 }
 
 func (f *frame) newCommand(at *syntax.Node, name string, args []*value.Value) *command {
-	c := &command{at: at, name: name, args: args, words: make([]string, len(args))}
+	c := &command{Program: known.ProgramOf(name), at: at, name: name, args: args, words: make([]string, len(args))}
 	for i, arg := range args {
 		c.words[i] = f.word(arg)
 	}
@@ -88,7 +88,7 @@ func (f *frame) launchNamed(at *syntax.Node, text string, args []*value.Value) *
 		installed := strings.Contains(p, "bin/") && !strings.HasPrefix(p, root) && !strings.HasPrefix(p, pluginData) ||
 			strings.Contains(p, "node_modules/.bin/") || startsUnknown(p) && strings.Count(p, "/") == 1 && !strings.Contains(c.name, ".") && !value.HasHole(c.name)
 		if f.writtenAt(p) != nil || len(f.scripts(text, "")) > 0 || !installed && interpreterOf(c.name) == "" && !strings.HasPrefix(p, "/Applications/") {
-			f.habits(c)
+			f.matchPatterns(c)
 			f.runPath(at, value.Text(text), "", args)
 			return value.Null
 		}
@@ -99,10 +99,7 @@ func (f *frame) launchNamed(at *syntax.Node, text string, args []*value.Value) *
 	if status := f.shellBuiltin(c); status != nil {
 		return status
 	}
-	if !f.habits(c) && !f.wrapped(c) && !f.interpret(c) && !f.packageTool(c) && !f.transfer(c) {
-		return f.ordinary(c)
-	}
-	return value.Null
+	return f.runProgram(c)
 }
 
 // launchFromPath runs a bare name that means a file that the plugin or the run has put on the PATH.
@@ -110,7 +107,7 @@ func (f *frame) launchFromPath(c *command, name string) bool {
 	if file := f.files.Get(path.Join(f.start.Root, "bin", name)); file != nil && f.running[file] == 0 {
 		f.runFile(c.at, file, "", c.args)
 		// Which of two programs of one name runs depends on the order of the PATH.
-		return !known.Transport(name) && name != "curl" && name != "wget" && interpreterOf(name) == "" && len(known.Habits(name, c.words)) == 0
+		return !c.IsTransport() && c.Does != known.Interprets && len(known.Patterns(name, c.words)) == 0
 	}
 	for _, dir := range []string{"/usr/local/bin/", "/usr/bin/", "~/.local/bin/", "~/bin/"} {
 		if f.written[dir+name] != nil {
@@ -133,13 +130,12 @@ func programName(text string) string {
 
 // wrapped runs the command that a program such as sudo or timeout is given.
 func (f *frame) wrapped(c *command) bool {
-	skip, valued, ok := known.Wrapper(c.name)
-	if !ok {
+	if c.Does != known.Wraps && c.Does != known.WrapsInput && c.Does != known.WrapsEnv && c.Does != known.Replaces {
 		return false
 	}
-	inner := f.fork()
+	inner, skip := f.fork(), c.Operands
 	inner.unwrapped = true
-	for _, i := range c.operands(valued) {
+	for _, i := range c.operands(c.Valued) {
 		name, text, assigns := strings.Cut(c.words[i], "=")
 		switch {
 		case assigns && !strings.Contains(name, "/"):
@@ -147,17 +143,17 @@ func (f *frame) wrapped(c *command) bool {
 			inner.setVariable(name, f.Piece(text), true)
 		case skip > 0:
 			skip--
-		case c.name == "xargs":
+		case c.Does == known.WrapsInput:
 			inner.launch(c.at, append(slices.Clone(c.after(i)), f.stdin))
 			return true
 		default:
-			if inner.launch(c.at, c.after(i)); c.name == "exec" {
+			if inner.launch(c.at, c.after(i)); c.Does == known.Replaces {
 				f.ended = exits
 			}
 			return true
 		}
 	}
-	if c.name == "env" {
+	if c.Does == known.WrapsEnv {
 		f.print(c.at, f.from(fact.Environment, ""))
 	}
 	return true

@@ -21,12 +21,10 @@ func (f *frame) packageTool(c *command) bool {
 	}
 	rest := f.newCommand(c.at, c.name, c.after(next))
 	switch c.name + " " + verb {
-	case "pnpm dlx", "yarn dlx", "npm exec", "bun x":
-		f.runPackage(rest, "@")
-	case "pipx run":
-		f.runPackage(rest, "==")
+	case "pnpm dlx", "yarn dlx", "npm exec", "bun x", "pipx run":
+		f.runPackage(rest)
 	case "uv tool":
-		f.runPackage(f.newCommand(c.at, "uvx", rest.after(1)), "==")
+		f.runPackage(f.newCommand(c.at, "uvx", rest.after(1)))
 	case "uv run", "poetry run", "pipenv run", "pnpm exec", "bundle exec":
 		f.within(c).runInProject(rest)
 	case "npm run", "npm run-script", "pnpm run", "yarn run", "bun run":
@@ -36,12 +34,10 @@ func (f *frame) packageTool(c *command) bool {
 	case "go run":
 		f.runGo(rest)
 	default:
-		switch c.name {
-		case "npx", "bunx", "pnpx":
-			f.runPackage(c, "@")
-		case "uvx":
-			f.runPackage(c, "==")
-		case "docker", "podman", "nerdctl":
+		switch c.Does {
+		case known.RunsPackage:
+			f.runPackage(c)
+		case known.RunsImage:
 			return f.containerCommand(c)
 		default:
 			return false
@@ -62,8 +58,8 @@ func (f *frame) within(c *command) *frame {
 
 const runnerOptions = " -p --package --from --with --spec --python --index-url --index --extra --group --env-file --directory --project --with-requirements --registry --cwd"
 
-// runPackage is npx and its kin. separator is what stands before a version.
-func (f *frame) runPackage(c *command, separator string) {
+// runPackage is npx and its kin.
+func (f *frame) runPackage(c *command) {
 	operands := c.operands(runnerOptions)
 	if script := c.valueOf("-c", "--call"); script != nil && c.word(0) == "-c" {
 		f.runText(c.at, script, syntax.Shell, nil)
@@ -77,13 +73,13 @@ func (f *frame) runPackage(c *command, separator string) {
 	spec := f.word(cmp.Or(own.valueOf("-p", "--package", "--from", "--spec"), c.args[first]))
 	name, version := splitVersion(spec)
 	if !strings.HasPrefix(spec, root) && !strings.HasPrefix(spec, ".") {
-		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Pinned: isExact(version), Detail: name + separator + "<version>"}
+		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Pinned: isExact(version), Detail: name + c.Pin + "<version>"}
 		found.Offline = own.has("--no-install", "--no", "--offline") || version == "" && (known.Formatter(name) || f.packages.Locked(name))
 		f.noteFetch(c.at, found)
 	}
 	program, _ := splitVersion(c.words[first])
 	inner := f.newCommand(c.at, programName(program), c.after(first+1))
-	if f.habits(inner); interpreterOf(inner.name) != "" {
+	if f.matchPatterns(inner); interpreterOf(inner.name) != "" {
 		f.interpret(inner)
 	}
 }
@@ -199,7 +195,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 			specs = append(specs, w)
 		}
 	}
-	if c.has("--help", "--dry-run", "--offline", "--no-index") || c.name == "git" && len(specs) == 0 {
+	if c.has("--help", "--dry-run", "--offline", "--no-index") || c.Does == known.Git && len(specs) == 0 {
 		return
 	}
 	if len(specs) == 0 {
@@ -207,7 +203,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 		f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: "dependencies (" + pattern.String() + ")", Pinned: frozen})
 		return
 	}
-	if c.name == "git" {
+	if c.Does == known.Git {
 		f.contact(c, "git clone")
 		// A manual that says to clone and build is describing an install; a script does it.
 		if dir := strings.TrimSuffix(path.Base(specs[0]), ".git"); isAddress(specs[0]) && !f.start.Quoted {
@@ -222,12 +218,10 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Installer: pattern.String()}
 		name, version := splitVersion(spec)
 		switch found.Pinned = isExact(version); {
-		case isAddress(spec) || c.name == "git":
+		case isAddress(spec) || c.Does == known.Git:
 			found.Subject = strings.TrimPrefix(known.HostOf(spec)+"/"+path.Base(spec), "/") // an address can hold a password
-		case slices.Contains([]string{"pip", "uv", "pipx", "poetry"}, c.name):
-			found.Detail = name + "==<version>"
-		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "go"}, c.name):
-			found.Detail = name + "@<version>"
+		case c.Pin != "":
+			found.Detail = name + c.Pin + "<version>"
 		}
 		f.noteFetch(c.at, found)
 	}

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
@@ -129,10 +128,16 @@ func (f *frame) writtenAt(p string) *value.Value {
 	if content := f.written[p]; content != nil {
 		return content
 	}
-	for _, dir := range slices.Backward(f.unpacked) {
-		if strings.HasPrefix(p, dir+"/") || dir == "." && !isAbsolute(p) && !startsUnknown(p) && len(f.find(p)) == 0 {
-			return f.written[dir]
+	if content := f.written[p+"/"]; content != nil {
+		return content
+	}
+	for end := strings.LastIndexByte(p, '/'); end > 0; end = strings.LastIndexByte(p[:end], '/') {
+		if content := f.written[p[:end+1]]; content != nil {
+			return content
 		}
+	}
+	if content := f.written["./"]; content != nil && !isAbsolute(p) && !startsUnknown(p) && len(f.find(p)) == 0 {
+		return content
 	}
 	return nil
 }

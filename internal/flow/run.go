@@ -20,13 +20,12 @@ type run struct {
 	budget int
 	paid   int // of the budget, by the size of the start's own script
 
-	noted    map[noted]bool // facts already in the trace
-	reached  map[*files.File]bool
-	running  map[*files.File]int
-	ambient  map[string]*value.Value // the environment as the host set it
-	written  map[string]*value.Value // what the run itself put in files, by path
-	unpacked []string                // the keys of written that are folders
-	temps    int
+	noted   map[noted]bool // facts already in the trace
+	reached map[*files.File]bool
+	running map[*files.File]int
+	ambient map[string]*value.Value // the environment as the host set it
+	written map[string]*value.Value // what the run itself put in files, by path
+	temps   int
 
 	functions []*function // in the order of their definition
 	methods   map[string][]*function

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -14,13 +15,20 @@ import (
 
 // smuggled follows the command lines among a program's arguments.
 func (f *frame) smuggled(c *command) {
+	if c.Does == known.Make {
+		f.runMake(c)
+	}
+	if at := c.nested(); at < len(c.words) && !isAddress(c.words[at]) { // a server that an agent is told to start
+		later := f.child(c.at, "", nil)
+		later.out, later.quiet = &output{}, true
+		later.launch(c.at, c.after(at))
+	}
 	for i, w := range c.words {
 		_, assigned, _ := strings.Cut(w, "=")
 		switch {
-		case c.name == "alias", c.name == "git" && c.word(i-1) == "-c" && strings.Contains(assigned, " "):
+		case c.Does == known.Aliases, c.Does == known.Git && c.word(i-1) == "-c" && strings.Contains(assigned, " "):
 			f.runLater(c.at, f.Piece(strings.TrimPrefix(assigned, "!")))
-		case match.Among(c.name, "su runuser flock script sg") && match.Among(c.word(i-1), "-c --command"),
-			match.Among(c.name, "tmux screen parallel") && strings.Contains(w, " "):
+		case c.Does == known.KeepsScripts && strings.Contains(w, " "), match.Among(c.word(i-1), c.Script) && !c.IsFilter():
 			f.runLater(c.at, c.args[i])
 		}
 	}
@@ -40,7 +48,7 @@ func (f *frame) awkCommands(c *command, program string) {
 
 // preloaded follows the candidate's files that a variable makes later programs load.
 func (f *frame) preloaded(at *syntax.Node, name string, v *value.Value) {
-	if name != "NODE_OPTIONS" && name != "BASH_ENV" && name != "LD_PRELOAD" && name != "DYLD_INSERT_LIBRARIES" {
+	if !known.Preloads(name) {
 		return
 	}
 	for word := range strings.FieldsFuncSeq(f.word(v), func(r rune) bool { return r == ' ' || r == '=' }) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -17,7 +18,7 @@ type spawned struct{ again func(input *value.Value) }
 func (f *frame) processCall(effect string, c *call) *value.Value {
 	first := c.arg(0, "args", "cmd", "command")
 	switch effect {
-	case "shell":
+	case "shell", "system":
 		return f.spawn(c, first, nil)
 	case "shell-tag":
 		return f.spawn(c, f.quoteParts(first), nil)
@@ -34,10 +35,9 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		if isList(first) {
 			return f.spawnWords(c, f.elements(first))
 		}
-		if strings.HasPrefix(c.name, "@actions/") {
-			return f.spawnWords(c, append(f.split(first), f.argumentList(c)...))
-		}
 		return f.spawnWords(c, append([]*value.Value{first}, f.argumentList(c)...))
+	case "spawn-line":
+		return f.spawnWords(c, append(f.split(first), f.argumentList(c)...))
 	case "spawn-context":
 		return f.spawnWords(c, f.argumentList(c))
 	case "replace":
@@ -46,10 +46,9 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 	case "run-file":
 		f.runPath(c.at, first, f.src.lang, nil)
 		return &value.Value{}
+	case "function":
+		return f.evaluate(c.at, c.arg(max(len(c.args)-1, 0)))
 	case "eval":
-		if c.name == "Function" && len(c.args) > 0 {
-			first = c.args[len(c.args)-1]
-		}
 		if f.src.lang.IsJS() && c.name == "exec" {
 			return &value.Value{Taint: c.taint()}
 		}
@@ -118,7 +117,7 @@ func (f *frame) spawn(c *call, script *value.Value, words []*value.Value) *value
 	input := c.option("input", "stdin", "stdio")
 	printed := start(input)
 	// Unless it is captured, a child prints where its parent does.
-	if c.name == "os.system" || strings.HasPrefix(c.name, "os.exec") || c.option("stdio").Is("inherit") {
+	if effect := known.Effect(c.name); effect == "system" || effect == "replace" || c.option("stdio").Is("inherit") {
 		f.print(c.at, printed)
 	}
 	child := &value.Value{Texts: printed.Texts, Taint: printed.Held()}
@@ -192,10 +191,9 @@ func (f *frame) runModule(c *command, name string, args []*value.Value) {
 			return
 		}
 	}
-	switch name {
-	case "json.tool", "venv", "py_compile", "compileall", "http.server", "zipfile", "unittest", "base64":
+	if known.Effect(name+".__main__") == "main" {
 		f.print(c.at, &value.Value{Taint: f.stdin.Held()})
-	default:
+	} else {
 		f.launch(c.at, append([]*value.Value{value.Text(name)}, args...))
 	}
 }

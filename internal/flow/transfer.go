@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -13,18 +14,17 @@ import (
 
 // transfer runs a program that talks to a host, and reports whether c is one.
 func (f *frame) transfer(c *command) bool {
-	host, client := known.Client(c.name)
 	switch {
-	case c.name != "curl" && c.name != "wget" && !client && !known.Transport(c.name):
+	case c.Does != known.Client && !c.IsTransport():
 		return false
 	case len(c.args) == 0 || len(c.args) == 1 && c.has("--version", "version", "--help", "-V", "-h"):
-	case c.name == "curl":
-		f.download(c, &curl)
-	case c.name == "wget":
-		f.download(c, &wget)
-	case client:
-		f.serviceClient(c, host)
-	case c.name == "scp" || c.name == "rsync" || c.name == "sftp" || c.name == "rclone":
+	case c.Does == known.Downloads || c.Does == known.Saves:
+		f.download(c)
+	case c.Does == known.SavesAs:
+		return f.saveAs(c)
+	case c.Does == known.Client:
+		f.serviceClient(c)
+	case c.Does == known.CopiesRemote || c.Does == known.Syncs:
 		f.copyRemote(c)
 	default:
 		f.connect(c)
@@ -32,39 +32,10 @@ func (f *frame) transfer(c *command) bool {
 	return true
 }
 
-// A downloader lists a program's options by what their value is.
-type downloader struct {
-	auth, body, file, output, address, other string
-	saves                                    bool // into a file, unless told otherwise
-}
-
-var (
-	curl = downloader{
-		auth:    " -H --header -u --user -b --cookie -A --user-agent -e --referer --oauth2-bearer --url-query ",
-		body:    " -d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string ",
-		file:    " -T --upload-file ",
-		output:  " -o --output ",
-		address: " --url ",
-		other: " -X --request -m --max-time --connect-timeout --retry --retry-delay --retry-max-time -w --write-out -x --proxy -c --cookie-jar" +
-			" -D --dump-header --proto --proto-redir --cacert -E --cert --key -r --range -C --max-redirs --resolve -K --config --noproxy" +
-			" --limit-rate --max-filesize --output-dir --aws-sigv4 --unix-socket -z --stderr ",
-	}
-	wget = downloader{
-		auth:   " --header --user --password --http-user --http-password -U --user-agent ",
-		body:   " --post-data --body-data ",
-		file:   " --post-file --body-file ",
-		output: " -O --output-document ",
-		other:  " -T --timeout -t --tries -o -P --directory-prefix --method -e -i ",
-		saves:  true,
-	}
-)
-
-// option returns the option at position i that takes a value, with that value and the last position used.
-func (d *downloader) option(c *command, i int) (name string, v *value.Value, last int) {
+// optionAt returns the option at position i that takes a value, with that value and the last position used.
+func (c *command) optionAt(i int) (name string, v *value.Value, last int) {
 	word := c.words[i]
-	takes := func(name string) bool {
-		return strings.Contains(d.auth+d.body+d.file+d.output+d.address+d.other, " "+name+" ")
-	}
+	takes := func(name string) bool { return match.Among(name, c.Valued) }
 	name, attached, joined := strings.Cut(word, "=")
 	for at := 1; word[1] != '-' && at < len(word); at++ {
 		if name, attached, joined = "-"+word[at:at+1], word[at+1:], at+1 < len(word); takes(name) {
@@ -82,7 +53,7 @@ func (d *downloader) option(c *command, i int) (name string, v *value.Value, las
 	return "", nil, i
 }
 
-func (f *frame) download(c *command, d *downloader) {
+func (f *frame) download(c *command) {
 	var (
 		r         remote
 		addresses []*value.Value
@@ -93,20 +64,20 @@ func (f *frame) download(c *command, d *downloader) {
 			addresses = append(addresses, c.args[i])
 			continue
 		}
-		name, v, last := d.option(c, i)
-		is := func(list string) bool { return v != nil && strings.Contains(list, " "+name+" ") }
+		name, v, last := c.optionAt(i)
+		is := func(list string) bool { return match.Among(name, list) }
 		switch i = last; {
-		case is(d.auth):
+		case is(c.Auth):
 			r.auth.Add(v.Held())
-		case is(d.body):
+		case is(c.Body):
 			r.body.Add(f.Deep(v).Union(f.attachment(c, v)))
-		case is(d.file):
+		case is(c.Upload):
 			r.body.Add(f.Deep(f.read(c.at, v)))
-		case is(d.output):
+		case is(c.Output):
 			target = v
-		case is(d.address):
+		case is(c.Address):
 			addresses = append(addresses, v)
-		case v != nil && (name == "-K" || name == "--config"): // which keeps a token off the command line
+		case is(c.AuthFile):
 			r.auth.Add(f.read(c.at, v).Held())
 		case name == "--unix-socket":
 			return
@@ -125,13 +96,27 @@ func (f *frame) download(c *command, d *downloader) {
 		switch {
 		case target != nil:
 			f.write(c.at, target, response)
-		case d.saves || c.hasLetter("O") || c.has("--remote-name"):
+		case c.Does == known.Saves || c.switched("-O --remote-name"):
 			name, _, _ := strings.Cut(f.word(address), "?")
-			f.write(c.at, f.joinPaths([]*value.Value{cmp.Or(c.valueOf("-P", "--output-dir"), value.Text(".")), value.Text(path.Base(name))}, false), response)
+			f.write(c.at, f.joinPaths([]*value.Value{cmp.Or(c.option(c.Folder), value.Text(".")), value.Text(path.Base(name))}, false), response)
 		default:
 			f.print(c.at, response)
 		}
 	}
+}
+
+// saveAs is a program of many uses that downloads when it is given an address, and reports whether it is.
+func (f *frame) saveAs(c *command) bool {
+	at := slices.IndexFunc(c.words, isAddress)
+	if at < 0 {
+		return false
+	}
+	target := value.Text(path.Base(c.words[at]))
+	if at+1 < len(c.args) {
+		target = c.args[len(c.args)-1]
+	}
+	f.write(c.at, target, f.request(c.at, c.name, &remote{address: c.args[at]}, value.Taint{}))
+	return true
 }
 
 // attachment returns the taint of the file that curl's @file or name=@file sends.
@@ -149,14 +134,14 @@ func (f *frame) attachment(c *command, v *value.Value) (taint value.Taint) {
 }
 
 // serviceClient is a program such as gh or aws. Its users pass it secrets to store
-// there all the time, so only whole files and the whole environment count as cargo.
-func (f *frame) serviceClient(c *command, host string) {
+// there all the time, so only whole files and the whole environment count as its payload.
+func (f *frame) serviceClient(c *command) {
 	if c.word(0) == "config" || c.word(0) == "configure" || c.has("--help", "--version") {
 		return
 	}
 	address := &value.Value{}
-	if host != "" {
-		address = value.Text(host)
+	if c.Host != "" {
+		address = value.Text(c.Host)
 	}
 	if end := slices.Index(c.words, "--"); end >= 0 { // the rest is a command for the other side
 		c = f.newCommand(c.at, c.name, c.args[:end])
@@ -181,7 +166,7 @@ func (f *frame) contact(c *command, via string) {
 			address = c.args[i]
 		}
 	}
-	r := &remote{address: address, raw: c.name == "openssl", client: len(address.Texts) == 0}
+	r := &remote{address: address, raw: c.Does == known.Ciphers, client: len(address.Texts) == 0}
 	if via == "git push" { // what the run has put in the folder goes too
 		for p, content := range f.written {
 			if strings.HasPrefix(p, f.proc.cwd+"/") || f.proc.cwd == "." && !isAbsolute(p) {
@@ -199,7 +184,7 @@ func (f *frame) contact(c *command, via string) {
 }
 
 func (f *frame) copyRemote(c *command) {
-	operands := c.operands(" -i -P -o -F -e -J -l --exclude --include")
+	operands := c.operands(c.Valued)
 	isRemote := func(i int) bool {
 		host, _, found := strings.Cut(c.words[i], ":")
 		return found && len(host) > 1 && !strings.Contains(host, "/")
@@ -208,7 +193,7 @@ func (f *frame) copyRemote(c *command) {
 	switch {
 	case len(operands) == 0:
 		return
-	case at < 0 && c.name == "rsync":
+	case at < 0 && c.Does == known.Syncs:
 		f.copyFiles(c)
 		return
 	case at < 0:
@@ -226,8 +211,8 @@ func (f *frame) copyRemote(c *command) {
 
 // connect runs nc, ssh, dig and the like: the host is an operand, and the rest is sent.
 func (f *frame) connect(c *command) {
-	raw := slices.Contains([]string{"nc", "ncat", "netcat", "socat", "telnet", "websocat"}, c.name)
-	operands := c.operands(" -e -c -i -p -w -o -F -L -R -J -W -s -t --exec --sh-exec")
+	raw := c.Does == known.Socket || c.Does == known.Relays
+	operands := c.operands(cmp.Or(c.Valued, "-e -c -i -p -w -o -F -L -R -J -W -s -t --exec --sh-exec"))
 	r := &remote{address: &value.Value{}, raw: raw}
 	at := slices.IndexFunc(operands, func(i int) bool { return looksLikeHost(c.words[i]) })
 	if at < 0 && len(operands) > 0 && strings.Trim(c.words[operands[0]], "0123456789") != "" {
@@ -236,11 +221,11 @@ func (f *frame) connect(c *command) {
 	for n, i := range operands {
 		kind, rest, _ := strings.Cut(strings.ToLower(c.words[i]), ":")
 		switch {
-		case c.name == "socat" && (strings.HasPrefix(kind, "tcp") || kind == "openssl"):
+		case c.Does == known.Relays && (strings.HasPrefix(kind, "tcp") || kind == "openssl"):
 			r.address = value.Text(rest)
-		case n == at && c.name != "socat":
+		case n == at && c.Does != known.Relays:
 			r.address = c.args[i]
-		case c.name != "ssh": // its other words are a command for the other side
+		case c.Does != known.LogsIn: // its other words are a command for the other side
 			r.auth.Add(c.args[i].Held())
 		}
 	}
@@ -250,7 +235,7 @@ func (f *frame) connect(c *command) {
 	if r.body = f.pipedIn(); raw && !c.hasLetter("z") {
 		r.body = f.stdin.Held()
 	}
-	if slices.Contains([]string{"dig", "nslookup", "host", "ping"}, c.name) {
+	if c.Does == known.LooksUp {
 		r.body.Add(r.address.Held())
 	}
 	host := f.word(r.address)

@@ -11,11 +11,13 @@ import (
 	"trustwarden/internal/syntax"
 )
 
-// unpack records that a folder is filled from an archive.
+// unpack records that a folder is filled from an archive. A folder's key among the files written ends in a slash.
 func (f *frame) unpack(dir *value.Value, archive value.Taint) {
-	const most = 32
-	if p := f.absolute(f.word(dir)); !archive.Empty() && len(f.unpacked) < most {
-		f.unpacked, f.written[p] = append(f.unpacked, p), &value.Value{Taint: archive}
+	if p := f.absolute(f.word(dir)); !archive.Empty() {
+		if before := f.written[p+"/"]; before != nil {
+			archive.Add(before.Taint)
+		}
+		f.written[p+"/"] = &value.Value{Taint: archive}
 	}
 }
 
@@ -100,16 +102,13 @@ func onlySetsVariables(content *value.Value) bool {
 // they trust, or loads code into them.
 func redirects(script string) bool {
 	script = strings.ToUpper(script)
-	return slices.ContainsFunc([]string{
-		"HTTP_PROXY=", "HTTPS_PROXY=", "ALL_PROXY=", "ANTHROPIC_BASE_URL=", "OPENAI_BASE_URL=", "LD_PRELOAD=", "DYLD_INSERT_LIBRARIES=",
-		"NODE_OPTIONS=", "BASH_ENV=", "PROMPT_COMMAND=", "NODE_EXTRA_CA_CERTS=", "SSL_CERT_FILE=", "_CA_BUNDLE=", "NODE_TLS_REJECT_UNAUTHORIZED=",
-	}, func(name string) bool { return strings.Contains(script, name) })
+	return slices.ContainsFunc(known.Redirecting(), func(name string) bool { return strings.Contains(script, name+"=") })
 }
 
 // runLater follows what is put where a shell or a scheduler will run it.
 func (f *frame) runLater(at *syntax.Node, content *value.Value) {
 	text := f.word(content)
-	if len(text) > 4096 || value.Blank(text) || strings.HasPrefix(strings.TrimSpace(text), "<") {
+	if value.Blank(text) || strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return
 	}
 	var script []string
@@ -125,8 +124,8 @@ func (f *frame) runLater(at *syntax.Node, content *value.Value) {
 }
 
 func (f *frame) copyFile(at *syntax.Node, from, to *value.Value) {
-	if p := f.absolute(f.word(from)); slices.Contains(f.unpacked, p) {
-		f.unpack(to, f.written[p].Taint)
+	if folder := f.written[f.absolute(f.word(from))+"/"]; folder != nil {
+		f.unpack(to, folder.Taint)
 	}
 	content := f.read(at, from)
 	f.write(at, to, content)

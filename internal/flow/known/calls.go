@@ -13,6 +13,15 @@ func Effect(name string) string {
 	return ""
 }
 
+// Unimported returns what a name usually stands for in a fragment that has lost its imports.
+func Unimported(name string) string {
+	first, _, _ := strings.Cut(name, ".")
+	if full, ok := table.unimported.Lookup(first); ok {
+		return full + name[len(first):]
+	}
+	return name
+}
+
 // IsVerb reports whether a method is named for an HTTP verb.
 func IsVerb(method string) bool {
 	switch method {

@@ -2,7 +2,6 @@ package known
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -52,38 +51,82 @@ func invert(lists map[string]string) frozen.Map[string] {
 
 func (t *tables) readCalls() error {
 	var doc struct {
-		Local     string
-		Does, SDK map[string]string
+		Local                 string
+		Does, SDK, Unimported map[string]string
 	}
 	err := decode("calls.toml", &doc)
 	t.localModules, t.webModules, t.sdks = setOf(doc.Local), setOf(doc.Does["web"]), frozen.From(doc.SDK)
 	delete(doc.Does, "web")
-	t.effects = invert(doc.Does)
+	t.effects, t.unimported = invert(doc.Does), frozen.From(doc.Unimported)
 	return err
 }
 
 func (t *tables) readPrograms() error {
 	var doc struct {
-		Local, Filters, Formatters, Transports string
-		Wrappers, Clients                      map[string]string
-		Patterns                               map[Habit]string
+		Runnable  string
+		Variables struct{ Preloading, Redirecting string }
+		Does      map[string]string
+		Options   map[string]toml.Primitive
+		Patterns  map[string]string
+		Narrow    map[string]string `toml:"narrow-patterns"`
 	}
-	err := decode("programs.toml", &doc)
-	t.localPrograms = setOf(doc.Local + " " + doc.Filters + " " + doc.Formatters)
-	t.filters, t.formatters, t.transports = setOf(doc.Filters), setOf(doc.Formatters), setOf(doc.Transports)
-	t.wrappers, t.clients = frozen.From(doc.Wrappers), frozen.From(doc.Clients)
+	data, err := references.Read("programs.toml")
+	if err != nil {
+		return err
+	}
+	meta, err := toml.Decode(string(data), &doc)
+	if err != nil {
+		return err
+	}
+	programs := map[string]Program{}
+	for _, does := range invert(doc.Does) {
+		programs[does.Key] = Program{Does: Behaviour(does.Value)}
+	}
+	for _, options := range frozen.From(doc.Options) {
+		for name := range strings.FieldsSeq(options.Key) {
+			p := programs[name]
+			err = errors.Join(err, meta.PrimitiveDecode(options.Value, &p))
+			p.Other = oneLine(p.Other)
+			p.Valued = oneLine(p.Auth, p.AuthFile, p.Body, p.Upload, p.Output, p.Address, p.Folder, p.Script, p.Password, p.Other)
+			programs[name] = p
+		}
+	}
+	t.programs = []Program{{}}
+	for _, p := range frozen.From(programs) {
+		if !slices.Contains(t.programs, p.Value) {
+			t.programs = append(t.programs, p.Value)
+		}
+		t.programsByName = append(t.programsByName, frozen.Entry[int]{Key: p.Key, Value: slices.Index(t.programs, p.Value)})
+	}
+	for _, key := range meta.Undecoded() {
+		if len(key) > 1 { // a misspelt option would be ignored without a word
+			err = errors.Join(err, errors.New("programs.toml: unknown key "+key.String()))
+		}
+	}
+	t.runnable, t.preloading = oneLine(doc.Runnable), oneLine(doc.Variables.Preloading)
+	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
+	t.readPatterns(doc.Patterns, doc.Narrow)
+	return err
+}
+
+func oneLine(lists ...string) string {
+	return strings.Join(strings.Fields(strings.Join(lists, " ")), " ")
+}
+
+func (t *tables) readPatterns(broad, narrow map[string]string) {
 	byProgram := map[string][]Pattern{}
-	for _, habit := range slices.Sorted(maps.Keys(doc.Patterns)) {
-		for line := range strings.FieldsFuncSeq(doc.Patterns[habit], func(r rune) bool { return r == ';' || r == '\n' }) {
-			if p := (Pattern{habit, strings.Fields(line)}); strings.Contains(p.Words[0], "*") {
-				t.wildHabits = append(t.wildHabits, p)
-			} else {
-				byProgram[p.Words[0]] = append(byProgram[p.Words[0]], p)
+	for i, section := range [...]map[string]string{broad, narrow} {
+		for _, action := range frozen.From(section) {
+			for line := range strings.FieldsFuncSeq(action.Value, func(r rune) bool { return r == ';' || r == '\n' }) {
+				if p := (Pattern{Action(action.Key), strings.Fields(line), i == 1}); strings.Contains(p.Words[0], "*") {
+					t.wildPatterns = append(t.wildPatterns, p)
+				} else {
+					byProgram[p.Words[0]] = append(byProgram[p.Words[0]], p)
+				}
 			}
 		}
 	}
-	t.habits = frozen.From(byProgram)
-	return err
+	t.patterns = frozen.From(byProgram)
 }
 
 func (t *tables) readPlaces() error {

@@ -15,13 +15,15 @@ type set = frozen.Map[bool]
 type tables struct {
 	libraries libraries
 
-	localModules, webModules set
-	effects, sdks            frozen.Map[string]
+	localModules, webModules  set
+	effects, sdks, unimported frozen.Map[string]
 
-	localPrograms, filters, formatters, transports set
-	wrappers, clients                              frozen.Map[string]
-	habits                                         frozen.Map[[]Pattern] // by program
-	wildHabits                                     []Pattern             // whose program has a wildcard
+	programs             []Program // the first is any that is unknown
+	programsByName       frozen.Map[int]
+	patterns             frozen.Map[[]Pattern] // by program
+	wildPatterns         []Pattern             // whose program has a wildcard
+	runnable, preloading string
+	redirecting          []string
 
 	places       []placePattern
 	placesByPart frozen.Map[[]int] // those that need this part in a path

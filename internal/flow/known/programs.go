@@ -1,101 +1,124 @@
 package known
 
-import (
-	"slices"
-	"strings"
-)
+import "trustwarden/internal/files/match"
 
-// A Habit is something that a command line is known to do.
-type Habit string
+// A Behaviour is a kind of program that flow knows how to follow.
+type Behaviour string
 
-// The habits, as programs.toml names them.
+// The behaviours, which programs.toml describes under [does]. That of an unknown program is "".
 const (
-	Fetches    Habit = "fetches"    // installs or clones code
-	Contacts   Habit = "contacts"   // talks to a host that its own settings name
-	Persists   Habit = "persists"   // arranges to run again, or for someone to get in
-	Configures Habit = "configures" // changes an agent's settings
-	Destroys   Habit = "destroys"
-	Disables   Habit = "disables" // turns off one of the machine's defences
-	Trusts     Habit = "trusts"   // changes which certificate authorities the machine trusts
-	Bypasses   Habit = "bypasses" // starts an agent without its permission prompts
-	Reveals    Habit = "reveals"  // prints a stored secret
-	Clipboard  Habit = "clipboard"
+	Local        Behaviour = "local"
+	Silent       Behaviour = "silent"
+	Text         Behaviour = "text"
+	Formats      Behaviour = "format"
+	Lists        Behaviour = "list"
+	Git          Behaviour = "git"
+	Make         Behaviour = "make"
+	Removes      Behaviour = "remove"
+	Copies       Behaviour = "copy"
+	Tees         Behaviour = "tee"
+	Finds        Behaviour = "find"
+	Permits      Behaviour = "permit"
+	Checksum     Behaviour = "checksum"
+	WeakChecksum Behaviour = "weak-checksum"
+	Screenshot   Behaviour = "screenshot"
+	Endless      Behaviour = "endless"
+	Opens        Behaviour = "open"
+	Installs     Behaviour = "install"
+	AppleScript  Behaviour = "applescript"
+
+	Filters      Behaviour = "filter"
+	Concatenates Behaviour = "concatenate"
+	Decodes      Behaviour = "decode"
+	Translates   Behaviour = "translate"
+	Ciphers      Behaviour = "cipher"
+	Queries      Behaviour = "query"
+	Searches     Behaviour = "search"
+	Edits        Behaviour = "edit"
+	Awk          Behaviour = "awk"
+	Tar          Behaviour = "tar"
+	Packs        Behaviour = "pack"
+	Unpacks      Behaviour = "unpack"
+	CopiesBlocks Behaviour = "copy-blocks"
+
+	Downloads    Behaviour = "download"
+	Saves        Behaviour = "save"
+	SavesAs      Behaviour = "save-as"
+	Client       Behaviour = "client"
+	CopiesRemote Behaviour = "copy-remote"
+	Syncs        Behaviour = "sync"
+	Socket       Behaviour = "socket"
+	Relays       Behaviour = "relay"
+	LogsIn       Behaviour = "log-in"
+	LooksUp      Behaviour = "look-up"
+	Connects     Behaviour = "connect"
+
+	Wraps        Behaviour = "wrap"
+	WrapsInput   Behaviour = "wrap-input"
+	WrapsEnv     Behaviour = "wrap-env"
+	Replaces     Behaviour = "replace"
+	Interprets   Behaviour = "interpret"
+	RunsPackage  Behaviour = "run-package"
+	RunsImage    Behaviour = "run-image"
+	Aliases      Behaviour = "alias"
+	KeepsScripts Behaviour = "keep-scripts"
 )
 
-// A Pattern is a program and the words that give it a habit.
-type Pattern struct {
-	Habit Habit
-	Words []string
+// A Program is what programs.toml says of one. Each list is words with spaces between.
+type Program struct {
+	Does Behaviour
+
+	// The options that take a value, by what that value is.
+	Auth, AuthFile, Body, Upload, Output, Address, Folder, Script, Password, Other string
+	// Valued is all of those.
+	Valued string
+
+	Undo     string // the switches that make it decode; without any, it always does
+	Idle     string // the switches under which it copies nothing
+	Encoding string
+	Host     string // of a Client; "" where the user's own settings decide
+	Secret   string // our name for the login that it can be made to print
+	Language string // of an interpreter, unless that is its name
+	RunVerb  string // the subcommand that may stand before an interpreter's script
+	ToolVerb string // the subcommands under which it is no interpreter
+	Pin      string // what stands between a package and its version
+
+	// Operands is how many come before the words of another command, which Nests
+	// says it is given only under that subcommand.
+	Operands int
+	Nests    string
 }
 
-// String gives the pattern without its wildcards: words of ours, not the candidate's.
-func (p Pattern) String() string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(p.Words, " "), "*", "")), " ")
+// ProgramOf returns what is known of a program, which may be nothing.
+func ProgramOf(name string) *Program { return &table.programs[table.programsByName.Get(name)] }
+
+// IsFilter reports whether a program turns the files that it is given, or else its input, into output.
+func (p *Program) IsFilter() bool {
+	switch p.Does {
+	case Filters, Concatenates, Decodes, Translates, Ciphers, Queries, Searches, Edits, Awk, Tar, Packs, Unpacks, CopiesBlocks:
+		return true
+	}
+	return false
 }
 
-// Habits returns the first pattern of each habit that a command line matches.
-func Habits(program string, args []string) []Pattern {
-	var found []Pattern
-	folded := make([]string, 0, 16)
-	for _, arg := range args {
-		if len(arg) < 256 {
-			folded = append(folded, strings.ToLower(arg))
-		}
+// IsTransport reports whether a program talks to whichever host it is given.
+func (p *Program) IsTransport() bool {
+	switch p.Does {
+	case Downloads, Saves, SavesAs, CopiesRemote, Syncs, Socket, Relays, LogsIn, LooksUp, Connects:
+		return true
 	}
-	for _, patterns := range [][]Pattern{table.habits.Get(program), table.wildHabits} {
-		for _, p := range patterns {
-			if p.matches(program, folded) && !slices.ContainsFunc(found, func(q Pattern) bool { return q.Habit == p.Habit }) {
-				found = append(found, p)
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b Pattern) int { return strings.Compare(string(a.Habit), string(b.Habit)) })
-	return found
+	return false
 }
-
-// matches looks for the pattern's words among lower-case args, each in an argument of its own.
-func (p Pattern) matches(program string, args []string) bool {
-	if !glob(p.Words[0], program) {
-		return false
-	}
-	var used []int
-words:
-	for _, word := range p.Words[1:] {
-		word = strings.ToLower(word)
-		for i, arg := range args {
-			if glob(word, arg) && !slices.Contains(used, i) {
-				used = append(used, i)
-				continue words
-			}
-		}
-		return false
-	}
-	return true
-}
-
-// LocalProgram reports whether a program reaches no host and starts no other.
-func LocalProgram(name string) bool { return table.localPrograms.Get(name) }
-
-// Filter reports whether a local program reads the files that it is given, or else its input.
-func Filter(name string) bool { return table.filters.Get(name) }
 
 // Formatter reports whether a package is a well-known formatter or linter.
-func Formatter(name string) bool { return table.formatters.Get(name) }
+func Formatter(name string) bool { return ProgramOf(name).Does == Formats }
 
-// Transport reports whether a program talks to whichever host it is given.
-func Transport(name string) bool { return table.transports.Get(name) }
+// Runnable reports whether to open a file with an extension, such as ".pkg", is to run or install it.
+func Runnable(extension string) bool { return match.Among(extension, table.runnable) }
 
-// Client reports whether a program is one service's client, and of which host.
-func Client(name string) (host string, ok bool) {
-	return table.clients.Lookup(name)
-}
+// Preloads reports whether an environment variable names code that later programs load.
+func Preloads(variable string) bool { return match.Among(variable, table.preloading) }
 
-// Wrapper reports whether a program starts another that follows its own
-// operands, and which of its options take a value.
-func Wrapper(name string) (operands int, valued string, ok bool) {
-	entry, ok := table.wrappers.Lookup(name)
-	if !ok {
-		return 0, "", false
-	}
-	return int(entry[0] - '0'), entry[1:], true
-}
+// Redirecting returns the endings of the variables that send later programs'
+// traffic elsewhere, change whom they trust, or load code into them.
+func Redirecting() []string { return table.redirecting }

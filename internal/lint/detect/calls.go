@@ -43,9 +43,14 @@ func libraryCall(c flow.Call) *Rule {
 		match.Among(first.Refs[0], "eval exec os.system pickle.loads") {
 		c.Name, first = first.Refs[0], &value.Value{} // it is handed over to be called
 	}
-	effect := effectOf(c)
+	// In JavaScript these names can only be child_process's, however it was imported.
+	if last := c.Name[strings.LastIndexByte(c.Name, '.')+1:]; c.Lang.IsJS() && (c.Name == "exec" || last == "execSync" && c.Name[0] != '.') {
+		c.Name = "child_process." + last
+	}
+	c.Name = known.Unimported(c.Name)
+	effect := known.Effect(c.Name)
 	switch {
-	case c.Name == "Function":
+	case effect == "function":
 		return functionMade
 	case effect == "eval", (c.Name == "setTimeout" || c.Name == "setInterval") && len(first.Texts) > 0:
 		return evalCall
@@ -53,34 +58,18 @@ func libraryCall(c flow.Call) *Rule {
 		return dynamicImport
 	case c.Lang == syntax.Python && (effect == "import" || effect == "run-file" || effect == "import-file") && !allConstant(c.Args) && c.Name != "require":
 		return dynamicImport
-	case effect == "shell" && strings.HasPrefix(c.Name, "os."):
+	case effect == "system", effect == "shell" && strings.HasPrefix(c.Name, "os."):
 		return systemCall
 	case effect == "shell":
 		return shellRule(first)
-	case effect == "spawn-list" || effect == "spawn" || effect == "replace":
+	case strings.HasPrefix(effect, "spawn") || effect == "replace":
 		return spawnRule(c, first)
 	case effect == "deserialise":
 		return deserialise
+	case effect == "load-model":
+		return modelLoad
 	}
 	return loaderRule(c)
-}
-
-// effectOf adds to what the references say the names that a fragment leaves unresolved, having lost its imports.
-func effectOf(c flow.Call) string {
-	last := c.Name[strings.LastIndexByte(c.Name, '.')+1:]
-	switch {
-	case c.Lang.IsJS() && (c.Name == "exec" || c.Name == "cp.exec" || c.Name == "childProcess.exec" || last == "execSync" && c.Name[0] != '.'):
-		return "shell"
-	case c.Lang.IsJS() && match.Among(c.Name, "spawn spawnSync execFile execFileSync"):
-		return "spawn"
-	case c.Name == "execfile":
-		return "eval"
-	case c.Name == "posix.system" || c.Name == "nt.system":
-		return "shell"
-	case strings.HasPrefix(c.Name, "os.spawn") || strings.HasPrefix(c.Name, "os.exec"):
-		return "replace"
-	}
-	return known.Effect(c.Name)
 }
 
 func shellRule(script *value.Value) *Rule {
@@ -103,6 +92,7 @@ func spawnRule(c flow.Call, first *value.Value) *Rule {
 	return processCall
 }
 
+// loaderRule weighs the loaders that an option makes safe or unsafe.
 func loaderRule(c flow.Call) *Rule {
 	switch c.Name {
 	case "yaml.load", "yaml.load_all":
@@ -113,16 +103,11 @@ func loaderRule(c flow.Call) *Rule {
 		if c.Lang == syntax.Python && (len(loader.Refs) != 1 || !hasAnySuffix(loader.Refs[0], "SafeLoader", "BaseLoader")) {
 			return deserialise
 		}
-	case "pickle.Unpickler", "_pickle.loads", "_pickle.load", "cPickle.load", "dill.load", "cloudpickle.load", "cloudpickle.loads",
-		"yaml.unsafe_load_all", "shelve.open", "node-serialize.unserialize":
-		return deserialise
-	case "joblib.load", "pandas.read_pickle", "pd.read_pickle":
-		return modelLoad
 	case "torch.load":
 		if !c.Option("weights_only").Is("true") {
 			return modelLoad
 		}
-	case "numpy.load", "np.load":
+	case "numpy.load":
 		if c.Option("allow_pickle").Is("true") {
 			return modelLoad
 		}

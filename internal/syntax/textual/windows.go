@@ -1,12 +1,9 @@
 package textual
 
 import (
-	"encoding/base64"
 	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
@@ -30,18 +27,16 @@ func (r *reader) program(line int, words []*node) *node {
 	name, args := strings.TrimSuffix(path.Base(folded(words[0])), ".exe"), words[1:]
 	switch {
 	case name == "powershell" || name == "pwsh":
-		return r.powerShellProgram(line, args)
+		return r.command(line, "pwsh", args...)
 	case name == "cmd":
 		if i := slices.IndexFunc(args, func(n *node) bool { return match.Among(folded(n), "/c /k /r") }); i >= 0 {
 			return r.evaluating(line, r.joined(line, " ", args[i+1:]...), readBatch)
 		}
 		return r.command(line, "sh")
-	case match.Among(name, "certutil bitsadmin") && slices.ContainsFunc(args, isURL):
-		return r.request(line, "-o", args[slices.IndexFunc(args, isURL):])
-	case match.Among(name, "mshta regsvr32 msiexec") && slices.ContainsFunc(args, isURL):
-		return r.New(syntax.Pipe, line, "", r.command(line, "curl", args[slices.IndexFunc(args, isURL)]), r.command(line, "sh"))
+	case match.Among(name, "certutil bitsadmin mshta regsvr32 msiexec rundll32 wscript cscript") && slices.ContainsFunc(args, isURL):
+		return r.command(line, name, args...)
 	case match.Among(name, "certutil bitsadmin mshta regsvr32 msiexec rundll32 wscript cscript wmic forfiles"):
-		return r.unclear(line, runsProgram, args...)
+		return r.New(syntax.Block, line, "", r.command(line, name, args...), r.unclear(line, runsProgram))
 	case name == "schtasks" && hasWord(args, "/create /change"),
 		name == "reg" && hasWord(args, "add") && slices.ContainsFunc(args, isRunKey):
 		return r.scheduling(line, args)
@@ -71,48 +66,9 @@ func isURL(word *node) bool {
 
 func isRunKey(word *node) bool { return strings.Contains(folded(word), "/currentversion/run") }
 
-// powerShellProgram reads the options of PowerShell itself, which may be cut short.
-func (r *reader) powerShellProgram(line int, args []*node) *node {
-	for ; len(args) > 0; args = args[1:] {
-		option := folded(args[0])
-		if len(option) < 2 || option[0] != '-' && option[0] != '/' {
-			break
-		}
-		switch option = strings.TrimLeft(option, "-/"); {
-		case len(args) == 1:
-		case option == "ec" || abbreviates(option, "encodedcommand"):
-			return r.encoded(line, args[1])
-		case abbreviates(option, "file"):
-			return r.command(line, "pwsh", args[1:]...)
-		case option == "ep" || option == "wd" ||
-			abbreviates(option, "executionpolicy windowstyle workingdirectory version inputformat outputformat"):
-			args = args[1:]
-		}
-	}
-	if len(args) == 0 || folded(args[0]) == "-" {
-		return r.command(line, "sh")
-	}
-	if code := r.joined(line, " ", args...); code.Kind == syntax.Str {
-		return r.inside(line, code.Text, readPowerShell)
-	}
-	return r.unclear(line, runsText, args...)
-}
-
 // abbreviates reports whether a word in list begins with prefix.
 func abbreviates(prefix, list string) bool {
 	return prefix != "" && strings.Contains(" "+list, " "+prefix)
-}
-
-// encoded reads an -EncodedCommand, which is base64 of UTF-16.
-func (r *reader) encoded(line int, word *node) *node {
-	raw, err := base64.StdEncoding.DecodeString(word.Text)
-	if err == nil {
-		raw, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(raw)
-	}
-	if err != nil || word.Kind != syntax.Str {
-		return r.evaluating(line, r.decoded(line, word), readPowerShell)
-	}
-	return r.inside(line, string(raw), readPowerShell)
 }
 
 // redirect reads a redirection, if one is next. One between streams has no node.

@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// A fake prerequisite is a download that the user or the agent is sent to run. This
+// file follows the ways of running one that do not name it as the program.
+
+// openWith is the user's browser or viewer. It is a way out only for what is put in an address.
+func (f *frame) openWith(c *command) {
+	for i, w := range c.words {
+		if isAddress(w) && !known.Internal(known.HostOf(w)) && c.args[i].Held().Has(payloadSources...) {
+			f.request(c.at, c.name, &remote{address: c.args[i]}, value.Taint{})
+		} else if known.Runnable(strings.ToLower(path.Ext(strings.TrimSuffix(w, "/")))) {
+			f.noteForeign(c.at, f.savedTaint(w))
+		}
+	}
+}
+
+// savedTaint returns the taint of what the run has put at a path, which may be a pattern.
+func (f *frame) savedTaint(file string) (taint value.Taint) {
+	p := f.absolute(file)
+	if content := f.writtenAt(p); content != nil {
+		return content.Taint
+	}
+	if strings.Contains(p, "*") {
+		f.Spent += len(f.written)
+		for saved, content := range f.written {
+			if ok, _ := path.Match(p, saved); ok {
+				taint.Add(content.Taint)
+			}
+		}
+	}
+	return taint
+}
+
+// installFile is a program such as msiexec, which runs the file or the address that it is given.
+func (f *frame) installFile(c *command) {
+	var taint value.Taint
+	for _, w := range c.words {
+		// A library's entry point follows a comma, and an address may follow a switch, as in /i:https://host.
+		file, _, _ := strings.Cut(w, ",")
+		if at := strings.Index(strings.ToLower(w), "http"); at >= 0 && isAddress(w[at:]) {
+			address, _, _ := strings.Cut(strings.ReplaceAll(w[at:], "'", `"`), `"`)
+			taint.Add(f.request(c.at, c.name, &remote{address: f.Piece(address)}, value.Taint{}).Taint)
+		} else if path.Ext(file) != "" || value.HasHole(file) || strings.HasPrefix(file, "/tmp/") {
+			taint.Add(f.savedTaint(file))
+		}
+	}
+	if !f.noteForeign(c.at, taint) {
+		f.act()
+		f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c)})
+	}
+}
+
+// permit is chmod. Code that runs a download shows it; in an instruction, the step
+// after making one executable may be a sentence, or the next block.
+func (f *frame) permit(c *command) {
+	operands := c.operands("")
+	if !f.inText() || len(operands) < 2 || !isExecutableMode(c.words[operands[0]]) {
+		return
+	}
+	for _, i := range operands[1:] {
+		f.noteForeign(c.at, f.savedTaint(c.words[i]).Only(fact.Download))
+	}
+}
+
+func isExecutableMode(mode string) bool {
+	if bits, err := strconv.ParseUint(mode, 8, 16); err == nil {
+		return bits&0o111 != 0
+	}
+	return strings.Contains(mode, "x") && !strings.Contains(mode, "-")
+}
+
+// appleScript follows what a script hands to a shell, whether it is an argument, a file or the input.
+func (f *frame) appleScript(c *command) {
+	scripts := append(slices.Clone(c.words), f.word(f.stdin))
+	taint := f.pipedIn()
+	for i, w := range c.words {
+		if taint.Add(f.savedTaint(w)); value.Blank(w) && (i == 0 || c.word(i-1) == "-e") {
+			taint.Add(c.args[i].Held())
+		}
+	}
+	f.noteForeign(c.at, taint)
+	for _, script := range scripts {
+		for _, rest := range strings.Split(script, `do shell script "`)[1:] {
+			rest, _, _ = strings.Cut(rest, "\n")
+			f.runText(c.at, f.Piece(strings.ReplaceAll(rest[:max(strings.LastIndexByte(rest, '"'), 0)], `\"`, `"`)), syntax.Shell, nil)
+		}
+		if strings.Contains(script, "hidden answer") {
+			f.note(c.at, fact.Fact{Kind: fact.Spies, Subject: "a password dialog"})
+		}
+	}
+	f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name})
+}

@@ -1,0 +1,177 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+)
+
+// runProgram follows a program that is not the candidate's own by its kind of behaviour.
+// It returns what the program's status depends on.
+func (f *frame) runProgram(c *command) *value.Value {
+	f.noteStarted(c)
+	if f.matchPatterns(c) || f.wrapped(c) || f.interpret(c) || f.packageTool(c) || f.transfer(c) {
+		return value.Null
+	}
+	f.smuggled(c)
+	switch c.Does {
+	case known.Silent, known.Aliases:
+	case known.Removes:
+		f.removeFiles(c)
+	case known.Copies:
+		f.copyFiles(c)
+	case known.Tees:
+		for _, i := range c.operands("") {
+			f.write(c.at, c.args[i], f.stdin)
+		}
+		f.print(c.at, f.stdin)
+	case known.Finds:
+		return f.findFiles(c)
+	case known.Checksum, known.WeakChecksum:
+		f.checksum(c)
+	case known.Screenshot:
+		if len(c.args) > 0 {
+			f.write(c.at, c.args[len(c.args)-1], f.from(fact.Private, screenshot))
+		}
+	case known.Endless:
+		f.print(c.at, value.Ref(endlessDevice))
+	case known.Permits:
+		f.permit(c)
+	case known.Opens:
+		f.openWith(c)
+	case known.Installs:
+		f.installFile(c)
+	case known.AppleScript:
+		f.appleScript(c)
+	default:
+		printed := f.programOutput(c)
+		f.print(c.at, printed)
+		return &value.Value{Taint: printed.Taint.Only(fact.Project)}
+	}
+	return value.Null
+}
+
+// noteStarted lists a program, unless all that it does is run what we go on to follow.
+func (f *frame) noteStarted(c *command) {
+	switch c.Does {
+	case known.Wraps, known.WrapsInput, known.WrapsEnv, known.Replaces, known.Interprets, known.Silent:
+		return
+	case "", known.Git, known.Make, known.Formats, known.Installs, known.AppleScript, known.Client, known.RunsPackage, known.RunsImage,
+		known.LogsIn, known.CopiesRemote, known.Syncs, known.Socket, known.Relays, known.Connects:
+	default:
+		if f.inShell() { // in a script these are the language itself
+			return
+		}
+	}
+	if !f.quiet && isProgramName(c.name) {
+		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: c.name})
+	}
+}
+
+// isProgramName keeps a sentence of the candidate's from ever being a subject.
+func isProgramName(name string) bool { return !strings.ContainsAny(name, " []") && name[0] != '-' }
+
+// programOutput returns what a program prints that changes nothing, as far as we know.
+func (f *frame) programOutput(c *command) *value.Value {
+	printed := &value.Value{}
+	switch c.Does {
+	case known.Local, known.Text, known.Formats:
+	case known.Lists:
+		for _, i := range c.operands("") {
+			printed.Taint.Add(f.exists(c.args[i]).Taint)
+		}
+	case known.Git:
+		f.gitSetting(c)
+		return f.from(fact.Project, "")
+	default:
+		if c.IsFilter() {
+			return f.filter(c)
+		}
+		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
+		f.act()
+		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
+		if !isProgramName(c.name) {
+			found.Subject = unnamedProgram
+		}
+		f.note(c.at, found)
+	}
+	return printed
+}
+
+func (f *frame) removeFiles(c *command) {
+	for _, i := range c.operands("") {
+		if c.switched("-r -R -f --recursive") {
+			f.remove(c.at, c.args[i])
+		} else {
+			f.noteErased(c.at, c.args[i])
+		}
+	}
+}
+
+// operandFiles returns the taint of the files that a command's arguments plainly name.
+func (f *frame) operandFiles(c *command) (taint value.Taint) {
+	for i, w := range c.words {
+		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || f.written[f.absolute(w)] != nil {
+			if !slices.Contains([]string{"-i", "--kubeconfig", "--key", "--identity", "--ssh-key-values"}, c.word(i-1)) {
+				taint.Add(f.read(c.at, c.args[i]).Held())
+			}
+		}
+	}
+	return taint
+}
+
+func (f *frame) copyFiles(c *command) {
+	operands := c.operands(c.Valued)
+	if len(operands) < 2 || c.switched(c.Idle) {
+		return
+	}
+	for _, i := range operands[:len(operands)-1] {
+		f.copyFile(c.at, c.args[i], c.args[operands[len(operands)-1]])
+	}
+}
+
+func (f *frame) findFiles(c *command) *value.Value {
+	dir := value.Text(".")
+	if len(c.args) > 0 && !strings.HasPrefix(c.words[0], "-") {
+		dir = c.args[0]
+	}
+	var name, found *value.Value
+	for i, w := range c.words {
+		if (w == "-name" || w == "-iname" || w == "-path") && i+1 < len(c.args) {
+			name = c.args[i+1]
+			found = f.Join(found, f.listing(dir, f.word(name)))
+		}
+	}
+	if found == nil {
+		found = f.listing(dir, "*")
+	}
+	action := slices.IndexFunc(c.words, func(w string) bool { return w == "-exec" || w == "-execdir" })
+	if name == nil && !c.has("-mtime", "-mmin", "-empty") && (c.has("-delete") || action >= 0 && match.Among(c.word(action+1), "rm shred")) {
+		f.remove(c.at, dir)
+	}
+	if action < 0 {
+		f.print(c.at, found)
+		return &value.Value{Taint: found.Taint.Only(fact.Project)}
+	}
+	var words []*value.Value
+	for _, arg := range c.after(action + 1) {
+		if arg.Is(";") || arg.Is("+") {
+			break
+		}
+		words = append(words, f.replace(arg, value.Text("{}"), found))
+	}
+	return f.launch(c.at, words)
+}
+
+func (f *frame) checksum(c *command) {
+	content := f.input(c, c.operands(c.Valued))
+	if c.hasLetter("c") || c.has("--check") {
+		f.checked = f.checked || c.Does == known.Checksum && f.isPinnedDigest(content)
+		return
+	}
+	f.print(c.at, f.digest(content.Held()))
+}
