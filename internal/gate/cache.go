@@ -17,7 +17,7 @@ import (
 const (
 	version = 1
 	suffix  = ".verdict.json"
-	// Life is how long a verdict is reused. Using it does not make it younger.
+	// CacheLife is how long a verdict is reused. Using it does not make it younger.
 	CacheLife = 30 * 24 * time.Hour
 )
 

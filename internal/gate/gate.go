@@ -1,5 +1,6 @@
 // Package gate reads every extension that a change adds or moves, against the
 // policy of the branch that it would be merged into. Start with [Run].
+// Around that are its cache, its calibration against confirmed verdicts, and [SetUp].
 package gate
 
 import (
