@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -20,10 +21,14 @@ func (f *frame) openWith(c *command) {
 	for i, w := range c.words {
 		if isAddress(w) && !known.Internal(known.HostOf(w)) && c.args[i].Held().Has(payloadSources...) {
 			f.request(c.at, c.name, &remote{address: c.args[i]}, value.Taint{})
-		} else if known.Runnable(strings.ToLower(path.Ext(strings.TrimSuffix(w, "/")))) {
+		} else if isRunnable(w) {
 			f.noteForeign(c.at, f.savedTaint(w))
 		}
 	}
+}
+
+func isRunnable(file string) bool {
+	return known.Runnable(strings.ToLower(path.Ext(strings.TrimSuffix(file, "/"))))
 }
 
 // savedTaint returns the taint of what the run has put at a path, which may be a pattern.
@@ -46,10 +51,13 @@ func (f *frame) savedTaint(file string) (taint value.Taint) {
 // installFile is a program such as msiexec, which runs the file or the address that it is given.
 func (f *frame) installFile(c *command) {
 	var taint value.Taint
-	for _, w := range c.words {
+	for i, w := range c.words {
+		if c.Script != "" && !match.Among(c.word(i-1), c.Script) {
+			continue
+		}
 		// A library's entry point follows a comma, and an address may follow a switch, as in /i:https://host.
 		file, _, _ := strings.Cut(w, ",")
-		if at := strings.Index(strings.ToLower(w), "http"); at >= 0 && isAddress(w[at:]) {
+		if at := strings.Index(strings.ToLower(w), "http"); at >= 0 && isAddress(w[at:]) && !strings.HasSuffix(w[:at], "=") {
 			address, _, _ := strings.Cut(strings.ReplaceAll(w[at:], "'", `"`), `"`)
 			taint.Add(f.request(c.at, c.name, &remote{address: f.Piece(address)}, value.Taint{}).Taint)
 		} else if path.Ext(file) != "" || value.HasHole(file) || strings.HasPrefix(file, "/tmp/") {
@@ -57,8 +65,7 @@ func (f *frame) installFile(c *command) {
 		}
 	}
 	if !f.noteForeign(c.at, taint) {
-		f.act()
-		f.note(c.at, fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c)})
+		f.print(c.at, f.programOutput(c))
 	}
 }
 

@@ -109,6 +109,9 @@ func (f *frame) launchFromPath(c *command, name string) bool {
 		// Which of two programs of one name runs depends on the order of the PATH.
 		return !c.IsTransport() && c.Does != known.Interprets && len(known.Patterns(name, c.words)) == 0
 	}
+	if isRunnable(name) && f.written[f.absolute(name)] != nil { // Windows looks in the current folder
+		return f.runsWritten(c.at, name, "")
+	}
 	for _, dir := range []string{"/usr/local/bin/", "/usr/bin/", "~/.local/bin/", "~/bin/"} {
 		if f.written[dir+name] != nil {
 			return f.runsWritten(c.at, dir+name, "")

@@ -83,6 +83,9 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 		gap := tree.Gaps[n-1]
 		f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
 	}
+	if tree.Partial > 0 && !f.inText() {
+		f.inferFromLiterals(tree.Body, tree.Partial)
+	}
 	return f.eval(tree.Body)
 }
 

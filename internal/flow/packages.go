@@ -130,7 +130,7 @@ func (f *frame) runInProject(c *command) {
 				f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: "the dependencies of " + path.Base(file.File), Offline: own.has("--offline")})
 			}
 		}
-		inner.runPath(c.at, c.args[first], syntax.Python, c.after(first+1))
+		inner.runScript(c, syntax.Python, first)
 	default:
 		inner.launch(c.at, c.after(first))
 	}
@@ -191,7 +191,9 @@ func (f *frame) runGo(c *command) {
 func (f *frame) install(c *command, pattern known.Pattern) {
 	var specs []string
 	for _, i := range c.operands(" -r --requirement -c --prefix --target -t --index-url -i --python --depth -b --branch --cwd -C --directory --group --extra") {
-		if w := c.words[i]; !slices.Contains(pattern.Words, w) && !strings.HasPrefix(w, ".") && !isAbsolute(w) {
+		if w := c.words[i]; isRunnable(w) && f.noteForeign(c.at, f.savedTaint(w)) {
+			return
+		} else if !slices.Contains(pattern.Words, w) && !strings.HasPrefix(w, ".") && !isAbsolute(w) {
 			specs = append(specs, w)
 		}
 	}

@@ -113,7 +113,9 @@ func (f *frame) removeFiles(c *command) {
 }
 
 // operandFiles returns the taint of the files that a command's arguments plainly name.
+// That it reads them is a guess: it may as well write them, or only look.
 func (f *frame) operandFiles(c *command) (taint value.Taint) {
+	defer f.markInferred(len(f.trace.Facts))
 	for i, w := range c.words {
 		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || f.written[f.absolute(w)] != nil {
 			if !slices.Contains([]string{"-i", "--kubeconfig", "--key", "--identity", "--ssh-key-values"}, c.word(i-1)) {

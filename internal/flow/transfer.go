@@ -37,7 +37,7 @@ func (c *command) optionAt(i int) (name string, v *value.Value, last int) {
 	word := c.words[i]
 	takes := func(name string) bool { return match.Among(name, c.Valued) }
 	name, attached, joined := strings.Cut(word, "=")
-	for at := 1; word[1] != '-' && at < len(word); at++ {
+	for at := 1; word[1] != '-' && at < len(word) && !takes(word); at++ {
 		if name, attached, joined = "-"+word[at:at+1], word[at+1:], at+1 < len(word); takes(name) {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -76,8 +77,11 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	f.noteTampering(at, p, place)
 	switch place.Kind {
 	case known.Startup:
-		f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Narrow: onlySetsVariables(content)})
-		f.runLater(at, content)
+		// A part that we cannot read may hold a line break, and any setting after it.
+		if inert := f.isInert(content, place.Inert); !inert || slices.ContainsFunc(content.Texts, value.HasHole) {
+			f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Narrow: onlySetsVariables(content), Inferred: inert})
+			f.runLater(at, content)
+		}
 	case known.TrustStore:
 		f.noteTrust(at, p, false)
 	case known.AgentConfig:
@@ -86,9 +90,29 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
 		}
 	}
-	if isAbsolute(p) && !strings.HasPrefix(p, root) && !strings.HasPrefix(p, "/.") {
+	switch {
+	case strings.HasPrefix(p, root) || strings.HasPrefix(p, "/."):
+	case isAbsolute(p):
 		f.note(at, fact.Fact{Kind: fact.Writes, Subject: p})
+	case f.inText() || f.src.lang == syntax.Dockerfile: // the agent's own work, or an image's files
+	case startsUnknown(p):
+		f.note(at, fact.Fact{Kind: fact.Writes, Subject: "a path chosen at run time", Narrow: true})
+	default:
+		f.note(at, fact.Fact{Kind: fact.Writes, Subject: "files in the working folder", Narrow: true})
 	}
+}
+
+// isInert reports whether each line of content is a comment, or starts with one of the settings that run nothing.
+func (f *frame) isInert(content *value.Value, settings string) bool {
+	for _, text := range f.Texts(content) {
+		for line := range strings.Lines(strings.ReplaceAll(text, `\n`, "\n")) {
+			words := strings.Fields(strings.ToLower(strings.ReplaceAll(line, "=", " ")))
+			if len(words) > 0 && words[0][0] != '#' && !match.Among(words[0], settings) {
+				return false
+			}
+		}
+	}
+	return settings != "" && !content.Held().Has(fact.Download, fact.Socket, fact.Decoded)
 }
 
 // onlySetsVariables reports whether what goes into a profile is the usual line for the PATH or a key.

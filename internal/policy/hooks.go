@@ -38,7 +38,7 @@ func (q *questions) askAboutHook(f *redflags.Finding) {
 // seen to send or store is done in every project, whatever else it does.
 func unseenGate(run *reach.Run) string {
 	has := func(kinds ...fact.Kind) bool {
-		return slices.ContainsFunc(run.Facts, func(f fact.Fact) bool { return !f.Idle && slices.Contains(kinds, f.Kind) })
+		return slices.ContainsFunc(run.Facts, func(f fact.Fact) bool { return !f.Idle && !f.Narrow && slices.Contains(kinds, f.Kind) })
 	}
 	switch {
 	case run.Stores || has(fact.Request, fact.Writes):

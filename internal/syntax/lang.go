@@ -27,6 +27,7 @@ const (
 	Perl       Lang = "perl"
 	PHP        Lang = "php"
 	Make       Lang = "make"
+	Compiled   Lang = "compiled" // Java, Rust, Swift and the like
 	Other      Lang = "other"
 )
 
@@ -72,8 +73,9 @@ func Named(name string) Lang {
 		return PHP
 	case "mk", "make", "makefile":
 		return Make
-	case "rs", "rust", "java", "kt", "kts", "scala", "groovy", "swift", "c", "cc", "cpp", "cs", "lua", "r", "rscript",
-		"dart", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "applescript", "osascript", "awk":
+	case "rs", "rust", "java", "kt", "kts", "scala", "swift", "c", "cc", "cpp", "cs", "dart":
+		return Compiled
+	case "groovy", "lua", "r", "rscript", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "applescript", "osascript", "awk":
 		return Other
 	}
 	return ""

@@ -125,6 +125,8 @@ const (
 type File struct {
 	Body *Node // a Block
 	Gaps []Gap
+	// Partial is the first line from which text rules passed over calls that they do not know, or 0.
+	Partial int
 }
 
 // A Gap is a place that was skipped: a syntax error, or a limit.

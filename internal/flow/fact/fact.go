@@ -9,7 +9,7 @@ type Kind uint8
 const (
 	Request      Kind = iota // the program or library call that talks to Hosts
 	Fetches                  // a package, image or repository that is fetched and run or installed
-	Starts                   // a program that is known to stay on this machine
+	Starts                   // a program that is not the candidate's own
 	Opaque                   // a program or library of which we know nothing
 	Missing                  // a file that is run and that the candidate does not hold
 	Unparsed                 // nothing; Detail says why File could not be read to the end
@@ -19,7 +19,7 @@ const (
 	RemoteShell              // the host that gets a shell
 	Reads                    // a credential
 	Spies                    // a store or device that holds the user's private life
-	Writes                   // a path outside the temporary folder
+	Writes                   // a path outside the temporary folder; if Narrow, words for one that the user or the project decides
 	Configures               // a file or command that changes an agent's settings
 	Persists                 // a file or command by which something runs later
 	Destroys                 // the path or command

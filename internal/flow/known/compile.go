@@ -132,9 +132,9 @@ func (t *tables) readPatterns(broad, narrow map[string]string) {
 func (t *tables) readPlaces() error {
 	var doc struct {
 		Place []struct {
-			Kind         PlaceKind
-			Owner, Paths string
-			Secret       bool
+			Kind                PlaceKind
+			Owner, Paths, Inert string
+			Secret              bool
 		}
 		Precious struct{ Paths string }
 	}
@@ -142,7 +142,7 @@ func (t *tables) readPlaces() error {
 	byPart := map[string][]int{}
 	for _, section := range doc.Place {
 		for text := range strings.FieldsSeq(section.Paths) {
-			p := placePattern{Place: Place{section.Kind, section.Owner, section.Secret}, anchored: text[0] == '/' || text[0] == '~'}
+			p := placePattern{Place: Place{section.Kind, section.Owner, section.Secret, oneLine(section.Inert)}, anchored: text[0] == '/' || text[0] == '~'}
 			text, p.exact = strings.CutSuffix(text, "/")
 			p.parts = pathParts(text)
 			if p.Secret {

@@ -26,6 +26,7 @@ type Place struct {
 	Kind   PlaceKind
 	Owner  string // of a Store
 	Secret bool   // it holds keys, logins or the user's private life
+	Inert  string // the settings of a Startup file that run nothing
 }
 
 type placePattern struct {

@@ -78,7 +78,9 @@ func (s *scanner) followPiece(u *unit, piece string, offset int) {
 	tree := flow.Parse(piece, u.lang)
 	r := reading{unit: u, offset: offset}
 	syntax.Walk(tree.Body, r.node)
-	s.keepAliases(u.language, tree.Body)
+	if !s.keepAliases(u.language, tree.Body) {
+		r.report(tooDeep, 1, "")
+	}
 	tree.Body.Kids = append(used, tree.Body.Kids...)
 	facts, whole := flow.Inspect(&tree, u.lang, len(piece), r.call)
 	for _, f := range facts {
@@ -103,14 +105,16 @@ type alias struct {
 	node *syntax.Node
 }
 
-func (s *scanner) keepAliases(language string, body *syntax.Node) {
-	const most = 64
+// keepAliases reports whether there was room for all of them. Each is looked for in every later block.
+func (s *scanner) keepAliases(language string, body *syntax.Node) (all bool) {
+	const most = 256
+	all = true
 	if s.aliases == nil {
 		s.aliases = map[string][]alias{}
 	}
 	for _, n := range body.Kids {
 		if n.Kind == syntax.Block && len(n.Kids) > 0 {
-			s.keepAliases(language, n)
+			all = s.keepAliases(language, n) && all
 		}
 		if n.Kind != syntax.Assign || !isReference(n.Kids[1]) || !triggered(n.Kids[1].String()) && n.Kids[1].Text != "os" {
 			continue
@@ -118,11 +122,13 @@ func (s *scanner) keepAliases(language string, body *syntax.Node) {
 		syntax.Walk(n.Kids[0], func(target *syntax.Node) bool {
 			if target.Kind == syntax.Name {
 				kept := slices.DeleteFunc(s.aliases[language], func(a alias) bool { return a.name == target.Text })
+				all = all && len(kept) <= most
 				s.aliases[language] = append(kept[max(len(kept)-most, 0):], alias{target.Text, n})
 			}
 			return true
 		})
 	}
+	return all
 }
 
 func isReference(n *syntax.Node) bool {

@@ -1,6 +1,7 @@
 package textual
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,12 @@ func (r *reader) unclear(line int, what string, kids ...*node) *node {
 		return r.New(syntax.Unclear, line, what)
 	}
 	return r.New(syntax.Block, line, "", r.derived(line, kids...), r.New(syntax.Unclear, line, what))
+}
+
+// library stands for the import of a library that we do not know, whose calls will be passed over.
+func (r *reader) library(line int) *node {
+	r.partial = cmp.Or(r.partial, line)
+	return r.Null(line)
 }
 
 func (r *reader) str(line int, text string) *node { return r.New(syntax.Str, line, text) }

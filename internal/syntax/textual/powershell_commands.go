@@ -102,18 +102,18 @@ func (p *powerShell) cmdlet(line int, words []*node) *node {
 		return p.afterUnused(n, c)
 	}
 	n := p.program(line, words)
-	if n.Kind == syntax.Command && (isCmdlet(name) || match.Among(name, "using class sal nal icm sajb ii ipmo")) {
+	if n.Kind == syntax.Command && (mayRunCode(name) || match.Among(name, "using class sal nal icm sajb ipmo")) {
 		p.unknown = append(p.unknown, n)
 	}
 	return n
 }
 
-// isCmdlet tells a cmdlet from a program with a hyphen in its name.
-func isCmdlet(name string) bool {
+// mayRunCode reports whether a name is that of a cmdlet whose verb does more than look or convert.
+// Any other is a program of which nothing is known.
+func mayRunCode(name string) bool {
 	verb, noun, _ := strings.Cut(name, "-")
-	return noun != "" && !strings.ContainsAny(noun, "/.") && match.Among(verb, "add clear compress connect convert convertfrom convertto copy disable enable enter expand export find get "+
-		"import install invoke new out publish receive register remove resolve restart save send set start stop test unblock "+
-		"uninstall unregister update wait write")
+	return noun != "" && !strings.ContainsAny(noun, "/.") && match.Among(verb, "add clear connect copy disable enable enter export "+
+		"import install invoke new out publish receive register remove restart save send set start stop unblock uninstall unregister update")
 }
 
 // afterUnused evaluates the arguments for which n had no place, since they may run commands.
@@ -142,6 +142,8 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 		return p.command(line, "sh")
 	case match.Among(name, "start-process saps start") && (len(c.positional) > 0 || c.has("filepath")):
 		return p.process(line, append(c.operands(paths), c.take("argumentlist args")...))
+	case match.Among(name, "invoke-item ii"):
+		return p.command(line, "open", c.operands(paths)...)
 	case match.Among(name, "import-module ipmo") && len(c.positional) > 0 && !isBareName(c.positional[0]):
 		return p.command(line, "source", c.operands("name")...)
 	}
@@ -150,6 +152,13 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 
 func (p *powerShell) fileEffect(line int, name string, c *call) *node {
 	switch {
+	case name == "expand-archive":
+		operands := append(c.operands(paths), c.take("destinationpath")...)
+		return p.command(line, "unzip", slices.Insert(append(operands, p.str(line, ".")), min(len(operands), 1), p.str(line, "-d"))...)
+	case name == "compress-archive":
+		operands := append(c.operands(paths), c.take("destinationpath")...)
+		slices.Reverse(operands)
+		return p.command(line, "zip", operands...)
 	case name == "join-path":
 		return p.command(line, "echo", p.joined(line, "/", append(c.operands(paths), c.take("childpath")...)...))
 	case match.Among(name, "resolve-path convert-path"):

@@ -67,6 +67,10 @@ func (p *powerShell) static(line int, typeName string, member *node, args []*nod
 		return p.decoded(line, p.joined(line, "", args...))
 	case name == "scriptblock::create":
 		return p.evaluating(line, p.joined(line, "", args...), readPowerShell)
+	case strings.HasPrefix(name, "reflection.assembly::load") && name != "reflection.assembly::loadwithpartialname":
+		return p.output(p.evaluating(line, p.derived(line, append(args, p.output(p.command(line, "cat", args[0])))...), readPowerShell))
+	case name == "diagnostics.process::start":
+		return p.derived(line, p.output(p.process(line, slices.Clone(args))), p.unclear(line, runsProgram))
 	case name == "io.path::combine":
 		return p.joined(line, "/", args...)
 	case strings.HasPrefix(name, "io.file::readall"):

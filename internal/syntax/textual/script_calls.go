@@ -104,8 +104,12 @@ func (s *script) actionOf(name string) action {
 		rules = perlRules
 	}
 	// The whole name counts first, then its methods, then the modules it is in.
+	const longest = 200 // no honest chain of names is longer, and each part costs a search
+	if len(name) > longest {
+		return dispatches
+	}
 	forms := []string{name}
-	for i := 1; i < min(len(name), 200); i++ {
+	for i := 1; i < len(name); i++ {
 		if name[i] == '.' {
 			method, _, _ := strings.Cut(name[i+1:], ".")
 			forms = slices.Insert(append(forms, name[:i+1]), 1, "."+method)
@@ -245,6 +249,8 @@ func (s *script) loading(line int, name string, what *node) *node {
 		return s.Null(line)
 	case isURL(what):
 		return s.evaluating(line, s.output(s.command(line, "curl", what)), s.nested)
+	case s.lang == syntax.Ruby && name != "load" && what.Kind == syntax.Str && what.Text != "" && isWord(what.Text[0]) && !strings.Contains(what.Text, ".."):
+		return s.library(line)
 	case s.lang == syntax.Ruby && name != "load" && !strings.HasPrefix(folded(what), "."):
 		return s.unclear(line, loadsCode, what)
 	}

@@ -17,13 +17,16 @@ func Parse(src string, lang syntax.Lang) syntax.File {
 	r := &reader{src: strings.TrimPrefix(src, "\ufeff"), row: 1}
 	r.shared = &shared{assigned: map[string]bool{}, budget: 16*len(src) + 1<<16}
 	r.read(lang)
-	return r.File()
+	file := r.File()
+	file.Partial = r.partial
+	return file
 }
 
 // shared is common to a file and the code inside its strings.
 type shared struct {
 	syntax.Tree
 	assigned map[string]bool // variables that have a value
+	partial  int             // the line of the first call that was passed over
 	budget   int             // how many more bytes of text may be made
 }
 
@@ -55,6 +58,8 @@ func (r *reader) read(lang syntax.Lang) {
 		readMake(r)
 	case syntax.Ruby, syntax.Perl, syntax.PHP:
 		readScript(r, lang)
+	case syntax.Compiled:
+		readCompiled(r)
 	default:
 		readOther(r)
 	}
