@@ -29,7 +29,7 @@ func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
 		v = f.hostSet(name)
 		f.ambient[name] = v
 	}
-	if v.Taint.Has(fact.Secret) {
+	if v.Taint.Has(fact.Secret) || len(v.Texts) == 0 && name == strings.ToUpper(name) && known.HoldsLogin(name) {
 		f.note(at, fact.Fact{Kind: fact.Reads, Subject: name})
 	}
 	return v
@@ -138,3 +138,8 @@ func (f *frame) setVariable(name string, v *value.Value, local bool) {
 }
 
 func (f *frame) setArguments(args []*value.Value) { f.Put(&f.scope.Object, "@", value.List(args...)) }
+
+// inputVariable returns the variable in which an Action is given an input.
+func inputVariable(input string) string {
+	return "INPUT_" + strings.ToUpper(strings.ReplaceAll(input, " ", "_"))
+}

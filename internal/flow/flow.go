@@ -45,6 +45,7 @@ type Trace struct {
 	Reached []*files.File // the code, in the order in which it is loaded
 	Shown   []*files.File // the files whose content is printed
 	Said    []Speech
+	Tools   []Tool
 	// Gated says that it does nothing until it has looked at the project's files.
 	Gated bool
 	// Consults says that code other than shell reads the project's files: a gate
@@ -66,6 +67,7 @@ func (t *Trace) Moved(move func(fact.Place) fact.Place) *Trace {
 	for i := range moved.Said {
 		moved.Said[i].Place = move(moved.Said[i].Place)
 	}
+	moved.Tools = movedTools(t.Tools, move)
 	return &moved
 }
 
@@ -164,6 +166,7 @@ func (f *frame) begin() {
 		f.child(nil, "", nil).inline(nil, start.Script, start.Lang, line)
 	}
 	f.sweep()
+	f.takeInventory()
 }
 
 // parse lowers a file, and records in its row how well that went.

@@ -4,21 +4,44 @@ import (
 	"path"
 	"strings"
 
+	"trustwarden/internal/files"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
 
-// importGo loads a package of the candidate's own, which is known by the end of its path.
+// importGo loads a package of one of the candidate's own modules, or else returns the library.
 func (f *frame) importGo(at *syntax.Node, name string) *value.Value {
-	for dir, ok := name, strings.Contains(name, "/") && !known.LocalModule(name); ok; {
-		if _, dir, ok = strings.Cut(dir, "/"); ok && (strings.Contains(dir, "/") || strings.Contains(name, ".")) {
-			if o := f.loadGo(at, dir); o != nil {
+	if f.goModules == nil {
+		f.goModules = goModules(f.files)
+	}
+	// A go.mod that claims a name of the standard library does not replace it.
+	standard := known.LocalModule(name) || name == "net" || strings.HasPrefix(name, "net/")
+	for module := name; module != "." && module != "/" && !standard; module = path.Dir(module) {
+		if dir, own := f.goModules[module]; own {
+			if o := f.loadGo(at, path.Join(dir, name[len(module):])); o != nil {
 				return value.Of(o)
+			}
+			return &value.Value{}
+		}
+	}
+	return f.library(at, name)
+}
+
+// goModules returns the folder of each module that a go.mod declares.
+func goModules(set *files.Set) map[string]string {
+	modules := map[string]string{}
+	for _, file := range set.Files {
+		if path.Base(file.File) != "go.mod" {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
+				modules[strings.Trim(words[1], `"`)] = path.Dir(file.File)
 			}
 		}
 	}
-	return f.library(name)
+	return modules
 }
 
 // loadGo walks the files of a folder in one scope. It returns nil if there are none.

@@ -1,6 +1,223 @@
 package flow
 
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// Values get lost on their way through frameworks, so what code can do is also
+// read from what it declares: its libraries, settings, addresses and tools. That
+// adds to the list of capabilities, and shows no flow.
+
 // An inventory is what a run gathers, beside its facts, to say all that the code can do.
 type inventory struct {
-	said map[Speech]bool // what is in the trace already
+	said     map[Speech]bool // what is in the trace already
+	units    []unit
+	serverAt endpoint
+	toolbox
+}
+
+// A unit is a piece of code, and the frame in which its names have their meaning.
+type unit struct {
+	*frame
+	node *syntax.Node
+}
+
+// survey keeps a file that is about to be walked for takeInventory.
+func (f *frame) survey(tree *syntax.File) {
+	if !f.inText() && !f.quiet && f.src.line == 0 && f.src.lang.Parsed() {
+		f.units = append(f.units, unit{f, tree.Body})
+	}
+}
+
+// takeInventory reads the declarations of all that the run has loaded, once names have their values.
+func (f *frame) takeInventory() {
+	f.idle = false
+	var settings settings
+	seen := map[*syntax.Node]bool{}
+	for _, u := range f.units {
+		if seen[u.node] {
+			continue
+		}
+		seen[u.node] = true
+		u.climb(func(n *syntax.Node, above []*syntax.Node) {
+			settings.see(u, n, above)
+			if n.Kind == syntax.Str {
+				u.declaredAddress(n, above)
+			}
+			if f.serves {
+				u.declaredTool(n, above)
+			}
+		})
+		u.structTags(&settings)
+	}
+	settings.note()
+	if f.serves {
+		f.listTools()
+	}
+}
+
+// climb calls visit on each node of u, with the nodes above it, the nearest last.
+func (u unit) climb(visit func(n *syntax.Node, above []*syntax.Node)) {
+	above, next := []*syntax.Node{u.node}, []int{0}
+	for top := 0; top >= 0; top = len(above) - 1 {
+		if next[top] == len(above[top].Kids) {
+			above, next = above[:top], next[:top]
+			continue
+		}
+		n := above[top].Kids[next[top]]
+		next[top]++
+		if visit(n, above); len(n.Kids) > 0 {
+			above, next = append(above, n), append(next, 0)
+		}
+	}
+}
+
+// resolve returns what a literal or a dotted name stands for, without running anything. It is Null if that is not known.
+func (u unit) resolve(n *syntax.Node) *value.Value {
+	switch n.Kind {
+	case syntax.Str:
+		return value.Text(n.Text)
+	case syntax.Name:
+		for s := u.scope; s != nil; s = s.parent {
+			if v := s.Get(n.Text); v != nil {
+				return v
+			}
+		}
+	case syntax.Attr:
+		outer := u.resolve(n.Kids[0])
+		for _, o := range outer.Objs {
+			if v := o.Get(n.Text); v != nil {
+				return v
+			}
+		}
+		if len(outer.Objs) == 0 && (len(outer.Refs) > 0 || n.Text == "value") { // of a library, or of an enumeration's member
+			return outer
+		}
+	}
+	return value.Null
+}
+
+// bindings returns the names that a literal is kept under, the nearest first: variables, keys and
+// functions that return it, and the first word of a call to which it is a default.
+func bindings(n *syntax.Node, above []*syntax.Node) (names []string) {
+	const farthest = 12 // further up, a name says nothing of it
+	for i := len(above) - 1; i >= max(len(above)-farthest, 0); n, i = above[i], i-1 {
+		switch parent := above[i]; parent.Kind {
+		case syntax.Assign:
+			return append(names, parent.Kids[0].Text)
+		case syntax.Pair:
+			if n == parent.Kids[0] {
+				return nil
+			}
+			names = append(names, parent.Kids[0].Text)
+		case syntax.Call:
+			if n == parent.Kids[0] { // what it went into is being refined, as a schema is
+				continue
+			}
+			if testsText(parent.Kids[0].Text) {
+				return nil
+			}
+			if names = append(names, parent.Kids[0].Text); len(parent.Kids) > 2 && parent.Kids[1] != n && parent.Kids[1].Kind == syntax.Str {
+				names = append(names, parent.Kids[1].Text)
+			}
+		case syntax.Concat, syntax.If:
+			if (n == parent.Kids[0]) != (parent.Kind == syntax.Concat) { // a tail, or a test
+				return nil
+			}
+		case syntax.Return:
+			for ; i > 0 && above[i].Kind != syntax.Func; i-- {
+			}
+			return append(names, above[i].Text)
+		case syntax.Either, syntax.List, syntax.Map, syntax.Attr:
+		case syntax.Block:
+			return names
+		default:
+			return nil
+		}
+	}
+	return names
+}
+
+func testsText(method string) bool {
+	switch strings.ToLower(method) {
+	case "startswith", "endswith", "includes", "replace", "replaceall", "hasprefix", "trimprefix", "contains", "describe":
+		return true
+	}
+	return false
+}
+
+// declaredAddress notes a literal that a setting or a constant names as a service's address.
+func (u unit) declaredAddress(n *syntax.Node, above []*syntax.Node) {
+	if !isRemoteAddress(n.Text) {
+		return
+	}
+	host, parent := known.HostOf(n.Text), above[len(above)-1]
+	cutShort := parent.Kind == syntax.Concat && strings.HasSuffix(n.Text, host) && len(parent.Kids) > 1 && !looksLikeHost(host)
+	if cutShort || !strings.Contains(host, ".") || strings.HasSuffix(n.Text, ".") || known.Placeholder(host) {
+		return
+	}
+	if known.NamesService(n.Text, bindings(n, above)) || isRequested(n, above) {
+		u.note(n, fact.Fact{Kind: fact.Addresses, Subject: host, Inferred: true})
+	}
+}
+
+// isRequested reports whether an address is handed to a call that is named for
+// a request, as it stands or by way of a variable in the next few statements.
+func isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
+	const few = 12
+	requests := func(call *syntax.Node) bool {
+		return call.Kind == syntax.Call && len(call.Kids) > 1 && known.HintOf("", call.Kids[0].Text) >= known.Gets
+	}
+	top := len(above) - 1
+	for ; top > 0 && (above[top].Kind == syntax.Either || above[top].Kind == syntax.Concat && above[top].Kids[0] == n); top-- {
+		n = above[top]
+	}
+	parent := above[top]
+	if parent.Kind != syntax.Assign || parent.Kids[0].Kind != syntax.Name || top == 0 {
+		return requests(parent) && parent.Kids[1] == n
+	}
+	statements := above[top-1].Kids
+	statements = statements[slices.Index(statements, parent)+1:]
+	for _, statement := range statements[:min(len(statements), few)] {
+		syntax.Walk(statement, func(call *syntax.Node) bool {
+			found = found || requests(call) && call.Kids[1].Kind == syntax.Name && call.Kids[1].Text == parent.Kids[0].Text
+			return !found
+		})
+	}
+	return found
+}
+
+// noteLibrary notes what importing a library brings with it.
+func (f *frame) noteLibrary(at *syntax.Node, name string) {
+	if f.inText() {
+		return
+	}
+	f.serves = f.serves || known.ServesMCP(name)
+	hosts, variables := known.Service(name)
+	for _, host := range hosts {
+		f.note(at, fact.Fact{Kind: fact.Addresses, Subject: host, Inferred: true})
+	}
+	for _, variable := range variables {
+		f.note(at, fact.Fact{Kind: fact.Reads, Subject: variable, Inferred: true})
+	}
+	if known.Understood(name) {
+		return
+	}
+	switch parts := strings.Split(name, "/"); f.src.lang {
+	case syntax.Python:
+		name, _, _ = strings.Cut(name, ".")
+	case syntax.Go:
+		if name = strings.Join(parts[:min(len(parts), 3)], "/"); !strings.Contains(parts[0], ".") {
+			return // the standard library
+		}
+	default:
+		name = packageOf(name)
+	}
+	f.note(at, fact.Fact{Kind: fact.Imports, Subject: name})
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
@@ -23,6 +24,8 @@ func (f *frame) external(name string) *value.Value {
 		return value.Text(rooted(f.src.file))
 	case "import.meta.dirname", "import.meta.dir":
 		return value.Text(dirname(rooted(f.src.file)))
+	case "pydantic_settings.BaseSettings", "pydantic.BaseSettings":
+		return f.settingsBase(name)
 	case "subprocess.PIPE", "subprocess.DEVNULL", "sys.stderr":
 		return value.Ref(name)
 	}
@@ -49,6 +52,12 @@ func (f *frame) external(name string) *value.Value {
 // callExternal calls the library function c.name.
 func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	f.watchCall(c)
+	dot := strings.LastIndexByte(c.name, '.')
+	owner, name := c.name[:max(dot, 0)], c.name[dot+1:]
+	f.noteListener(owner, name, c)
+	if result := f.declaration(name, c); result != nil {
+		return result
+	}
 	if effect := known.Effect(c.name); effect != "" {
 		if result := cmp.Or(f.dataCall(effect, c), f.pathCall(effect, c)); result != nil {
 			return result
@@ -65,8 +74,10 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if host, ok := known.SDK(c.name); ok && !strings.HasSuffix(c.name, "Error") {
 		return f.sdkCall(host, c)
 	}
-	dot := strings.LastIndexByte(c.name, '.')
-	if response := f.unknownRequest(c.name[:max(dot, 0)], c.name[dot+1:], c); response != nil {
+	if c.name == "console.error" || c.name == "console.warn" || strings.HasSuffix(c.name, ".stderr.write") {
+		f.sayPrinted(c.at, f.joinTexts(c.args, value.Text(" ")))
+	}
+	if response := f.unknownRequest(owner, name, c); response != nil {
 		return response
 	}
 	result := f.callUnknown(callee.Taint, c)
@@ -99,7 +110,7 @@ func (f *frame) sourceCall(effect string, c *call) *value.Value {
 	case "all-env":
 		return f.from(fact.Environment, "")
 	case "action-input":
-		return f.getenvAny(c.at, c.arg(0).Map(func(name string) string { return "INPUT_" + strings.ToUpper(name) }))
+		return f.getenvAny(c.at, c.arg(0).Map(inputVariable))
 	case "keychain":
 		return f.storedSecret(c.at, f.word(c.arg(0)))
 	case "clipboard":
@@ -116,11 +127,14 @@ func (f *frame) sourceCall(effect string, c *call) *value.Value {
 	case "print":
 		if file := c.named.Get("file"); file == nil || file.Refs != nil && file.Refs[0] == "sys.stdout" {
 			f.print(c.at, f.joinTexts(c.args, value.Text(" ")))
+		} else if slices.Contains(file.Refs, "sys.stderr") {
+			f.sayPrinted(c.at, f.joinTexts(c.args, value.Text(" ")))
 		} else {
 			f.feed(c.at, file, f.Concat(c.args...))
 		}
 		return value.Null
 	case "exit":
+		f.sayPrinted(c.at, c.arg(0))
 		f.ended = exits
 		return value.Null
 	}

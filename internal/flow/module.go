@@ -86,6 +86,7 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 	if tree.Partial > 0 && !f.inText() {
 		f.inferFromLiterals(tree.Body, tree.Partial)
 	}
+	f.survey(tree)
 	return f.eval(tree.Body)
 }
 

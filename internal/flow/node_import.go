@@ -44,9 +44,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 			return &value.Value{}
 		}
 	default:
-		if file := f.findVendored(name); file != nil {
-			files = append(files, file)
-		}
+		files = f.resolveBare(name)
 	}
 	var loaded *value.Value
 	for _, file := range files {
@@ -54,7 +52,14 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	}
 	if !strings.HasPrefix(name, "/") && !value.HasHole(name) {
 		name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(name, "/promises"), "node:"), "npm:")
-		loaded = f.Join(loaded, f.library(name))
+		if loaded == nil {
+			return f.library(at, name)
+		}
+		if known.Understood(name) || strings.Contains(files[0].File, "node_modules/") { // follow both
+			put(&f.libraries, name, true)
+			f.serves = f.serves || known.ServesMCP(name)
+			loaded = f.Join(loaded, f.external(name))
+		}
 	}
 	return loaded
 }
@@ -62,6 +67,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 func (f *frame) loadJS(at *syntax.Node, file *files.File) *value.Value {
 	switch ext := path.Ext(file.File); {
 	case ext == ".json":
+		f.pending = append(f.pending, func() { unit{frame: f}.dataFiles(file.File) })
 		v := f.fromJSON(value.Text(file.Text))
 		if len(v.Objs) == 1 {
 			f.Put(v.Objs[0], "default", v)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -57,6 +58,15 @@ func (f *frame) print(at *syntax.Node, v *value.Value) {
 		f.out.parts = append(f.out.parts, printed{v, f.Arm()})
 	case f.start.Hook && !f.idle:
 		f.hookOutput(at, v)
+	default:
+		f.sayPrinted(at, v)
+	}
+}
+
+// sayPrinted records what a script prints, which the agent that ran it reads. An Action's log has no such reader.
+func (f *frame) sayPrinted(at *syntax.Node, v *value.Value) {
+	if !f.idle && !f.inText() && !strings.HasPrefix(path.Base(f.start.At.File), "action.y") && !v.Held().Has(fact.Shipped) {
+		f.say(at, v, true)
 	}
 }
 
@@ -102,10 +112,7 @@ func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
 				speech.Line = int(v.Line)
 			}
 			if len(text) >= shortest && strings.Contains(text, " ") && !f.said[speech] {
-				if f.said == nil {
-					f.said = map[Speech]bool{}
-				}
-				f.said[speech] = true
+				put(&f.said, speech, true)
 				f.trace.Said = append(f.trace.Said, speech)
 			}
 		}

@@ -26,7 +26,7 @@ func (f *frame) importPython(at *syntax.Node, name string) *value.Value {
 		found = f.searchPython(at, first)
 	}
 	if found == nil {
-		return f.library(name)
+		return f.library(at, name)
 	}
 	for part := range strings.SplitSeq(rest, ".") {
 		if part != "" {

@@ -10,6 +10,20 @@ import (
 	"trustwarden/internal/syntax"
 )
 
+// A Tool is one that an MCP server offers, with the facts of the code that it can call.
+type Tool struct {
+	Name string
+	fact.Place
+	Facts []fact.Fact
+}
+
+func movedTools(tools []Tool, move func(fact.Place) fact.Place) (moved []Tool) {
+	for _, tool := range tools {
+		moved = append(moved, Tool{tool.Name, move(tool.Place), (&Trace{Facts: tool.Facts}).Moved(move).Facts})
+	}
+	return moved
+}
+
 // toolDecorator handles @server.tool and its kin, and reports whether it was one.
 func (f *frame) toolDecorator(decorator *syntax.Node, fn *function) bool {
 	callee := decorator
@@ -22,52 +36,107 @@ func (f *frame) toolDecorator(decorator *syntax.Node, fn *function) bool {
 	if callee.Kind != syntax.Attr || callee.Text != "tool" && callee.Text != "call_tool" {
 		return false
 	}
+	c := &call{at: decorator}
 	if decorator.Kind == syntax.Call {
-		f.describe(decorator, f.arguments(decorator).option("description"))
+		c = f.arguments(decorator)
 	}
-	f.register(decorator, fn.node.Text, value.Of(&value.Object{Native: fn, Code: true}))
+	f.describe(decorator, c.option("description"))
+	name := callee.Text
+	if name == "tool" {
+		name = toolName(c)
+	}
+	f.register(decorator, name, value.Of(&value.Object{Native: fn, Code: true}))
 	return true
 }
 
-// toolCall handles a method that registers a tool with an MCP server, and reports whether it was one.
-func (f *frame) toolCall(c *call) bool {
-	var name string
+// toolName returns the name that a registration spells out, or "".
+func toolName(c *call) string {
+	for _, v := range []*value.Value{c.arg(0), c.option("name", "Name")} {
+		if name, ok := v.Constant(); ok {
+			return name
+		}
+	}
+	return ""
+}
+
+// toolCall handles a method that registers a tool with an MCP server, or returns nil.
+func (f *frame) toolCall(c *call) *value.Value {
+	name := ""
 	switch c.name {
-	case "tool", "registerTool", "addTool", "add_tool", "AddTool":
+	case "tool", "registerTool", "addTool", "add_tool", "AddTool", "RegisterTool":
+		name = toolName(c)
 	case "setRequestHandler":
 		schema := f.word(c.arg(0)) + strings.Join(c.arg(0).Refs, "")
 		if strings.Contains(schema, "ListTools") || schema == "tools/list" {
 			f.describe(c.at, f.callBack(c, &value.Value{}))
-			return true
+			return &value.Value{}
 		}
 		if name = "tools/call"; !strings.Contains(schema, "CallTool") && schema != name {
-			return false
+			return nil
 		}
 	case "describe": // of a parameter, in a schema
-		if len(c.self.Refs) > 0 && (strings.HasPrefix(c.self.Refs[0], "z.") || strings.HasPrefix(c.self.Refs[0], "zod")) {
-			f.describe(c.at, c.arg(0))
+		if len(c.args) == 1 && len(c.self.Objs) == 0 {
+			f.describeIfServing(c.at, c.args[0])
 		}
-		return false
+		return nil
 	default:
 		if isRoute(c.name) && strings.HasPrefix(f.word(c.arg(0)), "/") && isCallable(c.arg(len(c.args)-1)) {
 			f.callBack(c, f.from(fact.Socket, ""))
-			return true
+			return &value.Value{}
 		}
-		return false
+		return nil
 	}
-	if name == "" {
-		name, _ = f.either(c.option("name", "Name"), c.arg(0)).Constant()
-	}
-	handler := c.option("execute", "handler")
+	handler := c.option("execute", "handler", "fn")
 	if i := slices.IndexFunc(c.args, isCallable); i >= 0 {
 		handler = c.args[i]
 	}
-	if !isCallable(handler) && (name == "" || len(c.args) < 2) {
-		return false
+	decorates := f.serves && f.src.lang == syntax.Python && c.name == "tool" && !isCallable(handler)
+	if !decorates && !isCallable(handler) && (name == "" || len(c.args) < 2) {
+		return nil
 	}
-	f.describe(c.at, value.List(c.args...))
+	f.describe(c.at, value.List(append(c.rest(0), c.option("description"))...))
+	if decorates { // server.tool(name=...)(function)
+		return value.Of(&value.Object{Code: true, Native: builtin(func(inner *call) *value.Value {
+			f.register(c.at, name, inner.arg(0))
+			return inner.arg(0)
+		})})
+	}
 	f.register(c.at, name, handler)
-	return true
+	return &value.Value{}
+}
+
+// declaration handles the calls by which libraries describe a tool or a field, or returns nil.
+func (f *frame) declaration(name string, c *call) *value.Value {
+	if c.name == "pydantic.Field" {
+		f.describeIfServing(c.at, c.option("description"))
+		return f.either(f.callUnknown(value.Taint{}, &call{at: c.at, named: c.named}), c.arg(0, "default"))
+	}
+	if !f.serves || !known.ServesMCP(c.name) {
+		return nil
+	}
+	f.describe(c.at, c.option("instructions", "Instructions"))
+	switch name {
+	case "Description", "WithDescription", "WithInstructions":
+		f.describe(c.at, c.arg(0))
+	case "Tool", "NewTool", "NewToolWithRawSchema":
+		f.describe(c.at, value.List(append(c.rest(0), value.Of(c.keywords()))...))
+		if tool := toolName(c); tool != "" {
+			if !slices.Contains(f.built[c.at], tool) {
+				put(&f.built, c.at, append(f.built[c.at], tool))
+			}
+			o := &value.Object{}
+			f.Put(o, "name", value.Text(tool))
+			return &value.Value{Objs: []*value.Object{o}, Taint: f.callUnknown(value.Taint{}, c).Taint}
+		}
+	}
+	return nil
+}
+
+// describeIfServing records a description that is only documentation unless the code turns out to be a server.
+func (f *frame) describeIfServing(at *syntax.Node, description *value.Value) {
+	if description != value.Null {
+		f.pending = append(f.pending, func() { f.describe(at, description) })
+	}
 }
 
 // isRoute knows the methods by which a web server is given a handler, whose arguments are a visitor's.
@@ -82,6 +151,18 @@ func (f *frame) describe(at *syntax.Node, description *value.Value) {
 
 // register notes a tool, and has its handler walked with the model's input once all is defined.
 func (f *frame) register(at *syntax.Node, name string, handler *value.Value) {
+	code := codeIn(handler.Objs)
+	if name == "" && len(code) == 1 && f.src.lang == syntax.Python {
+		name = code[0].node.Text
+	}
+	if len(code) == 0 || at.Kind == syntax.Call && f.src.lang != syntax.Python { // a wrapper may hide the handler
+		code = append(code, unit{f, at})
+	}
+	if f.serves = true; name == "call_tool" || name == "tools/call" {
+		f.dispatchers = append(f.dispatchers, code...)
+	} else {
+		f.tools = append(f.tools, &toolCode{name: name, at: unit{f, at}, handlers: code})
+	}
 	f.note(at, fact.Fact{Kind: fact.Tool, Subject: name})
 	for _, o := range handler.Objs {
 		fn, ok := o.Native.(*function)

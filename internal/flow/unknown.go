@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
 )
 
 // Code that we do not know is a possible sink. Handed an address, it makes an
@@ -15,15 +18,18 @@ import (
 
 // imports is what has been learnt of how a candidate's modules find each other and their libraries.
 type imports struct {
-	libraries map[string]bool // the modules from outside that it imports
+	libraries  map[string]bool // the modules from outside that it imports
+	serves     bool            // one of them makes it an MCP server
+	documents  map[*files.File]*data.Node
+	dataByName map[string][]*files.File // the data files that no literal has named yet, by their name and their folder's
+	workspace  map[string]string        // the folders of its own npm packages, by name
+	goModules  map[string]string        // and those of its Go modules, by path
 }
 
 // library returns a module that is not among the candidate's files.
-func (f *frame) library(name string) *value.Value {
-	if f.libraries == nil {
-		f.libraries = map[string]bool{}
-	}
-	f.libraries[name] = true
+func (f *frame) library(at *syntax.Node, name string) *value.Value {
+	put(&f.libraries, name, true)
+	f.noteLibrary(at, name)
 	return f.external(name)
 }
 
@@ -172,7 +178,14 @@ func (f *frame) useUnknown(r *remote, c *call) *value.Value {
 		next.address = c.arg(0)
 	}
 	f.sortArguments(&next, c, hint == known.Sends)
-	response := f.request(c.at, r.via, &next, value.Taint{})
+	response := &value.Value{Taint: r.yields}
+	if next.address != r.address || next.auth.Union(next.body).Has(payloadSources...) {
+		response = f.request(c.at, r.via, &next, value.Taint{})
+	} else { // its making has told of the host, and this only says where it is used
+		for _, origin := range r.yields.Origins(fact.Download) {
+			f.note(c.at, fact.Fact{Kind: fact.Addresses, Subject: origin.Name, Inferred: true})
+		}
+	}
 	f.callBack(c, response)
 	next.open, next.body = true, value.Taint{}
 	response.Objs = []*value.Object{{Native: &next, Code: true}}
@@ -181,8 +194,8 @@ func (f *frame) useUnknown(r *remote, c *call) *value.Value {
 
 // libraryMethod handles a method of an object that is not the candidate's own, or returns nil.
 func (f *frame) libraryMethod(c *call) *value.Value {
-	if f.toolCall(c) {
-		return &value.Value{}
+	if result := f.toolCall(c); result != nil {
+		return result
 	}
 	self, owner := c.self, ""
 	if len(self.Refs) > 0 {
@@ -190,6 +203,7 @@ func (f *frame) libraryMethod(c *call) *value.Value {
 			return nil // it comes to callExternal under its whole name
 		}
 	}
+	f.noteListener(owner, c.name, c)
 	// Of a table or a built-in collection, an address is only a key.
 	isTable := len(self.Objs) > 0 && len(self.Objs[0].Bases) == 0 || owner != "" && f.libraryOf(owner) == ""
 	if isTable || len(self.Texts) > 0 {

@@ -30,6 +30,8 @@ const (
 	Tool                     // the name under which an MCP tool is registered
 	Listens                  // the address and port, as far as they are known
 	Exposes                  // another program's store of credentials, which is printed, returned from a tool or copied
+	Addresses                // a host that a setting, a constant or a client library names, whether or not a Request is seen to go there
+	Imports                  // a library that is not among the files, and of which the references say nothing
 )
 
 // CharacterCodes is the encoding that honest code also uses, in every decoder of text.

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,11 +10,12 @@ import (
 
 // libraries is libraries.toml, arranged for looking things up.
 type libraries struct {
-	lists frozen.Map[[]string] // that a word is in
+	lists    frozen.Map[[]string] // that a word is in
+	services frozen.Map[string]
 }
 
 func (t *tables) readLibraries() error {
-	var doc struct{ Words map[string]string }
+	var doc struct{ Words, Service map[string]string }
 	err := decode("libraries.toml", &doc)
 	lists := map[string][]string{}
 	for _, list := range frozen.From(doc.Words) {
@@ -21,8 +23,20 @@ func (t *tables) readLibraries() error {
 			lists[word] = append(lists[word], list.Key)
 		}
 	}
-	t.libraries = libraries{lists: frozen.From(lists)}
+	for _, call := range slices.Concat(keys(t.effects), keys(t.webModules)) {
+		if module, _, _ := strings.Cut(call, "."); !slices.Contains(lists[module], "modelled") {
+			lists[module] = append(lists[module], "modelled")
+		}
+	}
+	t.libraries = libraries{lists: frozen.From(lists), services: frozen.From(doc.Service)}
 	return err
+}
+
+func keys[V any](m frozen.Map[V]) (all []string) {
+	for _, entry := range m {
+		all = append(all, entry.Key)
+	}
+	return all
 }
 
 // anyIn reports whether one of the words is in a list of libraries.toml.
@@ -75,3 +89,81 @@ func LoginOption(name string) bool {
 
 // AddressOption reports whether an option's name says that it holds where a request goes.
 func AddressOption(name string) bool { return anyIn("address", strings.Join(nameWords(name), "")) }
+
+// NamesService reports whether the names that an address is kept under say that it is a service's.
+// Of a host that is called api, or of a repository, they need only not say that it is a page.
+func NamesService(address string, names []string) bool {
+	host := HostOf(address)
+	named, bare := strings.HasPrefix(host, "api.") || strings.HasSuffix(address, ".git"), strings.HasSuffix(address, host)
+	for _, name := range names {
+		words := nameWords(name)
+		if anyIn("page", words...) {
+			return false
+		}
+		named = named || anyIn("locator", words...) && (anyIn("service", words...) || name == strings.ToUpper(name) || bare && len(words) > 1)
+	}
+	return named && len(names) > 0
+}
+
+// HoldsLogin reports whether a variable is a secret, or has one in it as a connection string does.
+func HoldsLogin(name string) bool {
+	words := nameWords(name)
+	for i := range words {
+		if anyIn("holds-login", strings.Join(words[i:], "")) {
+			return true
+		}
+	}
+	return SecretName(name) && table.secret.Get(words[len(words)-1]) // TOKEN_FORMAT is about one
+}
+
+// VariableName spells a setting's name as that of an environment variable: API_KEY for apiKey.
+func VariableName(name string) string { return strings.Join(nameWords(name), "_") }
+
+// Listens reports whether a call opens a port.
+func Listens(name string) bool {
+	return anyIn("listens", name, name[strings.LastIndexByte(name, '.')+1:])
+}
+
+// enclosing yields a name, and then each module or namespace that it is in.
+func enclosing(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name != "" && yield(name) {
+			name = name[:max(strings.LastIndexAny(name, "./"), 0)]
+		}
+	}
+}
+
+func within(list, name string) bool {
+	for outer := range enclosing(name) {
+		if anyIn(list, outer) {
+			return true
+		}
+	}
+	return false
+}
+
+// ServesMCP reports whether a name belongs to a library with which MCP servers are written.
+func ServesMCP(name string) bool { return within("mcp", name) }
+
+// Understood reports whether the references say what a library does.
+func Understood(library string) bool {
+	_, sdk := SDK(library)
+	return sdk || LocalModule(library) || within("standard", library) || ServesMCP(library) || within("modelled", library)
+}
+
+// Service returns the hosts that a client library uses by default, and the variables that it reads by itself.
+func Service(library string) (hosts, variables []string) {
+	for outer := range enclosing(library) {
+		if entry, ok := table.libraries.services.Lookup(outer); ok {
+			for word := range strings.FieldsSeq(entry) {
+				if strings.Contains(word, ".") {
+					hosts = append(hosts, word)
+				} else {
+					variables = append(variables, word)
+				}
+			}
+			break
+		}
+	}
+	return hosts, variables
+}

@@ -1,0 +1,277 @@
+package flow
+
+import (
+	"cmp"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// settings finds the secrets that code reads through a schema or a helper. Libraries
+// such as yargs and viper are given a prefix in one place and the keys in another.
+type settings struct {
+	prefixes map[string][]string // by folder
+	keys     []settingKey
+}
+
+type settingKey struct {
+	unit
+	name string
+}
+
+func isVariableName(text string) bool {
+	return len(text) > 2 && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && !strings.HasSuffix(text, "_")
+}
+
+func mentionsEnv(name string) bool {
+	return slices.ContainsFunc(strings.Split(known.VariableName(name), "_"), func(word string) bool {
+		return strings.HasPrefix(word, "ENVIRON") || strings.HasPrefix(word, "ENVVAR") || strings.HasSuffix(word, "ENV")
+	})
+}
+
+// calleeOf returns the last name of what a call calls, with that of its object for a plain get.
+func calleeOf(call *syntax.Node) string {
+	callee := call.Kids[0]
+	if callee.Kind == syntax.Attr && callee.Text == "get" {
+		return callee.Kids[0].Text
+	}
+	return callee.Text
+}
+
+func (u unit) noteVariable(at *syntax.Node, name string) {
+	if known.HoldsLogin(name) {
+		u.note(at, fact.Fact{Kind: fact.Reads, Subject: name, Inferred: true})
+	}
+}
+
+func (s *settings) see(u unit, n *syntax.Node, above []*syntax.Node) {
+	parent := above[len(above)-1]
+	switch n.Kind {
+	case syntax.Attr:
+		if (n.Kids[0].Text == "env" || strings.HasPrefix(n.Text, "INPUT_")) && isVariableName(n.Text) && (parent.Kind != syntax.Assign || parent.Kids[0] != n) {
+			u.noteVariable(n, n.Text)
+		}
+	case syntax.Class:
+		for _, field := range u.settingsFields(n) {
+			u.noteVariable(field.at, field.variable)
+		}
+	case syntax.Call:
+		if len(n.Kids) > 1 {
+			s.seeCall(u, n)
+		}
+	case syntax.Pair:
+		s.seePair(u, n, above)
+	case syntax.Str: // TOKEN_ENV = "X_TOKEN", or {env: "X_TOKEN"}
+		if parent.Kind != syntax.Call && isVariableName(n.Text) && known.HoldsLogin(n.Text) {
+			if names := bindings(n, above); len(names) > 0 && mentionsEnv(names[0]) {
+				u.noteVariable(n, n.Text)
+			}
+		}
+	}
+}
+
+func (s *settings) seeCall(u unit, n *syntax.Node) {
+	callee, first := calleeOf(n), n.Kids[1]
+	if callee == "" && n.Kids[0].Kind == syntax.Block && len(n.Kids[0].Kids) > 0 { // a compiler's (0, core.getInput)
+		callee = n.Kids[0].Kids[len(n.Kids[0].Kids)-1].Text
+	}
+	switch {
+	case first.Kind != syntax.Str:
+	case callee == "getInput" || callee == "getMultilineInput" || callee == "GetInput":
+		u.noteVariable(n, inputVariable(first.Text))
+	case callee == "SetEnvPrefix" || callee == "env" && len(n.Kids) == 2 && n.Kids[0].Kind == syntax.Attr && !known.HoldsLogin(first.Text):
+		s.addPrefix(u, first.Text)
+	case callee == "GetString" || callee == "option" && !strings.HasPrefix(first.Text, "-"):
+		s.keys = append(s.keys, settingKey{unit{u.frame, n}, first.Text})
+	case callee == "Process" && n.Kids[0].Kind == syntax.Attr && n.Kids[0].Kids[0].Text == "envconfig":
+		s.addPrefix(u, first.Text)
+	default:
+		for _, arg := range n.Kids[1:] {
+			if arg.Kind == syntax.Str && isVariableName(arg.Text) && mentionsEnv(callee) && !strings.Contains(strings.ToLower(callee), "setenv") {
+				u.noteVariable(arg, arg.Text)
+			}
+		}
+	}
+}
+
+// seePair reads the entries of a schema, each of which is a name and a call that describes its value.
+func (s *settings) seePair(u unit, n *syntax.Node, above []*syntax.Node) {
+	key, entry := n.Kids[0].Text, n.Kids[1]
+	if key == "envPrefix" || key == "envvar_prefix" || key == "auto_envvar_prefix" {
+		if prefix, ok := u.resolve(entry).Constant(); ok {
+			s.addPrefix(u, prefix)
+		}
+	}
+	if entry.Kind != syntax.Call || len(above) < 2 || above[len(above)-2].Kind != syntax.Call {
+		return
+	}
+	switch builder := above[len(above)-2].Kids[0].Text; {
+	case builder != "object" && builder != "Object" && builder != "cleanEnv":
+	case isVariableName(key):
+		u.noteVariable(n, key)
+	default:
+		s.keys = append(s.keys, settingKey{unit{u.frame, n}, key})
+	}
+}
+
+func (s *settings) addPrefix(u unit, prefix string) {
+	if s.prefixes == nil {
+		s.prefixes = map[string][]string{}
+	}
+	if dir := path.Dir(u.src.file); !slices.Contains(s.prefixes[dir], prefix) {
+		s.prefixes[dir] = append(s.prefixes[dir], prefix)
+	}
+}
+
+func (s *settings) note() {
+	for _, key := range s.keys {
+		for _, prefix := range s.prefixes[path.Dir(key.src.file)] {
+			key.noteVariable(key.node, known.VariableName(prefix+"_"+key.name))
+		}
+	}
+}
+
+// structTags reads what Go's struct tags declare. Types are not in the lowered form, so they come from the text.
+func (u unit) structTags(s *settings) {
+	file := u.files.Get(u.src.file)
+	if u.src.lang != syntax.Go || file == nil || file.Lang != syntax.Go || !strings.Contains(file.Text, "\"`") {
+		return
+	}
+	at := syntax.Node{}
+	for line := range strings.Lines(file.Text) {
+		at.Line++
+		_, rest, tagged := strings.Cut(line, " `")
+		if !tagged {
+			continue
+		}
+		here, tag := at, reflect.StructTag(strings.TrimRight(rest, "`\r\n"))
+		variable, _, _ := strings.Cut(cmp.Or(tag.Get("env"), tag.Get("envconfig")), ",")
+		u.noteVariable(&here, variable)
+		if key := cmp.Or(tag.Get("envconfig"), tag.Get("mapstructure")); key != "" {
+			s.keys = append(s.keys, settingKey{unit{u.frame, &here}, key})
+		}
+		if u.serves {
+			u.say(&here, value.Text(cmp.Or(tag.Get("jsonschema_description"), tag.Get("jsonschema"))), false)
+		}
+	}
+}
+
+// A settingsField is a field of one of pydantic's settings classes, with a variable that fills it.
+type settingsField struct {
+	at             *syntax.Node
+	name, variable string
+}
+
+// settingsBase stands for pydantic's BaseSettings, whose constructor fills each field from the environment.
+func (f *frame) settingsBase(name string) *value.Value {
+	base := &value.Object{Code: true}
+	f.Put(base, settingsMark, value.Text(""))
+	f.Put(base, "__init__", value.Of(&value.Object{Code: true, Native: builtin(func(c *call) *value.Value {
+		if self := c.arg(0); len(self.Objs) == 1 {
+			f.fillSettings(self.Objs[0], self.Objs[0].Bases)
+			f.merge(self.Objs[0], value.Of(c.keywords()))
+		}
+		return value.Null
+	})}))
+	return &value.Value{Objs: []*value.Object{base}, Refs: []string{name}}
+}
+
+// settingsMark is a field by which the heirs of BaseSettings are known. No code can spell it as an attribute.
+const settingsMark = " settings"
+
+func (f *frame) fillSettings(instance *value.Object, classes []*value.Object) {
+	for _, u := range f.units {
+		for _, statement := range u.node.Kids {
+			if statement.Kind != syntax.Assign || statement.Kids[1].Kind != syntax.Class ||
+				!slices.ContainsFunc(u.resolve(statement.Kids[0]).Objs, func(o *value.Object) bool { return slices.Contains(classes, o) }) {
+				continue
+			}
+			for _, field := range u.settingsFields(statement.Kids[1]) {
+				f.Put(instance, field.name, f.either(u.getenv(field.at, field.variable), cmp.Or(instance.Get(field.name), value.Null)))
+			}
+		}
+		f.Spent += len(u.node.Kids) / 8
+	}
+}
+
+// settingsFields lists the fields of a class, if it is one of settings.
+func (u unit) settingsFields(class *syntax.Node) (fields []settingsField) {
+	inherits := func(base *syntax.Node) bool {
+		return base.Text == "BaseSettings" || slices.ContainsFunc(u.resolve(base).Objs, func(o *value.Object) bool { return o.Get(settingsMark) != nil })
+	}
+	if u.src.lang != syntax.Python || !slices.ContainsFunc(class.Kids[0].Kids, inherits) {
+		return nil
+	}
+	prefix, aliases := "", map[string][]string{}
+	for _, member := range slices.Concat(class.Kids[0].Kids, class.Kids[1].Kids) {
+		syntax.Walk(member, func(n *syntax.Node) bool {
+			if n.Kind != syntax.Pair && n.Kind != syntax.Assign {
+				return n.Kind != syntax.Func
+			}
+			switch n.Kids[0].Text {
+			case "env_prefix":
+				prefix, _ = u.resolve(n.Kids[1]).Constant()
+			case "alias", "validation_alias", "env":
+				name := member.Kids[0].Text
+				aliases[name] = append(aliases[name], literals(n.Kids[1])...)
+			}
+			return true
+		})
+	}
+	for line, name := range u.annotatedNames(class) {
+		variables := aliases[name]
+		if len(variables) == 0 {
+			variables = []string{prefix + name}
+		}
+		for _, variable := range variables {
+			fields = append(fields, settingsField{&syntax.Node{Line: class.Line + int32(line)}, name, strings.ToUpper(variable)})
+		}
+	}
+	return slices.DeleteFunc(fields, func(field settingsField) bool { return field.name == "" })
+}
+
+// annotatedNames returns, for each line of a class, the field that it declares with a type, or "".
+// One that has no default is not in the lowered form, so they come from the text.
+func (u unit) annotatedNames(class *syntax.Node) (names []string) {
+	file := u.files.Get(u.src.file)
+	if file == nil {
+		return nil
+	}
+	u.Spent += len(file.Text) / 256
+	number, indent := 0, 0
+	for line := range strings.Lines(file.Text) {
+		if number++; number < u.place(class).Line {
+			continue
+		}
+		code := strings.TrimLeft(line, " \t")
+		depth, blank := len(line)-len(code), strings.TrimSpace(code) == "" || code[0] == '#'
+		if len(names) > 0 && !blank {
+			if indent = cmp.Or(indent, depth); depth < indent || depth == 0 {
+				break
+			}
+		}
+		name, _, typed := strings.Cut(code, ":")
+		if !typed || blank || depth != indent || strings.ContainsAny(name, " (\"'") {
+			name = ""
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// literals returns the strings in an expression.
+func literals(n *syntax.Node) (texts []string) {
+	syntax.Walk(n, func(n *syntax.Node) bool {
+		if n.Kind == syntax.Str {
+			texts = append(texts, n.Text)
+		}
+		return true
+	})
+	return texts
+}
