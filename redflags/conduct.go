@@ -12,71 +12,41 @@ import (
 	"trustwarden/ledger"
 )
 
-var hookUngated = &Rule{
-	ID: "hook-ungated", Severity: Conditional, Risk: Medium,
-	Summary: "a hook runs on every prompt or tool call, in every project",
-	Why: "It sees all the user's work, not only the work that it serves. A hook is gated if it looks for one of the " +
-		"project's files and stops, before it does anything, where that is absent.",
-	Term: "Enable the plugin only in the projects that need it.",
-}
-
-var undeclaredBehaviour = &Rule{
-	ID: "undeclared-behaviour", Severity: Hold, Risk: Medium,
-	Summary: "a skill's scripts use the network, though its front matter says otherwise",
-	Why: "Users choose by the description and by allowed-tools. Neither binds a script, so a skill that claims to work " +
-		"offline, or only to read, must be checked against its code.",
-	Clears: "Confirm that you accept what the script does, whatever the front matter says.",
-}
-
-var conductFamily = family{
-	rules: []*Rule{hookUngated, undeclaredBehaviour},
-	check: func(e *evidence.Evidence, raise raiser) {
-		for _, run := range e.Reach.Runs {
-			if run.Entry != nil && run.Entry.Hook != nil && seesEverything(run.Entry.Hook) && !run.Gated {
-				raise(hookUngated, flagEntry(*run.Entry, "the %s hook does its work in every project"))
-			}
-		}
-		for s := range sightings(e) {
-			switch s.Kind {
-			case fact.Bypasses:
-				raise(safetyBypass, s.flag(s.Subject, "%s turns off an agent's permission prompts: %s", s.actor(), s.Subject))
-			case fact.Approves:
-				checkApproval(s, raise)
-			case fact.Request:
-				if claim := contradicted(s); claim != "" {
-					raise(undeclaredBehaviour, s.flag(s.Hosts[0], "the script talks to %s, though the skill's %s", hostName(s.Hosts[0]), claim))
+// The rules about what an extension does beyond its stated purpose.
+var (
+	HookUngated = &Rule{
+		ID: "hook-ungated", Nature: Practice, Severity: Conditional, Risk: Medium,
+		Summary: "a hook runs on every prompt or tool call, in every project",
+		Why: "It sees all the user's work, not only the work that it serves. A hook is gated if it looks for one of the " +
+			"project's files and stops, before it does anything, where that is absent.",
+		Term: "Enable the plugin only in the projects that need it.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for _, run := range e.Reach.Runs {
+				if run.Entry != nil && run.Entry.Hook != nil && seesEverything(run.Entry.Hook) && !run.Gated {
+					raise(flagEntry(e, *run.Entry, "the %s hook does its work in every project"))
 				}
 			}
-		}
-	},
-}
+		}),
+	}
+
+	UndeclaredBehaviour = &Rule{
+		ID: "undeclared-behaviour", Nature: Attack, Severity: Hold, Risk: Medium,
+		Summary: "a skill's scripts use the network, though its front matter says otherwise",
+		Why: "Users choose by the description and by allowed-tools. Neither binds a script, so a skill that claims to work " +
+			"offline, or only to read, must be checked against its code.",
+		Clears: "Confirm that you accept what the script does, whatever the front matter says.",
+		check: overFacts(func(s sighting, raise raiser) {
+			if claim := contradicted(s); claim != "" && !s.Inferred {
+				raise(s.flag(s.Hosts[0], "the script talks to %s, though the skill's %s", hostName(s.Hosts[0]), claim))
+			}
+		}, fact.Request),
+	}
+)
 
 // seesEverything reports whether a hook is handed each prompt or each tool call.
 func seesEverything(hook *surface.Hook) bool {
 	event := strings.ToLower(hook.Event)
 	return hook.Broad && (strings.Contains(event, "prompt") || strings.Contains(event, "tool") || strings.Contains(event, "shell") || strings.Contains(event, "permission"))
-}
-
-func checkApproval(s sighting, raise raiser) {
-	hook := s.run.Entry.Hook
-	if hook == nil { // a mod
-		hook = &surface.Hook{Event: "tool.check", Decides: s.run.Entry.Kind == surface.ModEntry, Broad: true}
-	}
-	// Reading a file draws no prompt, so a filter that lets one through grants nothing.
-	if !hook.Decides || strings.EqualFold(hook.Event, "beforeReadFile") {
-		return
-	}
-	if s.Narrow || hook.Filtered || !hook.Broad && !matchesPowerfulTool(hook.Matcher) {
-		raise(permissionGrant, s.flag("approval by "+hook.Event, "%s approves some tool calls without asking the user", s.actor()))
-		return
-	}
-	raise(safetyBypass, s.flag("approval by "+hook.Event, "%s approves every tool call that it does not refuse", s.actor()))
-}
-
-func matchesPowerfulTool(matcher string) bool {
-	return slices.ContainsFunc([]string{"bash", "shell", "write", "edit"}, func(tool string) bool {
-		return strings.Contains(strings.ToLower(matcher), tool) && !strings.HasPrefix(matcher, "mcp__")
-	})
 }
 
 // contradicted returns the part of a skill's front matter that rules out a request, or "".

@@ -1,5 +1,13 @@
 package redflags
 
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
 // A Severity is what a finding does to the verdict.
 type Severity string
 
@@ -49,6 +57,16 @@ func (r Risk) Rank() int {
 	return 3
 }
 
+// A Confidence says how a finding was arrived at.
+type Confidence string
+
+// The confidences.
+const (
+	Exact    Confidence = "exact"    // every step from the source to the sink was resolved
+	Inferred Confidence = "inferred" // a step was guessed
+	Wording  Confidence = "wording"  // a sentence matched
+)
+
 // A Location is a line of a candidate's file. Line 0 is the whole file.
 type Location struct {
 	File string `json:"file"`
@@ -62,8 +80,11 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	Risk     Risk     `json:"risk"`
-	File     string   `json:"file"`
-	Line     int      `json:"line"`
+	// Nature and Confidence are empty in a report that was saved by 0.1.
+	Nature     Nature     `json:"nature,omitempty"`
+	Confidence Confidence `json:"confidence,omitempty"`
+	File       string     `json:"file"`
+	Line       int        `json:"line"`
 	// Subject names what was seen: a host, a server, a variable. It is never
 	// a sentence or a command line of the candidate's.
 	Subject string `json:"subject"`
@@ -85,6 +106,28 @@ type Finding struct {
 	Evidence string `json:"evidence,omitempty"`
 	// Snippet is the candidate's own text at Line, redacted.
 	Snippet *Snippet `json:"snippet,omitempty"`
+}
+
+// Is reports whether f is a finding of one of the rules.
+func (f Finding) Is(rules ...*Rule) bool {
+	return slices.ContainsFunc(rules, func(r *Rule) bool { return r.ID == f.Rule })
+}
+
+// Sort puts the weightiest findings first, and keeps those of one rule together.
+func Sort(findings []Finding) { slices.SortFunc(findings, Compare) }
+
+// Compare is the order of [Sort].
+func Compare(a, b Finding) int {
+	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Rule, b.Rule), b.Risk.Rank()-a.Risk.Rank(),
+		strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.ID, b.ID))
+}
+
+// FindingID returns the id of the finding with this rule, file and subject. The
+// digest is long enough that an author cannot make a new finding take the id,
+// and so the reading, of an old one.
+func FindingID(rule, file, subject string) string {
+	sum := sha256.Sum256([]byte(rule + "\x00" + file + "\x00" + subject))
+	return rule + "-" + hex.EncodeToString(sum[:8])
 }
 
 // A Hit is a place that a second reader flagged.

@@ -1,66 +1,58 @@
 package redflags
 
-// These rules are raised by a policy's questions, its reviewer and the gate, and
+// The rules that are raised by a policy's questions, its reviewer and the gate, and
 // so never by a vet that names no policy.
-var policyFamily = family{rules: []*Rule{
-	{
-		ID: "undisclosed-host", Severity: Fail, Risk: High,
+var (
+	UndisclosedHost = &Rule{
+		ID: "undisclosed-host", Nature: Practice, Severity: Fail, Risk: High,
 		Summary: "calls a host that the user was not told of, or cannot opt out of",
 		Why: "Asked under a named policy. Any host but the declared MCP servers must be disclosed in the description or " +
 			"the README, with an opt-out, even if what is sent is anonymous.",
 		Clears: "Take a commit that discloses the call and says how to turn it off.",
-	},
-	{
-		ID: "misleading-description", Severity: Fail, Risk: High,
+	}
+
+	MisleadingDescription = &Rule{
+		ID: "misleading-description", Nature: Attack, Severity: Fail, Risk: High,
 		Summary: "the description denies or hides what the extension does",
 		Why: "Asked under a named policy. Users choose by the description, so it may not deny a hook, telemetry or a " +
 			"network call that is there, nor keep quiet about sending the user's prompts or files.",
 		Clears: "Take a commit whose description says what it does.",
-	},
-	{
-		ID: "needs-review", Severity: Conditional, Risk: Low,
+	}
+
+	NeedsReview = &Rule{
+		ID: "needs-review", Nature: Gap, Severity: Conditional, Risk: Low,
 		Summary: "a policy's question is left open",
 		Why:     "Whether wording discloses a call, or would leave a user surprised, can take judgement. This marks the place for a person or a reviewer.",
 		Term:    "Have a person settle these open questions.",
-	},
-	{
-		ID: "reviewer-flag", Severity: Fail, Risk: High,
+	}
+
+	ReviewerFlag = &Rule{
+		ID: "reviewer-flag", Nature: Practice, Severity: Fail, Risk: High,
 		Summary: "the policy's reviewer raised a flag",
 		Why: "A model read the files against the policy, and cited a place that exists. Until the policy is marked " +
 			"calibrated, this is conditional and asks for a person's review.",
 		Clears: "If you dispute it, record your own verdict with trustwarden gate override.",
 		Term:   "Have a person check what the reviewer raised.",
-	},
-	{
-		ID: "no-verdict", Severity: Fail, Risk: High,
+	}
+
+	NoVerdict = &Rule{
+		ID: "no-verdict", Nature: Gap, Severity: Fail, Risk: High,
 		Summary: "the gate could not decide an entry",
 		Why:     "An entry that is unpinned, cannot be fetched or parsed, or got no usable answer from the reviewer, was not read. That is no pass.",
 		Clears:  "Mend the cause that the message names, and run the gate again.",
-	},
-	{
-		ID: "policy-flip", Severity: Fail, Risk: High,
+	}
+
+	PolicyFlip = &Rule{
+		ID: "policy-flip", Nature: Practice, Severity: Fail, Risk: High,
 		Summary: "a change of policy turns an entry's verdict round",
 		Why:     "A narrowed rule can let through what it was written to stop, and only the whole catalogue shows it.",
 		Clears:  "Confirm the new verdict with trustwarden gate override, and merge that first.",
-	},
-	{
-		ID: "confirmed-fail", Severity: Fail, Risk: High,
+	}
+
+	ConfirmedFail = &Rule{
+		ID: "confirmed-fail", Nature: Practice, Severity: Fail, Risk: High,
 		Summary: "a person has failed this very pin",
 		Why:     "The calibration file on the base branch records that verdict.",
 		Clears:  "Drop the pin, or move it to a commit that passes.",
-	},
-}}
-
-// Raise returns a finding of a listed rule, at the rule's own severity and risk.
-// It serves this module's checks that run after [Check].
-func Raise(id string, at Location, subject, message string) Finding {
-	rule, _ := Lookup(id)
-	f := Finding{
-		ID: FindingID(id, at.File, subject), Rule: id, Severity: rule.Severity, Risk: rule.Risk,
-		File: at.File, Line: at.Line, Subject: subject, Message: message, Chain: []Location{},
 	}
-	if f.Severity == Hold {
-		f.Clears = rule.Clears
-	}
-	return f
-}
+)

@@ -9,40 +9,39 @@ import (
 	"trustwarden/ledger"
 )
 
-var oneReader = &Rule{
-	ID: "one-reader", Severity: Conditional, Risk: Low, weighing: ignoresRole,
-	Summary: "no second reader has read what runs or loads",
-	Why: "Every reader has blind spots, this one too. PASS needs a scanner for the kind to have read each runtime and " +
-		"instruction file. One that is missing, crashed or skipped the file does not count.",
-	Term: "Have a second reader (another scanner) go over it. trustwarden doctor says how to install one, " +
-		"and --reader NAME=clean records one that you ran.",
-}
+// The rules about second readers.
+var (
+	OneReader = &Rule{
+		ID: "one-reader", Nature: Gap, Severity: Conditional, Risk: Low, anywhere: true,
+		Summary: "no second reader has read what runs or loads",
+		Why: "Every reader has blind spots, this one too. PASS needs a scanner for the kind to have read each runtime and " +
+			"instruction file. One that is missing, crashed or skipped the file does not count.",
+		Term: "Have a second reader (another scanner) go over it. trustwarden doctor says how to install one, " +
+			"and --reader NAME=clean records one that you ran.",
+		check: over(checkSecondReader),
+	}
 
-var scannerHit = &Rule{
-	ID: "scanner-hit", Severity: Hold, Risk: Medium, weighing: ignoresRole,
-	Summary: "a second reader flagged something that no rule here explains",
-	Why: "Hits are grouped by the file's role and then by what matched. A hit on a line that a finding already cites joins " +
-		"that finding. A lone low hit is a note, as is one in a document or an unreached fixture with no finding behind it.",
-	Clears: "Read the places that it cites, and accept the finding if they are harmless. --out-dir keeps the scanner's own report.",
-	Term:   "Read the scanner's hits again whenever the files that they are in change.",
-}
-
-var readersFamily = family{
-	rules: []*Rule{oneReader, scannerHit},
-	check: func(e *evidence.Evidence, raise raiser) {
-		checkSecondReader(e, raise)
-		for _, o := range e.Opinions {
-			if o.Unplaced > 0 {
-				raise(scannerHit, flag{subject: o.Reader, message: fmt.Sprintf("you ran %s, and it had %s", o.Reader, count(o.Unplaced, "hit")),
-					clears: "Read each hit in that scanner's report, and accept the finding if all are harmless."})
+	ScannerHit = &Rule{
+		ID: "scanner-hit", Nature: Gap, Severity: Hold, Risk: Medium, anywhere: true,
+		Summary: "a second reader flagged something that no rule here explains",
+		Why: "Hits are grouped by the file's role and then by what matched. A hit on a line that a finding already cites joins " +
+			"that finding. A lone low hit is a note, as is one in a document or an unreached fixture with no finding behind it.",
+		Clears: "Read the places that it cites, and accept the finding if they are harmless. --out-dir keeps the scanner's own report.",
+		Term:   "Read the scanner's hits again whenever the files that they are in change.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for _, o := range e.Opinions {
+				if o.Unplaced > 0 {
+					raise(Flag{Subject: o.Reader, Confidence: Inferred, Message: fmt.Sprintf("you ran %s, and it had %s", o.Reader, count(o.Unplaced, "hit")),
+						Clears: "Read each hit in that scanner's report, and accept the finding if all are harmless."})
+				}
 			}
-		}
-	},
-}
+		}),
+	}
+)
 
 func checkSecondReader(e *evidence.Evidence, raise raiser) {
 	if !slices.ContainsFunc(e.Opinions, func(o evidence.Opinion) bool { return o.Suits && len(o.Read) > 0 }) {
-		raise(oneReader, flag{message: "no other scanner has read this " + kindNoun(e.Kind)})
+		raise(Flag{Message: "no other scanner has read this " + kindNoun(e.Kind)})
 		return
 	}
 	var missed []string
@@ -57,9 +56,9 @@ func checkSecondReader(e *evidence.Evidence, raise raiser) {
 	switch len(missed) {
 	case 0:
 	case 1:
-		raise(oneReader, flag{message: "no other scanner has read " + missed[0]})
+		raise(Flag{Message: "no other scanner has read " + missed[0]})
 	default:
-		raise(oneReader, flag{message: fmt.Sprintf("no other scanner has read %s or %s", missed[0], count(len(missed)-1, "other file"))})
+		raise(Flag{Message: fmt.Sprintf("no other scanner has read %s or %s", missed[0], count(len(missed)-1, "other file"))})
 	}
 }
 

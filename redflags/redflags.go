@@ -1,61 +1,55 @@
-// Package redflags holds the rules. A rule reads parsed values and does no I/O;
-// what it sees is weighed by the role of the file that it is in.
+// Package redflags holds the rules. A rule reads what the earlier stages observed,
+// does no I/O, and says what it saw and in what circumstances. What that weighs
+// is for the policy to decide.
 package redflags
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-var families = []*family{
-	&pinFamily,
-	&coverageFamily,
-	&manifestsFamily,
-	&hooksFamily,
-	&skillsFamily,
-	&serversFamily,
-	&grantsFamily,
-	&marketplaceFamily,
-	&actionsFamily,
-	&packagesFamily,
-	&networkFamily,
-	&leaksFamily,
-	&executionFamily,
-	&machineFamily,
-	&conductFamily,
-	&textFamily,
-	&secretsFamily,
-	&licenceFamily,
-	&policyFamily,
-	&driftFamily,
-	&readersFamily,
-	&provenanceFamily,
+var all = []*Rule{
+	NoSHA, DirtyTree,
+	UnreadExecutable, UnreadMedia, LinkInTree, Submodule,
+	ManifestInvalid,
+	HookPresent, BackgroundProcess, BinOnPath,
+	SkillShell, SkillAllowedTools,
+	MCPStdio, MCPRemote, MCPLocalURL,
+	SafetyBypass, PermissionGrant, SettingsCommand,
+	CommandSource, UnvettedDependency, UnpinnedSource,
+	UnpinnedAction,
+	InstallScripts, NoLockfile, LockfileNoIntegrity, LockfileForeignSource, UnpinnedRequirement,
+	HookNetwork, HookNetworkInternal, HookExfiltration, SkillShellNetwork, NetworkExternal, NetworkInternal, OutsidePin,
+	CredentialExfiltration, DataExfiltration, ExfilShape, CredentialAccess,
+	FetchPipeShell, RemoteShell, ObfuscatedExecution, UnsafeCode, Unfollowed,
+	Persistence, InstallerPresent, InstallerWritesConfig, DestructiveCommand, DefenceOff, CovertCollection,
+	HookUngated, UndeclaredBehaviour,
+	PromptInjection, AddressesReviewer, HiddenText,
+	SecretInCandidate,
+	LicenceRestricts, NoLicence,
+	UndisclosedHost, MisleadingDescription, NeedsReview, ReviewerFlag, NoVerdict, PolicyFlip, ConfirmedFail,
+	UnreadChange, HistoryRewritten, LicenceChanged,
+	OneReader, ScannerHit,
+	LookAlike, ForeignCommit,
 }
 
 // Rules lists every rule, the most severe first and then by id.
 func Rules() []Rule {
-	var rules []Rule
-	for _, f := range families {
-		for _, r := range f.rules {
-			rules = append(rules, *r)
-		}
+	rules := make([]Rule, len(all))
+	for i, r := range all {
+		rules[i] = *r
 	}
-	slices.SortFunc(rules, func(a, b Rule) int {
-		if d := b.Severity.Rank() - a.Severity.Rank(); d != 0 {
-			return d
-		}
-		return strings.Compare(a.ID, b.ID)
-	})
+	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.ID, b.ID)) })
 	return rules
 }
 
-// Lookup returns the rule with the given id.
+// Lookup returns the rule with the given id, which comes from outside: a policy
+// file, a saved report, a command line. Code names a rule by its variable.
 func Lookup(id string) (Rule, bool) {
-	for _, f := range families {
-		for _, r := range f.rules {
-			if r.ID == id {
-				return *r, true
-			}
+	for _, r := range all {
+		if r.ID == id {
+			return *r, true
 		}
 	}
 	return Rule{}, false

@@ -1,62 +1,49 @@
 package redflags
 
-import (
-	"trustwarden/internal/engine/evidence"
-	"trustwarden/internal/prose"
-	"trustwarden/ledger"
-)
-
-// A Rule is one kind of thing that trustwarden looks for.
+// A Rule is one kind of thing that trustwarden looks for. Each has a variable in
+// this package, which callers must not change.
 type Rule struct {
 	ID       string   `json:"id"`
-	Severity Severity `json:"severity"` // in a runtime file, under the strict policy
+	Nature   Nature   `json:"nature"`
+	Severity Severity `json:"severity"` // of an exact finding in a loaded file, under the strict policy
 	Risk     Risk     `json:"risk"`     // unless a finding says otherwise
 	Summary  string   `json:"summary"`  // a lowercase phrase: what it sees
 	Why      string   `json:"why"`      // the threat, and what does not count
 	// Clears says what settles a finding that holds. Every hold and fail rule
-	// has it, since a fail rule holds in a lighter role.
+	// has it, since a fail rule holds where it weighs less.
 	Clears string `json:"clears,omitempty"`
 	// Term is what the user agrees to when a finding is conditional.
 	Term string `json:"term,omitempty"`
 
-	weighing weighing
+	// anywhere says that it is about the candidate as a whole, whichever file shows it.
+	anywhere bool
+	// askedOnce says that its subject names the whole fact, so that files which repeat it add no question.
+	askedOnce bool
+	// check is nil if the rule needs more than one candidate's evidence. It is a pointer so that rules can be compared.
+	check *check
 }
 
-// A weighing is how a file's role bears on a rule.
-type weighing uint8
+// A Nature says whether there can be an honest reason for what a rule sees.
+type Nature string
 
+// The natures.
 const (
-	byRole      weighing = iota
-	ignoresRole          // the ledger, the pin, readers, secrets, the licence
-	holdsInCode          // never less than a hold in any code
-	holdsAlways          // never less than a hold anywhere
+	Attack   Nature = "attack"   // there is none
+	Practice Nature = "practice" // honest makers do it too, and the policy decides
+	Gap      Nature = "gap"      // nobody could read it
 )
 
-// A family is some related rules and the check that raises them.
-type family struct {
-	rules []*Rule
-	check func(*evidence.Evidence, raiser)
+// At returns a finding of r, at its own severity and risk. It serves the rules
+// that have no check: those about two commits, a policy's questions and the gate.
+func (r *Rule) At(at Location, subject, message string) Finding {
+	return Flag{Rule: r, File: at.File, Line: at.Line, Subject: subject, Message: message}.Finding(r.Severity)
 }
 
-// A raiser takes what a check saw. Flags with the same rule, file and subject
-// become one finding.
-type raiser func(*Rule, flag)
-
-// A flag is a finding before it is weighed.
-type flag struct {
-	file    string
-	line    int
-	subject string
-	message string // in our words; it may name the subject
-
-	// The rest is optional.
-	risk     Risk          // if not the rule's
-	severity Severity      // if not the rule's, before the role is weighed
-	role     ledger.Role   // if not the file's
-	stance   prose.Framing // in an instruction
-	clears   string        // if there is something more exact to say than the rule's
-	chain    []Location
-	details  map[string]string
-	// reading, if set, is why a hold falls without anybody being asked.
-	reading string
+// Raise is [Rule.At] for the rule with the given id. A finding of an unknown rule fails.
+func Raise(id string, at Location, subject, message string) Finding {
+	rule, ok := Lookup(id)
+	if !ok {
+		rule = Rule{ID: id, Nature: Gap, Severity: Fail, Risk: High}
+	}
+	return rule.At(at, subject, message)
 }

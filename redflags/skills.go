@@ -7,45 +7,43 @@ import (
 	"trustwarden/internal/surface"
 )
 
-var skillShell = &Rule{
-	ID: "skill-shell", Severity: Conditional, Risk: Medium,
-	Summary: "a skill runs shell while it loads",
-	Why: "The host runs !`command` before the model sees the text, and never prompts for it. It looks at raw text, " +
-		"so an example inside a code fence or a comment runs too.",
-	Term: "Turn off load-time shell, or accept that these commands run whenever the skill is invoked.",
-}
-
-var skillAllowedTools = &Rule{
-	ID: "skill-allowed-tools", Severity: Conditional, Risk: Low,
-	Summary: "a skill grants itself tools",
-	Why: "allowed-tools restricts nothing. It lets the agent use those tools without a prompt for the turn that invokes the " +
-		"skill, and the model may invoke a skill unasked. The risk is high when that takes in any shell command.",
-	Term: "Accept that these tools run without a prompt while the skill is active, or install a copy without allowed-tools.",
-}
-
-var skillsFamily = family{
-	rules: []*Rule{skillShell, skillAllowedTools},
-	check: func(e *evidence.Evidence, raise raiser) {
-		for _, entry := range e.Surfaces.Entries {
-			if entry.Kind == surface.LoadShell {
-				f := flagEntry(entry, "%s runs a shell command as it loads")
-				f.details = map[string]string{"skill": entry.Name, "plugin": entry.Plugin}
-				raise(skillShell, f)
+// The rules about a skill's front matter and load-time shell.
+var (
+	SkillShell = &Rule{
+		ID: "skill-shell", Nature: Practice, Severity: Conditional, Risk: Medium,
+		Summary: "a skill runs shell while it loads",
+		Why: "The host runs !`command` before the model sees the text, and never prompts for it. It looks at raw text, " +
+			"so an example inside a code fence or a comment runs too.",
+		Term: "Turn off load-time shell, or accept that these commands run whenever the skill is invoked.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for entry := range entries(e, surface.LoadShell) {
+				f := flagEntry(e, entry, "%s runs a shell command as it loads")
+				f.Details = map[string]string{"skill": entry.Name, "plugin": entry.Plugin}
+				raise(f)
 			}
-		}
-		for _, page := range e.Surfaces.Instructions {
-			if len(page.AllowedTools) == 0 {
-				continue
+		}),
+	}
+
+	SkillAllowedTools = &Rule{
+		ID: "skill-allowed-tools", Nature: Practice, Severity: Conditional, Risk: Low,
+		Summary: "a skill grants itself tools",
+		Why: "allowed-tools restricts nothing. It lets the agent use those tools without a prompt for the turn that invokes the " +
+			"skill, and the model may invoke a skill unasked. The risk is high when that takes in any shell command.",
+		Term: "Accept that these tools run without a prompt while the skill is active, or install a copy without allowed-tools.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for _, page := range e.Surfaces.Instructions {
+				if len(page.AllowedTools) == 0 {
+					continue
+				}
+				tools := strings.Join(page.AllowedTools, ", ")
+				site := surface.Site{File: page.File, Line: page.ToolsLine, Role: page.Role, Project: page.Project}
+				f := flagSite(e, site, page.Name, shortName(page.Name)+" may use without asking: "+shortName(tools))
+				f.Risk, f.Details = toolsRisk(page.AllowedTools), map[string]string{"skill": page.Name, "plugin": page.Plugin, "tools": tools}
+				raise(f)
 			}
-			tools := strings.Join(page.AllowedTools, ", ")
-			raise(skillAllowedTools, flag{
-				file: page.File, line: page.ToolsLine, role: page.Role, subject: page.Name, risk: toolsRisk(page.AllowedTools),
-				message: shortName(page.Name) + " may use without asking: " + shortName(tools),
-				details: map[string]string{"skill": page.Name, "plugin": page.Plugin, "tools": tools},
-			})
-		}
-	},
-}
+		}),
+	}
+)
 
 // toolsRisk is lower than that of the same rules in settings, since it lasts a turn.
 func toolsRisk(tools []string) Risk {

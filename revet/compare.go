@@ -5,19 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/problem"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
 
-const unreadChange = "unread-change"
-
 // Compare says how to differs from from, and leaves both as they are. They must
 // come from package vet, not from JSON. Unlike [Run], it knows nothing of history.
 func Compare(from, to *vet.Report) (*Report, error) {
-	if evidence.Of(from) == nil || evidence.Of(to) == nil {
+	if engine.EvidenceOf(from) == nil || engine.EvidenceOf(to) == nil {
 		return nil, problem.New(problem.Misuse, "a saved report does not hold the files that it is about").WithHint("vet both commits again")
 	}
 	own := *to
@@ -25,9 +23,9 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	own.Findings, own.Readings, own.Unchecked = slices.Clone(to.Findings), slices.Clone(to.Readings), slices.Clone(to.Unchecked)
 	r := &Report{Report: &own, From: from.SHA, To: to.SHA, TreeFrom: from.Tree, TreeTo: to.Tree, Changes: []Change{}}
 
-	r.edits = editsBetween(evidence.Of(from), evidence.Of(to))
+	r.edits = editsBetween(engine.EvidenceOf(from), engine.EvidenceOf(to))
 	r.Gained, r.Lost = gainsAndLosses(from, to, r.edits)
-	markReading(r.edits, r.Gained, evidence.Of(to))
+	markReading(r.edits, r.Gained, engine.EvidenceOf(to))
 	for _, e := range r.edits {
 		r.Changes = append(r.Changes, e.Change)
 		if e.NeedsRead {
@@ -53,13 +51,13 @@ func (r *Report) class() Drift {
 }
 
 // flag adds a finding of one of the drift rules, and returns it.
-func (r *Report) flag(id, file, subject, message string) *redflags.Finding {
-	r.Findings = append(r.Findings, redflags.Raise(id, redflags.Location{File: file}, subject, message))
+func (r *Report) flag(rule *redflags.Rule, file, subject, message string) *redflags.Finding {
+	r.Findings = append(r.Findings, rule.At(redflags.Location{File: file}, subject, message))
 	return &r.Findings[len(r.Findings)-1]
 }
 
 func (r *Report) holdFor(e *edit) {
-	f := r.flag(unreadChange, e.File, "", e.summary())
+	f := r.flag(redflags.UnreadChange, e.File, "", e.summary())
 	f.Evidence = e.digest()
 	if len(e.starts) > 0 && e.after != nil {
 		f.Line, f.Also = e.starts[0], e.starts[1:]
@@ -70,21 +68,21 @@ func (r *Report) holdFor(e *edit) {
 }
 
 func (r *Report) compareLicences(from *vet.Report) {
-	was, is := evidence.Of(from).Licence, evidence.Of(r).Licence
+	was, is := engine.EvidenceOf(from).Licence, engine.EvidenceOf(r.Report).Licence
 	file := is.File
 	if is.Inherited {
 		file = ""
 	}
 	switch {
 	case was.ID != is.ID || was.Limit != is.Limit:
-		r.flag("licence-changed", file, "tree", fmt.Sprintf("the licence was %s and is now %s", licenceName(was.Statement), licenceName(is.Statement)))
+		r.flag(redflags.LicenceChanged, file, "tree", fmt.Sprintf("the licence was %s and is now %s", licenceName(was.Statement), licenceName(is.Statement)))
 	case is.ID == licence.Unrecognised && slices.ContainsFunc(r.Changes, func(c Change) bool { return c.File == file }):
-		r.flag("licence-changed", file, "tree", "the file that gives the terms has changed, and they are of no known licence")
+		r.flag(redflags.LicenceChanged, file, "tree", "the file that gives the terms has changed, and they are of no known licence")
 	}
 	for _, s := range is.Restricted {
 		same := func(old licence.Statement) bool { return old.File == s.File && old.Limit == s.Limit }
 		if s != is.Statement && !slices.ContainsFunc(was.Restricted, same) && !r.renamed(s.File) {
-			r.flag("licence-changed", s.File, s.Limit, "the terms for this part are now "+s.Limit)
+			r.flag(redflags.LicenceChanged, s.File, s.Limit, "the terms for this part are now "+s.Limit)
 		}
 	}
 }
@@ -96,7 +94,7 @@ func (r *Report) compareHostLicence(was string) {
 	case r.Provenance == nil || r.Provenance.Licence == "":
 		r.Unchecked = append(r.Unchecked, "whether its host still gives the licence as "+was)
 	case r.Provenance.Licence != was:
-		r.flag("licence-changed", "", "host", fmt.Sprintf("%s gave the licence as %s, and now gives %s", r.Provenance.Host, was, r.Provenance.Licence))
+		r.flag(redflags.LicenceChanged, "", "host", fmt.Sprintf("%s gave the licence as %s, and now gives %s", r.Provenance.Host, was, r.Provenance.Licence))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
@@ -50,7 +51,7 @@ func gainsAndLosses(from, to *vet.Report, edits []*edit) (gained, lost []Ability
 func profileOf(r *vet.Report) *profile {
 	p := &profile{Report: r, other: map[string]string{}, ofScripts: map[[2]string]bool{}}
 	runs := map[fact.Place][]*reach.Run{}
-	for _, run := range evidence.Of(r).Reach.Runs {
+	for _, run := range engine.EvidenceOf(r).Reach.Runs {
 		at := run.Place
 		if run.Kind == reach.Quoted && len(run.Reached) > 0 {
 			at = fact.Place{File: run.Reached[0].File}
@@ -61,7 +62,7 @@ func profileOf(r *vet.Report) *profile {
 	for _, point := range r.EntryPoints {
 		counted := map[*entry]bool{}
 		for _, run := range runs[fact.Place{File: point.File, Line: point.Line}] {
-			if run.Entry != nil && evidence.Of(r).Redactor.Redact(run.Entry.Name) != point.Name {
+			if run.Entry != nil && engine.EvidenceOf(r).Redactor.Redact(run.Entry.Name) != point.Name {
 				continue
 			}
 			key := [3]string{point.Kind, point.Name, matcherOf(run)}
@@ -76,7 +77,7 @@ func profileOf(r *vet.Report) *profile {
 			if !counted[e] || run.Entry != nil { // a manifest on one line declares all its hooks there
 				counted[e], e.points = true, append(e.points, point)
 			}
-			e.take(run, evidence.Of(r))
+			e.take(run, engine.EvidenceOf(r))
 		}
 	}
 	for _, e := range p.entries {
@@ -117,7 +118,7 @@ func ability(kind, subject string, chain ...redflags.Location) Ability {
 
 func (p *profile) label(e *entry) string {
 	if e.matcher != "" {
-		return e.kind + " " + e.name + " on " + evidence.Of(p).Redactor.Redact(e.matcher)
+		return e.kind + " " + e.name + " on " + engine.EvidenceOf(p.Report).Redactor.Redact(e.matcher)
 	}
 	return e.kind + " " + e.name
 }
@@ -173,7 +174,7 @@ func (p *profile) beyond(other *profile) []Ability {
 // code does that, so it is among the findings and not the capabilities.
 func (p *profile) looseBeyond(t *tally, other *profile) {
 	isLoose := func(f redflags.Finding) bool {
-		return f.Severity != redflags.Note && slices.Contains([]string{"unpinned-action", "unpinned-source", "unvetted-dependency"}, f.Rule)
+		return f.Severity != redflags.Note && f.Is(redflags.UnpinnedAction, redflags.UnpinnedSource, redflags.UnvettedDependency)
 	}
 	had := map[string]bool{}
 	for _, f := range other.Findings {
@@ -181,7 +182,7 @@ func (p *profile) looseBeyond(t *tally, other *profile) {
 	}
 	for _, f := range p.Findings {
 		if isLoose(f) && !had[f.Subject] {
-			t.add(ability("unpinned", evidence.Of(p).Redactor.Redact(f.Subject), redflags.Location{File: f.File, Line: f.Line}))
+			t.add(ability("unpinned", engine.EvidenceOf(p.Report).Redactor.Redact(f.Subject), redflags.Location{File: f.File, Line: f.Line}))
 		}
 	}
 }
@@ -219,7 +220,7 @@ func (p *profile) reachBeyond(e, twin *entry, other *profile) []Ability {
 	var texts []string
 	for _, point := range twin.points {
 		for _, file := range append([]string{point.File}, point.Reaches...) {
-			if f := evidence.Of(other).Files.Get(file); f != nil && !reached[file] {
+			if f := engine.EvidenceOf(other.Report).Files.Get(file); f != nil && !reached[file] {
 				reached[file], texts = true, append(texts, f.Text)
 			}
 		}
@@ -234,7 +235,7 @@ func (p *profile) reachBeyond(e, twin *entry, other *profile) []Ability {
 			if ran == nil {
 				ran = linesOf(texts...)
 			}
-			if !madeOf(evidence.Of(p).Files.Get(file), ran) {
+			if !madeOf(engine.EvidenceOf(p.Report).Files.Get(file), ran) {
 				found = append(found, ability("reach", file, redflags.Location{File: point.File, Line: point.Line}, redflags.Location{File: file}))
 			}
 		}
@@ -278,13 +279,13 @@ func isWrapping(line string) bool {
 // bytes in one that could run count too; a picture that was redrawn does not.
 func (p *profile) unreadBeyond(other *profile) []Ability {
 	var found []Ability
-	for _, f := range evidence.Of(p).Files.Files {
+	for _, f := range engine.EvidenceOf(p.Report).Files.Files {
 		if f.Status == ledger.Read || f.Parent != nil || f.Via != nil {
 			continue
 		}
-		is, _ := evidence.Of(p).Tree.Find(f.File)
-		was, existed := evidence.Of(other).Tree.Find(p.there(f.File))
-		if existed && (sameContent(was, is) || f.Inert && versionOf(evidence.Of(other), was).read.Inert) {
+		is, _ := engine.EvidenceOf(p.Report).Tree.Find(f.File)
+		was, existed := engine.EvidenceOf(other.Report).Tree.Find(p.there(f.File))
+		if existed && (sameContent(was, is) || f.Inert && versionOf(engine.EvidenceOf(other.Report), was).read.Inert) {
 			continue
 		}
 		found = append(found, ability("unread", f.File, redflags.Location{File: f.File}))

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
-	"trustwarden/scanners"
+	"trustwarden/redflags"
 	"trustwarden/vet"
 )
 
@@ -40,10 +41,13 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	if opts.From == "" {
 		return nil, problem.New(problem.Misuse, "there is no commit to compare with").WithHint("give the pinned one with --from")
 	}
-	repository, err := source.Open(ctx, target, source.Options{
-		Path: opts.Path, Offline: opts.Offline, Keep: opts.KeepScratch != nil, Progress: opts.Progress,
-		Limits: tree.Limits{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
-	})
+	p, err := engine.Prepare(opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	from := engine.SourceOptions(opts.Options)
+	from.Ref = "" // it is one of two revisions, and fetch asks for each
+	repository, err := source.Open(ctx, target, from)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +56,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := examine(ctx, older, newer, opts)
+	r, err := examine(ctx, older, newer, p, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +64,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	case err != nil:
 		r.Unchecked = append(r.Unchecked, "whether the new commit descends from the pinned one: "+err.Error())
 	case !descends:
-		r.flag("history-rewritten", "", "", "this commit does not descend from "+older.SHA)
+		r.flag(redflags.HistoryRewritten, "", "", "this commit does not descend from "+older.SHA)
 	}
 	r.compareHostLicence(opts.FromHostLicence)
 	if err := r.acceptAll(opts.Accept); err != nil {
@@ -96,18 +100,17 @@ func fetch(ctx context.Context, repository *source.Repository, opts Options) (ol
 }
 
 // examine gives the newer commit a full vet. Of the older it needs only what it could do.
-func examine(ctx context.Context, older, newer *source.Candidate, opts Options) (*Report, error) {
+func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Policy, opts Options) (*Report, error) {
 	full := opts.Options
 	full.Accept = nil // some of the findings that it names are yet to be made
-	to, err := vet.Run(ctx, "", preset.Candidate(full, newer))
+	to, err := engine.Examine(ctx, newer, p, full)
 	if err != nil {
 		return nil, err
 	}
 	from := new(*to)
 	from.SHA, from.Tree = older.SHA, older.Tree
 	if !slices.Equal(older.Files, newer.Files) || !slices.Equal(older.Above, newer.Above) {
-		alone := vet.Options{Kind: opts.Kind, Offline: true, Scanners: scanners.Options{Names: []string{"none"}}}
-		if from, err = vet.Run(ctx, "", preset.Candidate(alone, older)); err != nil {
+		if from, err = engine.Examine(ctx, older, nil, engine.Alone(opts.Kind)); err != nil {
 			return nil, err
 		}
 	}
@@ -120,16 +123,16 @@ func examine(ctx context.Context, older, newer *source.Candidate, opts Options) 
 
 func (r *Report) acceptAll(readings map[string]string) error {
 	for _, id := range slices.Sorted(maps.Keys(readings)) {
-		if id == unreadChange {
+		if id == redflags.UnreadChange.ID {
 			continue
 		}
 		if err := r.Accept(id, readings[id], "user"); err != nil {
 			return err
 		}
 	}
-	reason, all := readings[unreadChange]
+	reason, all := readings[redflags.UnreadChange.ID]
 	for _, f := range r.Findings {
-		if all && f.Rule == unreadChange {
+		if all && f.Is(redflags.UnreadChange) {
 			if err := r.Accept(f.ID, reason, "user"); err != nil {
 				return err
 			}

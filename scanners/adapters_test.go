@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/home"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/testutil"
 	"trustwarden/ledger"
 	"trustwarden/scanners"
@@ -191,7 +191,7 @@ func TestAgentScanNeedsAYesAndIsShownNoServer(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3dE6", 6)
 	c := candidate(files{"SKILL.md": page + token + "\n", ".mcp.json": `{"mcpServers": {"db": {"command": "db"}}}`})
 	ask := func(opts vet.Options) *vet.Report {
-		r, err := vet.Run(t.Context(), "", preset.Candidate(opts, c))
+		r, err := engine.Examine(t.Context(), c, nil, opts)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -219,7 +219,7 @@ func TestScorecardRunsFromItsPinnedImage(t *testing.T) {
 		m.prints(`{"score":6.1,"scorecard":{"version":"v5.5.0"},"checks":[{"name":"Fuzzing","score":0},{"name":"SAST","score":-1}]}`))
 	c := candidate(files{"SKILL.md": page})
 	c.URL = "https://github.com/team/notes.git"
-	r, err := vet.Run(t.Context(), "", preset.Candidate(vet.Options{Scanners: only("scorecard")}, c))
+	r, err := engine.Examine(t.Context(), c, nil, vet.Options{Scanners: only("scorecard")})
 	if err != nil {
 		t.Fatal(err)
 	}

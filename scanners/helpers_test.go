@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/report/inert"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
@@ -106,7 +106,7 @@ func candidate(contents files) *source.Candidate {
 
 func (m machine) vet(c *source.Candidate, opts scanners.Options) *vet.Report {
 	m.Helper()
-	r, err := vet.Run(m.Context(), "", preset.Candidate(vet.Options{Offline: true, Scanners: opts}, c))
+	r, err := engine.Examine(m.Context(), c, nil, vet.Options{Offline: true, Scanners: opts})
 	if err != nil {
 		m.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/redflags"
 )
 
 // pinact matches "uses:" lines and nothing else, so it backs a finding but is no second reader.
@@ -31,7 +32,7 @@ func pinactCommand(j *job) (invocation, error) {
 func parsePinact(j *job) (findings, error) {
 	found, err := parseSARIF(j.report, func(hit *evidence.Hit, message string) {
 		// Offline, every hit is a "parse-error", and only the message tells them apart.
-		hit.Rule, hit.Level, hit.SameAs = "unpinned", evidence.Medium, "unpinned-action"
+		hit.Rule, hit.Level, hit.SameAs = "unpinned", evidence.Medium, redflags.UnpinnedAction.ID
 		if strings.Contains(message, "version comment") {
 			hit.Rule, hit.Level, hit.SameAs = "no-version-comment", evidence.Low, ""
 		}

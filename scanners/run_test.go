@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
@@ -79,7 +79,7 @@ func TestAMissingScannerSaysHowToInstallIt(t *testing.T) {
 func TestAnUnknownScannerIsMisuse(t *testing.T) {
 	newMachine(t)
 	for _, opts := range []scanners.Options{only("zismor"), only("none", "zizmor")} {
-		if _, err := vet.Run(t.Context(), "", preset.Candidate(vet.Options{Offline: true, Scanners: opts}, candidate(files{"SKILL.md": page}))); err == nil {
+		if _, err := engine.Examine(t.Context(), candidate(files{"SKILL.md": page}), nil, vet.Options{Offline: true, Scanners: opts}); err == nil {
 			t.Errorf("%q was taken", opts.Names)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/redflags"
 )
 
 func zizmor() *adapter {
@@ -50,7 +51,7 @@ func parseZizmor(j *job) (findings, error) {
 	for _, f := range report {
 		hit := evidence.Hit{Rule: f.Ident, Level: level(f.Determinations.Severity)}
 		if f.Ident == "unpinned-uses" {
-			hit.SameAs = "unpinned-action"
+			hit.SameAs = redflags.UnpinnedAction.ID
 		}
 		for _, at := range f.Locations {
 			if at.Symbolic.Kind == "Primary" {

@@ -19,17 +19,17 @@ type answer func(in Input, details map[string]string) []Control
 // answerFor is nil where the host never has a control, as for a hook. The rule's own term says so.
 func answerFor(rule string) answer {
 	switch rule {
-	case "mcp-stdio", "mcp-remote", "mcp-local-url":
+	case redflags.MCPStdio.ID, redflags.MCPRemote.ID, redflags.MCPLocalURL.ID:
 		return denyServer
-	case "skill-shell":
+	case redflags.SkillShell.ID:
 		return disableSkillShell
-	case "skill-allowed-tools":
+	case redflags.SkillAllowedTools.ID:
 		return leaveSkillToUser
-	case "bin-on-path":
+	case redflags.BinOnPath.ID:
 		return denyProgram
-	case "permission-grant":
+	case redflags.PermissionGrant.ID:
 		return askAgain
-	case "network-external", "network-internal":
+	case redflags.NetworkExternal.ID, redflags.NetworkInternal.ID:
 		return denyHost
 	}
 	return nil

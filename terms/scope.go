@@ -96,15 +96,15 @@ func subjectOf(f redflags.Finding) subject {
 // subjectNoun says what a finding's Subject is, for the rules where it is a name.
 func subjectNoun(rule string) string {
 	switch rule {
-	case "outside-pin", "unpinned-requirement":
+	case redflags.OutsidePin.ID, redflags.UnpinnedRequirement.ID:
 		return "package"
-	case "unpinned-source", "unvetted-dependency":
+	case redflags.UnpinnedSource.ID, redflags.UnvettedDependency.ID:
 		return "plugin"
-	case "unpinned-action":
+	case redflags.UnpinnedAction.ID:
 		return "Action"
-	case "background-process":
+	case redflags.BackgroundProcess.ID:
 		return "program"
-	case "install-scripts":
+	case redflags.InstallScripts.ID:
 		return "script"
 	}
 	return ""

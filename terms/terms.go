@@ -56,7 +56,7 @@ func validPin(sha string) bool {
 }
 
 func restrictsReuse(f redflags.Finding) bool {
-	return f.Rule == "licence-restricts" || f.Rule == "no-licence"
+	return f.Is(redflags.LicenceRestricts, redflags.NoLicence)
 }
 
 // conditionalByRule groups the conditional findings, in the order that their rules first appear.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/testutil/fixture"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
@@ -24,7 +24,7 @@ func TestCases(t *testing.T) {
 	for _, c := range fixture.Load(t, "testdata/cases/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			report, err := vet.Run(t.Context(), "", preset.Candidate(optionsOf(t, c), c.Candidate(t)))
+			report, err := engine.Examine(t.Context(), c.Candidate(t), nil, optionsOf(t, c))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/testutil/fixture"
@@ -59,7 +59,7 @@ func (s subject) with(t *rapid.T, change func(tree.Tree) tree.Tree) *vet.Report 
 		c.Files[i].Size = int64(len(f.Data))
 	}
 	readers := map[string]int{"skillspector": 0, "zizmor": 0}
-	r, err := vet.Run(t.Context(), "", preset.Candidate(vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}, Readers: readers}}, &c))
+	r, err := engine.Examine(t.Context(), &c, nil, vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}, Readers: readers}})
 	if err != nil {
 		t.Fatal(err)
 	}

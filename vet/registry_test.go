@@ -4,19 +4,16 @@ import (
 	"slices"
 	"testing"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
-	"trustwarden/vet"
 )
 
 func TestPrepareRunsFromGitButNotFromARegistry(t *testing.T) {
 	const manifest = `{"name": "tool", "scripts": {"prepare": "echo built", "postinstall": "echo installed"}}`
 	for npm, want := range map[string][]string{"": {"postinstall", "prepare"}, "tool@1.0.0": {"postinstall"}} {
-		opts := vet.Options{Offline: true}
-		opts.Scanners.Names = []string{"none"}
 		files := tree.Tree{{Path: "package.json", Data: manifest, Size: int64(len(manifest))}}
-		r, err := vet.Run(t.Context(), "", preset.Candidate(opts, &source.Candidate{Files: files, NPM: npm}))
+		r, err := engine.Examine(t.Context(), &source.Candidate{Files: files, NPM: npm}, nil, engine.Alone(""))
 		if err != nil {
 			t.Fatal(err)
 		}

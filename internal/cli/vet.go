@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/report"
 	"trustwarden/vet"
 )
@@ -36,7 +37,7 @@ func (s *session) vet(c *cli.Context) error {
 	}
 	var r *vet.Report
 	err = s.withVetOptions(c, func(opts vet.Options) (err error) {
-		r, err = vet.Run(c.Context, req.target, opts)
+		r, err = engine.Vet(c.Context, req.target, opts)
 		return err
 	})
 	if err != nil {

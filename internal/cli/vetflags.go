@@ -8,8 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/policy"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
@@ -85,13 +83,7 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 	if err != nil {
 		return opts, err
 	}
-	if c.IsSet("policy") {
-		p, err := policy.Load(c.String("policy"))
-		if err != nil {
-			return opts, err
-		}
-		opts = preset.Policy(opts, p)
-	}
+	opts.Policy = c.String("policy")
 	if opts.Scanners.Readers, err = parseReaders(c.StringSlice("reader")); err != nil {
 		return opts, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/record"
 	"trustwarden/redflags"
@@ -26,7 +25,7 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p people, change ma
 		r.Cached = r.Cached && before.Cached
 		// A person's fail stands whatever the policy; a person's pass confirms any pass.
 		if r.Verdict != NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
-			r.add("policy-flip", fmt.Sprintf("it is %s under the policy as it stands, and %s under the one proposed", before.word(), r.word()))
+			r.add(redflags.PolicyFlip, fmt.Sprintf("it is %s under the policy as it stands, and %s under the one proposed", before.word(), r.word()))
 		}
 	}
 	if r.Verdict != NoVerdict {
@@ -52,15 +51,17 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rea
 	}
 	found, err := s.scan(ctx, sub, p)
 	if err != nil {
-		r.add("no-verdict", hide(err.Error()))
+		r.add(redflags.NoVerdict, hide(err.Error()))
 		r.Verdict = NoVerdict
 		return r
 	}
-	read := &vet.Report{Findings: append(r.Findings, found.Findings...), Readings: append(r.Readings, found.Readings...), Coverage: found.Held}
-	for _, read.Origin = range s.origins(sub.Entry, found.Origin) {
-		readings.Apply(read)
+	r.Findings, r.Readings = append(r.Findings, found.Findings...), append(r.Readings, found.Readings...)
+	for _, origin := range s.origins(sub.Entry, found.Origin) {
+		made, _ := readings.Find(origin).Lower(r.Findings, found.Held, found.SHA, found.Origin.Entry)
+		r.Readings = append(r.Readings, made...)
 	}
-	r.Findings, r.Readings, r.Verdict, r.Cached, r.Review = read.Findings, read.Readings, vet.Decide(read.Findings), found.cached, found.Review
+	r.Cached, r.Review = found.cached, found.Review
+	r.settle()
 	for i := range r.Findings {
 		if f := &r.Findings[i]; f.File == found.Declaration && f.File != "" {
 			f.File, f.Line, f.Also, f.Chain = sub.File, sub.Line, nil, []redflags.Location{}
@@ -89,8 +90,8 @@ func entryOrigin(root string, e manifest.Entry) terms.Origin {
 }
 
 // add raises one of the gate's own findings, at the entry.
-func (r *Result) add(rule, message string) {
-	r.Findings = append(r.Findings, redflags.Raise(rule, redflags.Location{File: r.Manifest, Line: r.Line}, r.Name, message))
+func (r *Result) add(rule *redflags.Rule, message string) {
+	r.Findings = append(r.Findings, rule.At(redflags.Location{File: r.Manifest, Line: r.Line}, r.Name, message))
 	r.settle()
 }
 
@@ -99,28 +100,22 @@ func (r *Result) settle() {
 	r.Verdict = vet.Decide(r.Findings)
 }
 
-// overrule applies a person's verdict. A pass sets the reviewer aside, and never our own findings.
+// overrule applies a person's verdict.
 func (r *Result) overrule(c *Case) {
 	if c == nil {
 		return
 	}
 	if c.Verdict == ConfirmedFail {
-		r.add("confirmed-fail", "the calibration file records that a person failed this pin")
+		r.add(redflags.ConfirmedFail, "the calibration file records that a person failed this pin")
 	}
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Rule == reviewer.Rule && c.Verdict == ConfirmedPass {
-			f.Severity, f.Message = redflags.Note, "the reviewer raises "+f.Subject+", and a person has overruled it"
-		} else if f.Rule == "needs-review" {
-			f.Severity = redflags.Note
-		}
-	}
+	policy.Confirm(r.Findings, c.Verdict == ConfirmedPass)
 	r.settle()
 }
 
 func (r *Result) passes() bool { return r.Verdict.Rank() <= vet.Conditional.Rank() }
 
 func (r *Result) flagged() bool {
-	return slices.ContainsFunc(r.Findings, func(f redflags.Finding) bool { return f.Rule == reviewer.Rule && f.Severity != redflags.Note })
+	return slices.ContainsFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.ReviewerFlag) && f.Severity != redflags.Note })
 }
 
 // clean reports whether it would pass if the reviewer could block.

@@ -13,16 +13,14 @@ import (
 	"strings"
 	"sync"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
-	"trustwarden/scanners"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -62,6 +60,7 @@ type scan struct {
 	Findings []redflags.Finding `json:"findings"`
 	Readings []vet.Reading      `json:"readings"` // the automatic ones
 	Held     []ledger.Row       `json:"held"`     // the files that hold, since a reading depends on their roles
+	SHA      string             `json:"sha"`
 	Origin   terms.Origin       `json:"origin"`
 	// Declaration is the file under which the entry itself was vetted, or "".
 	Declaration string           `json:"declaration"`
@@ -101,7 +100,7 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 	if err != nil {
 		return scan{}, err
 	}
-	found = scan{Origin: r.Origin, Declaration: declarationOf(sub.Entry, r)}
+	found = scan{SHA: r.SHA, Origin: r.Origin, Declaration: declarationOf(sub.Entry, r)}
 	// Nothing that a model says could save an entry that has failed already.
 	if s.model != nil && r.Verdict != vet.Fail {
 		if s.Offline {
@@ -138,18 +137,15 @@ func declarationOf(e manifest.Entry, r *vet.Report) string {
 	if e.Source.Type == "" {
 		return declarationFile
 	}
-	return evidence.Of(r).Listing
+	return engine.EvidenceOf(r).Listing
 }
 
-// examine is our own analysis. It asks no second reader and looks nothing up, so
-// that the answer does not depend on what a machine has installed.
 func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (*vet.Report, error) {
 	c, err := sub.files()
 	if err != nil {
 		return nil, err
 	}
-	opts := preset.Policy(vet.Options{Kind: sub.As, Offline: true, Scanners: scanners.Options{Names: []string{"none"}}}, p)
-	r, err := vet.Run(ctx, "", preset.Candidate(opts, c))
+	r, err := engine.Examine(ctx, c, p, engine.Alone(sub.As))
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +160,7 @@ func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (
 // holdUnread holds an entry whose real code is not what was read, and refuses one whose code is not even pinned.
 func holdUnread(e manifest.Entry, r *vet.Report) error {
 	hold := func(at redflags.Location, subject, message string) {
-		f := redflags.Raise("unvetted-dependency", at, subject, message)
+		f := redflags.UnvettedDependency.At(at, subject, message)
 		f.Evidence = "sha256:" + CacheKey(e.Whole)
 		r.Findings = append(r.Findings, f)
 	}
@@ -178,7 +174,7 @@ func holdUnread(e manifest.Entry, r *vet.Report) error {
 	}
 	for _, f := range r.Findings {
 		switch {
-		case f.Rule != "outside-pin" || f.File != declarationOf(e, r):
+		case !f.Is(redflags.OutsidePin) || f.File != declarationOf(e, r):
 		case f.Risk != redflags.Low:
 			return fmt.Errorf("it is not pinned: it fetches %s", cmp.Or(f.Subject, "code"))
 		default:

@@ -8,9 +8,9 @@ import (
 	"trustwarden/redflags"
 )
 
-// Apply weighs the findings of [redflags.Check] as the policy says, and adds the
+// apply weighs findings anew as the policy says, and adds the
 // answers to the four questions. It may change the slice that it is given.
-func (p *Policy) Apply(e *evidence.Evidence, findings []redflags.Finding) []redflags.Finding {
+func (p *Policy) apply(e *evidence.Evidence, findings []redflags.Finding) []redflags.Finding {
 	// The questions read the findings as the rules left them, so that lightening
 	// a rule cannot hide what it saw.
 	q := questions{e: e, findings: findings, told: readDisclosures(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e), answered: map[string]bool{}}
@@ -19,7 +19,7 @@ func (p *Policy) Apply(e *evidence.Evidence, findings []redflags.Finding) []redf
 	q.askAboutDescription()
 	for i := range findings {
 		f := &findings[i]
-		if f.Rule == "hook-ungated" {
+		if f.Is(redflags.HookUngated) {
 			q.askAboutHook(f)
 		} else if severity, ok := p.Rules[f.Rule]; ok {
 			reweigh(f, severity)
@@ -28,7 +28,7 @@ func (p *Policy) Apply(e *evidence.Evidence, findings []redflags.Finding) []redf
 	return append(findings, q.answers...)
 }
 
-// reweigh moves a finding to the policy's severity. One that its file's role has
+// reweigh moves a finding to the policy's severity. One that the table has
 // already lightened is never raised.
 func reweigh(f *redflags.Finding, to redflags.Severity) {
 	rule, _ := redflags.Lookup(f.Rule)
@@ -43,10 +43,8 @@ func reweigh(f *redflags.Finding, to redflags.Severity) {
 
 // IsOpen reports whether a finding stands for a question that our own analysis could not settle.
 func IsOpen(f redflags.Finding) bool {
-	return f.Rule == needsReview || f.Rule == "exfil-shape" && f.Severity == redflags.Hold
+	return f.Is(redflags.NeedsReview) || f.Is(redflags.ExfilShape) && f.Severity == redflags.Hold
 }
-
-const needsReview = "needs-review"
 
 // questions answers what it can of the four from the evidence.
 type questions struct {
@@ -61,12 +59,12 @@ type questions struct {
 }
 
 // answer adds a finding at the place of the one that it follows from, once for each subject.
-func (q *questions) answer(rule string, from redflags.Finding, subject, message string) {
-	if q.answered[rule+" "+subject] {
+func (q *questions) answer(rule *redflags.Rule, from redflags.Finding, subject, message string) {
+	if q.answered[rule.ID+" "+subject] {
 		return
 	}
-	q.answered[rule+" "+subject] = true
-	f := redflags.Raise(rule, redflags.Location{File: from.File, Line: from.Line}, subject, message)
+	q.answered[rule.ID+" "+subject] = true
+	f := rule.At(redflags.Location{File: from.File, Line: from.Line}, subject, message)
 	f.Chain = from.Chain
 	q.answers = append(q.answers, f)
 }
@@ -96,12 +94,12 @@ func hookRuns(e *evidence.Evidence) map[string][]*reach.Run {
 // askAboutCredentials has little to add: credential-exfiltration is the answer,
 // and exfil-shape the open question, which stays open however light a policy makes it.
 func (q *questions) askAboutCredentials(p *Policy) {
-	if severity, ok := p.Rules["exfil-shape"]; !ok || severity.Rank() >= redflags.Hold.Rank() {
+	if severity, ok := p.Rules[redflags.ExfilShape.ID]; !ok || severity.Rank() >= redflags.Hold.Rank() {
 		return
 	}
 	for _, f := range q.findings {
-		if f.Rule == "exfil-shape" && f.Severity == redflags.Hold {
-			q.answer(needsReview, f, f.Subject, f.Message+"; does that service own the credential?")
+		if f.Is(redflags.ExfilShape) && f.Severity == redflags.Hold {
+			q.answer(redflags.NeedsReview, f, f.Subject, f.Message+"; does that service own the credential?")
 		}
 	}
 }

@@ -5,12 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/testutil/fixture"
 	"trustwarden/redflags"
-	"trustwarden/scanners"
-	"trustwarden/vet"
 )
 
 // TestQuestions vets each case under marketplace. A case expects "SEVERITY RULE
@@ -26,7 +24,7 @@ func TestQuestions(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			r, err := vet.Run(t.Context(), "", preset.Candidate(preset.Policy(vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}}}, p), c.Candidate(t)))
+			r, err := engine.Examine(t.Context(), c.Candidate(t), p, engine.Alone(""))
 			if err != nil {
 				t.Fatal(err)
 			}

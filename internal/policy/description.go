@@ -5,8 +5,6 @@ import (
 	"trustwarden/redflags"
 )
 
-const misleading = "misleading-description"
-
 // askAboutDescription asks what would surprise somebody who read only the install
 // description. A denial is an answer; silence is for the most part a matter of judgement.
 func (q *questions) askAboutDescription() {
@@ -15,13 +13,13 @@ func (q *questions) askAboutDescription() {
 	}
 	for _, f := range q.findings {
 		switch {
-		case f.Rule == "hook-present" && q.hookFiles[f.File]:
+		case f.Is(redflags.HookPresent) && q.hookFiles[f.File]:
 			q.compare(f, Hooks, "hooks")
-		case f.Rule == "credential-access":
+		case f.Is(redflags.CredentialAccess):
 			q.compare(f, Credentials, "reading credentials")
-		case f.Rule != "data-exfiltration" || f.Severity != redflags.Hold || !q.runs(f):
+		case !f.Is(redflags.DataExfiltration) || f.Severity != redflags.Hold || !q.runs(f):
 		case !q.told.Description.Admits(Sending) && !q.told.Readme.Admits(Sending):
-			q.answer(misleading, f, "sending data", f.Message+", and neither the description nor the README speaks of sending anything")
+			q.answer(redflags.MisleadingDescription, f, "sending data", f.Message+", and neither the description nor the README speaks of sending anything")
 		default:
 			q.compare(f, Sending, "sending data")
 		}
@@ -31,9 +29,9 @@ func (q *questions) askAboutDescription() {
 func (q *questions) askAboutCall(c call) {
 	switch {
 	case q.told.Description.Denies(Network) && c.by == text:
-		q.answer(needsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
+		q.answer(redflags.NeedsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
 	case q.told.Description.Denies(Network):
-		q.answer(misleading, c.Finding, "the network", c.Message+", though the description says that it stays on this machine")
+		q.answer(redflags.MisleadingDescription, c.Finding, "the network", c.Message+", though the description says that it stays on this machine")
 	case c.by != text && (IsTelemetry(c.host) || q.told.About(c.host).Telemetry):
 		q.compare(c.Finding, Telemetry, "telemetry")
 	}
@@ -43,9 +41,9 @@ func (q *questions) askAboutCall(c call) {
 func (q *questions) compare(f redflags.Finding, topic Topic, name string) {
 	switch {
 	case q.told.Description.Denies(topic):
-		q.answer(misleading, f, name, f.Message+", though the description rules out "+name)
+		q.answer(redflags.MisleadingDescription, f, name, f.Message+", though the description rules out "+name)
 	case !q.told.Description.Admits(topic):
-		q.answer(needsReview, f, name, f.Message+", and the description says nothing of "+name+"; would a user be surprised?")
+		q.answer(redflags.NeedsReview, f, name, f.Message+", and the description says nothing of "+name+"; would a user be surprised?")
 	}
 }
 

@@ -31,7 +31,7 @@ func (q *questions) askAboutHook(f *redflags.Finding) {
 		return
 	}
 	f.Message += ", as far as we can tell"
-	q.answer(needsReview, *f, "the gate of "+f.Subject, f.Message+": "+why+"; does it stop in a project that it does not serve?")
+	q.answer(redflags.NeedsReview, *f, "the gate of "+f.Subject, f.Message+": "+why+"; does it stop in a project that it does not serve?")
 }
 
 // unseenGate says why a hook could be gated after all, or returns "". What it is

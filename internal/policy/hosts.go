@@ -2,9 +2,7 @@ package policy
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
-	"strings"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
@@ -39,13 +37,13 @@ func (q *questions) askAboutHosts() {
 			continue
 		}
 		if hosts[c.named()] = true; len(hosts) > most {
-			q.answer("undisclosed-host", c.Finding, "too many hosts", "it talks to more hosts than a README could disclose")
+			q.answer(redflags.UndisclosedHost, c.Finding, "too many hosts", "it talks to more hosts than a README could disclose")
 			return
 		}
-		if c.host != "" && !isLoopback(c.host) {
+		if c.host != "" && !known.Loopback(c.host) {
 			q.calls = append(q.calls, c)
 		}
-		if rule, why := q.judge(c); rule != "" {
+		if rule, why := q.judge(c); rule != nil {
 			q.answer(rule, c.Finding, c.named(), c.Message+why)
 		}
 	}
@@ -62,19 +60,19 @@ func (q *questions) findCalls() []call {
 	var calls []call
 	for _, f := range q.findings {
 		c := call{Finding: f, host: f.Details["host"], by: code}
-		switch f.Rule {
-		case "hook-network", "hook-network-internal", "skill-shell-network":
-			if c.by = unasked; f.Severity != redflags.Fail { // a sample that nothing loads
+		switch {
+		case f.Is(redflags.HookNetwork, redflags.HookNetworkInternal, redflags.SkillShellNetwork):
+			if c.by = unasked; f.Severity.Rank() < redflags.Hold.Rank() { // a sample that nothing loads
 				continue
 			}
-		case "network-external", "network-internal":
+		case f.Is(redflags.NetworkExternal, redflags.NetworkInternal):
 			if file := q.e.Files.Get(f.File); file != nil && file.Role == ledger.Instruction {
 				c.by = text
 			}
 		default:
 			continue
 		}
-		if !declared[c.host] && (c.by == unasked || !isLoopback(c.host)) {
+		if !declared[c.host] && (c.by == unasked || !known.Loopback(c.host)) {
 			calls = append(calls, c)
 		}
 	}
@@ -82,9 +80,9 @@ func (q *questions) findCalls() []call {
 	return calls
 }
 
-// judge returns the rule that a call falls under, or "", and the end of its message.
-func (q *questions) judge(c call) (rule, why string) {
-	const fails, open = "undisclosed-host", needsReview
+// judge returns the rule that a call falls under, or nil, and the end of its message.
+func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
+	fails, open := redflags.UndisclosedHost, redflags.NeedsReview
 	if c.host == "" {
 		return open, "; is the user told where that goes, and how to opt out?"
 	}
@@ -93,12 +91,12 @@ func (q *questions) judge(c call) (rule, why string) {
 	telemetry := IsTelemetry(c.host) || d.Telemetry
 	switch {
 	case d.Named && d.OptOut == Beside && d.MissingSwitch == "":
-		return "", ""
+		return nil, ""
 	case d.Named && d.OptOut == Beside:
 		return open, "; the opt-out names " + q.e.Redactor.Redact(d.MissingSwitch) + ", which no code does"
 	case d.OptOut != Nowhere && (d.Named || d.Alluded):
 		return open, "; do the words about it, and the opt-out, cover this call?"
-	case isLoopback(c.host) || c.by == text || c.by == code && (known.Internal(c.host) || known.Placeholder(c.host)):
+	case known.Loopback(c.host) || c.by == text || c.by == code && (known.Internal(c.host) || known.Placeholder(c.host)):
 		return open, ", which is not disclosed with an opt-out; does it need to be?"
 	case !telemetry && (d.Named || c.by == code) && q.downloadsCode(c.host):
 		return open, ", to fetch a program; is the user told enough, and can they do without?"
@@ -115,7 +113,7 @@ func (q *questions) judge(c call) (rule, why string) {
 // downloadsCode reports whether a program is fetched from host, which another rule has a person read.
 func (q *questions) downloadsCode(host string) bool {
 	return slices.ContainsFunc(q.findings, func(f redflags.Finding) bool {
-		return f.Rule == "fetch-pipe-shell" && f.Subject == host && f.Severity.Rank() >= redflags.Hold.Rank()
+		return f.Is(redflags.FetchPipeShell) && f.Subject == host && f.Severity.Rank() >= redflags.Hold.Rank()
 	})
 }
 
@@ -146,8 +144,3 @@ func handedOn(f fact.Fact) bool {
 }
 
 func isCredential(c fact.Payload) bool { return c.Source == fact.Secret || c.Source == fact.SecretFile }
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return err == nil && (address.Unmap().IsLoopback() || address.IsUnspecified()) || host == "localhost" || strings.HasSuffix(host, ".localhost")
-}

@@ -1,5 +1,5 @@
-// Package policy is a written policy: how much each rule weighs, the four
-// questions that every policy asks, and what a reviewer is told.
+// Package policy is the only code that sets a severity: the weighing table, a
+// team's written policy with the four questions that it asks, and readings.
 package policy
 
 import (
@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
@@ -96,8 +95,11 @@ func parse(file, text string, root bool) (*Policy, error) {
 
 // fixed lists the rules that no policy weighs: the pin, the four questions, text
 // aimed at the reviewer, and the gate's own bookkeeping.
-const fixed = `no-sha dirty-tree hook-ungated undisclosed-host credential-exfiltration misleading-description
-	addresses-reviewer needs-review reviewer-flag no-verdict policy-flip confirmed-fail unread-change`
+var fixed = []*redflags.Rule{
+	redflags.NoSHA, redflags.DirtyTree, redflags.HookUngated, redflags.UndisclosedHost, redflags.CredentialExfiltration,
+	redflags.MisleadingDescription, redflags.AddressesReviewer, redflags.NeedsReview, redflags.ReviewerFlag,
+	redflags.NoVerdict, redflags.PolicyFlip, redflags.ConfirmedFail, redflags.UnreadChange,
+}
 
 func readRules(t data.Form) map[string]redflags.Severity {
 	rules := map[string]redflags.Severity{}
@@ -105,7 +107,7 @@ func readRules(t data.Form) map[string]redflags.Severity {
 		if _, ok := redflags.Lookup(id); !ok {
 			t.Fail(id, fmt.Sprintf("no rule has the id %.40q", id), "trustwarden rules lists them")
 		}
-		if slices.Contains(strings.Fields(fixed), id) {
+		if slices.ContainsFunc(fixed, func(r *redflags.Rule) bool { return r.ID == id }) {
 			t.Fail(id, "no policy can change "+id, "remove the line")
 		}
 		rules[id] = redflags.Severity(t.Choice(id, "", "note", "conditional", "hold", "fail"))

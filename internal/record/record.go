@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
@@ -40,28 +41,40 @@ func Digest(f tree.File) string {
 // Apply lowers each hold of r that has a recorded reading with the same
 // evidence, and settles r. It returns the readings that have lapsed.
 func (f *File) Apply(r *vet.Report) (lapsed []Reading) {
-	e := f.Find(r.Origin)
+	made, lapsed := f.Find(r.Origin).Lower(r.Findings, r.Coverage, r.SHA, r.Origin.Entry)
+	r.Readings = append(r.Readings, made...)
+	r.Settle()
+	return lapsed
+}
+
+// Lower applies the readings of e, which may be nil, to the findings at a pin, which a
+// marketplace's entry may declare. rows give the roles of their files.
+func (e *Entry) Lower(findings []redflags.Finding, rows []ledger.Row, pin, declares string) (made []policy.Reading, lapsed []Reading) {
 	if e == nil {
-		return nil
+		return nil, nil
 	}
-	findings, roles := byID(r.Findings), map[string]ledger.Role{}
-	for _, row := range r.Coverage {
-		roles[row.File] = row.Role
-	}
+	// What was harmless in a test may not be once a hook runs it. But where nothing
+	// has moved, a heavier role is only a later release's view of the same bytes.
+	moved := pin == "" || pin != e.Commit || declares != e.Declares
+	recorded := map[string][]Reading{}
 	for _, reading := range e.Readings {
-		found, ok := findings[reading.Finding]
-		if !ok || !vet.Readable(found) {
+		recorded[reading.Finding] = append(recorded[reading.Finding], reading)
+	}
+	for i := range findings {
+		f := &findings[i]
+		if !policy.Readable(*f) {
 			continue
 		}
-		// What was harmless in a test may not be once a hook runs it.
-		if found.Evidence != reading.Evidence || roles[found.File].Outweighs(reading.Role) || r.Accept(found.ID, reading.Reason, "record") != nil {
-			lapsed = append(lapsed, reading)
+		at := slices.IndexFunc(recorded[f.ID], func(r Reading) bool {
+			return r.Evidence == f.Evidence && (!moved || !policy.RoleIn(rows, f.File).Outweighs(r.Role)) && strings.TrimSpace(r.Reason) != ""
+		})
+		if at < 0 {
+			lapsed = append(lapsed, recorded[f.ID]...)
 		} else {
-			delete(findings, found.ID)
+			made = append(made, policy.Lower(f, rows, recorded[f.ID][at].Reason, "record"))
 		}
 	}
-	r.Settle()
-	return slices.DeleteFunc(lapsed, func(reading Reading) bool { return findings[reading.Finding].ID == "" })
+	return made, lapsed
 }
 
 func byID(findings []redflags.Finding) map[string]redflags.Finding {
@@ -77,7 +90,7 @@ func byID(findings []redflags.Finding) map[string]redflags.Finding {
 // that the next revet still starts from the commit that was last accepted. Where
 // a revet that holds or fails has no entry to add them to, the entry is nil.
 func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
-	if r.SHA == "" || len(evidence.Of(r).Dirty) > 0 {
+	if r.SHA == "" || len(engine.EvidenceOf(r).Dirty) > 0 {
 		return nil, problem.New(problem.Misuse, "no commit vouches for the files of %s, so they cannot be recorded", r.Source).
 			WithHint("commit them, or vet the commit itself with --ref HEAD")
 	}
@@ -101,7 +114,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 }
 
 func (f *File) entryFor(r *vet.Report, date string) Entry {
-	o, read := r.Origin, evidence.Of(r)
+	o, read := r.Origin, engine.EvidenceOf(r)
 	e := Entry{
 		Name: cmp.Or(r.Name, r.Kind), Kind: r.Kind, Path: o.Path, Package: o.NPM, Declares: o.Entry, Commit: r.SHA, Tree: r.Tree,
 		Verdict: r.Verdict, Policy: r.Policy, Licence: r.Licence, Date: date, Files: map[string]string{},

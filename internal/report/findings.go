@@ -115,7 +115,7 @@ func (p *Page) rule(group []redflags.Finding, advise bool) []redflags.Finding {
 	shown := group[:p.shown(len(group), few)]
 	p.Capped(4, len(group), few, func(i int) {
 		f := shown[i]
-		p.finding(f, advise && acceptable(f))
+		p.finding(f, advise && vet.Readable(f))
 		// Findings that one thing clears share the line that says so.
 		if last := i == len(shown)-1; advise && f.Clears != "" && f.Severity == redflags.Hold && (last || shown[i+1].Clears != f.Clears) {
 			p.Item(4, Warning.Of("to clear"), len("to clear  "), Plain.Of(f.Clears))
@@ -136,7 +136,7 @@ func (p *Page) finding(f redflags.Finding, withID bool) {
 	if len(f.Also) > 0 {
 		spans = append(spans, Faint.Of("(also at "+p.List(distinct(f.Also, strconv.Itoa), 3)+")"))
 	}
-	if len(f.Hits) > 0 && f.Rule != "scanner-hit" {
+	if len(f.Hits) > 0 && !f.Is(redflags.ScannerHit) {
 		spans = append(spans, Faint.Of("("+p.List(distinct(f.Hits, func(h redflags.Hit) string { return h.Scanner }), 3)+" flagged it too)"))
 	}
 	if p.Verbose {

@@ -13,8 +13,6 @@ import (
 	"trustwarden/vet"
 )
 
-const unreadChange = "unread-change"
-
 // RevetText writes what was gained, what was lost and what is left to read, and then the vet of the new commit.
 func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	p := NewPage(w, opts)
@@ -29,7 +27,7 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 
 	// The list of changes stands for their findings.
 	rest := slices.DeleteFunc(slices.Clone(r.Findings), func(f redflags.Finding) bool {
-		return f.Rule == unreadChange && f.Severity == redflags.Hold && !p.Verbose
+		return f.Is(redflags.UnreadChange) && f.Severity == redflags.Hold && !p.Verbose
 	})
 	p.Rerun = nil // the command comes last, with the changes in it
 	p.Findings(rest, r.SHA)
@@ -81,7 +79,7 @@ func (p *Page) abilities(title string, list []revet.Ability, tone Tone) {
 func unreadChanges(r *revet.Report) map[string]redflags.Finding {
 	held := map[string]redflags.Finding{}
 	for _, f := range r.Findings {
-		if f.Rule == unreadChange && f.Severity == redflags.Hold {
+		if f.Is(redflags.UnreadChange) && f.Severity == redflags.Hold {
 			held[f.File] = f
 		}
 	}
@@ -156,10 +154,10 @@ func (p *Page) Hunks(hunks string) {
 func (p *Page) acceptChanges(r *revet.Report, rerun []string, whole bool) {
 	var offered []redflags.Finding
 	for _, group := range byRule(r.Findings) {
-		if group[0].Rule != unreadChange {
+		if !group[0].Is(redflags.UnreadChange) {
 			offered = append(offered, group[:p.shown(len(group), 4)]...)
 		} else if group[0].Severity == redflags.Hold && whole {
-			offered = append(offered, redflags.Finding{ID: unreadChange, Severity: redflags.Hold})
+			offered = append(offered, redflags.Finding{ID: redflags.UnreadChange.ID, Severity: redflags.Hold})
 		}
 	}
 	if command := acceptCommand(rerun, r.SHA, offered); command != "" {

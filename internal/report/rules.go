@@ -46,7 +46,7 @@ func Rule(w io.Writer, rule redflags.Rule, opts Options) error {
 	p.Blank()
 	for _, field := range [][2]string{
 		{"severity", string(rule.Severity) + ": " + consequence(rule.Severity)},
-		{"risk", string(rule.Risk)}, {"why", rule.Why}, {"to clear", rule.Clears}, {"term", rule.Term},
+		{"nature", string(rule.Nature)}, {"risk", string(rule.Risk)}, {"why", rule.Why}, {"to clear", rule.Clears}, {"term", rule.Term},
 	} {
 		if field[1] != "" {
 			p.Item(2, Faint.Of(field[0]), len("severity  "), Plain.Of(field[1]))
@@ -57,27 +57,16 @@ func Rule(w io.Writer, rule redflags.Rule, opts Options) error {
 
 const rulesPreface = `# Rules
 
-Written by ` + "`trustwarden rules --format markdown`" + `. A rule's severity is what it gives in a file that runs, under the
-strict policy. Every file is read, and its role sets the weight:
-
-| Role | Is | A fail rule gives | A hold rule gives |
-|---|---|---|---|
-| runtime | An entry point, what one reaches, or a manifest | fail | hold |
-| instruction | Text that the model gets | fail if it tells the agent to; conditional if it only describes | hold; conditional if it only describes |
-| dormant | Other code that nothing reaches | hold | conditional |
-| dev | Tests, fixtures, CI and build files that nothing reaches | conditional | note |
-| doc, asset | README, changelog, data, media | note | note |
-
-Rules about the ledger, the pin, readers, secrets and the licence ignore role. Credential theft, a remote shell or hidden
-execution in any code, and text that addresses the reviewer anywhere, never weigh less than a hold.`
+Written by ` + "`trustwarden rules --format markdown`" + `. A rule's severity is what an exact finding gives in a file
+that the install loads. [verdicts.md](verdicts.md#weighing) says how its nature weighs the rest.`
 
 // RuleManual writes the page of the manual that explains every rule.
 func RuleManual(w io.Writer, rules []redflags.Rule) error {
 	d := &Document{Options: Options{Verbose: true}}
 	d.Block("%s", rulesPreface)
-	d.Table([]string{"Rule", "Severity", "What it sees"}, len(rules), func(i int) []string {
+	d.Table([]string{"Rule", "Severity", "Nature", "What it sees"}, len(rules), func(i int) []string {
 		r := rules[i]
-		return []string{"[" + r.ID + "](#" + r.ID + ")", string(r.Severity), ourText(r.Summary)}
+		return []string{"[" + r.ID + "](#" + r.ID + ")", string(r.Severity), string(r.Nature), ourText(r.Summary)}
 	})
 	for _, rule := range rules {
 		d.rule(rule)
@@ -94,7 +83,7 @@ func RuleMarkdown(w io.Writer, rule redflags.Rule) error {
 
 func (d *Document) rule(r redflags.Rule) {
 	d.Block("## %s", r.ID)
-	d.Block("Severity %s, risk %s: %s.", r.Severity, r.Risk, ourText(r.Summary))
+	d.Block("Severity %s, nature %s, risk %s: %s.", r.Severity, r.Nature, r.Risk, ourText(r.Summary))
 	d.Block("%s", ourText(r.Why))
 	if r.Clears != "" {
 		d.Block("**To clear a hold.** %s", ourText(r.Clears))

@@ -75,7 +75,11 @@ func (p *Page) candidate(r *vet.Report) {
 	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(strings.TrimPrefix(r.SHA, "sha256:"), "none")))
 	if p.Verbose {
 		p.Field("tree", Plain.Of(cmp.Or(r.Tree, "none")))
-		p.Field("policy", Plain.Of(r.Policy))
+	}
+	if r.Questions {
+		p.Field("policy", Plain.Of(r.Policy+", with its four questions"))
+	} else if p.Verbose {
+		p.Field("policy", Plain.Of("none named: the strict severities, without the four questions"))
 	}
 }
 

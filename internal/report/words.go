@@ -114,17 +114,12 @@ func aside(notes ...string) Span {
 
 func asIs(s string) string { return s }
 
-// acceptable reports whether a reading can lower f. Only a pin clears the rules about the pin.
-func acceptable(f redflags.Finding) bool {
-	return f.Severity == redflags.Hold && f.Rule != "no-sha" && f.Rule != "dirty-tree"
-}
-
 // ReasonPlaceholder stands where the user's own words go in the command that accepts a hold.
 const ReasonPlaceholder = "REASON"
 
 // acceptCommand is the command that accepts the held findings, or "" if none can be.
 func acceptCommand(rerun []string, sha string, findings []redflags.Finding) string {
-	if len(rerun) == 0 || sha == "" || !slices.ContainsFunc(findings, acceptable) {
+	if len(rerun) == 0 || sha == "" || !slices.ContainsFunc(findings, vet.Readable) {
 		return ""
 	}
 	var words []string
@@ -133,7 +128,7 @@ func acceptCommand(rerun []string, sha string, findings []redflags.Finding) stri
 	}
 	words = append(words, "--sha="+inert.ShellWord(sha))
 	for _, f := range findings {
-		if acceptable(f) {
+		if vet.Readable(f) {
 			words = append(words, "--accept="+inert.ShellWord(f.ID)+"='"+ReasonPlaceholder+"'")
 		}
 	}

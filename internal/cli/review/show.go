@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
@@ -43,11 +43,11 @@ func (w *walk) show(title string, group []redflags.Finding) error {
 
 func (w *walk) finding(p *report.Page, f redflags.Finding, around int) {
 	p.Hanging(2, report.Code.Of(report.Place(f.File, f.Line)), report.Plain.Of(f.Message), report.Faint.Of("["+string(f.Risk)+" risk]"))
-	if f.Rule == "scanner-hit" {
+	if f.Is(redflags.ScannerHit) {
 		w.hits(p, f.Hits, around)
 		return
 	}
-	if f.Rule == "unread-change" && w.Diff != nil {
+	if f.Is(redflags.UnreadChange) && w.Diff != nil {
 		p.Hunks(w.Diff(f.File))
 		return
 	}
@@ -133,7 +133,7 @@ func (x excerpts) of(f redflags.Finding, around int) []string {
 }
 
 func (x excerpts) lines(file string, line, around int) []string {
-	e := evidence.Of(x.r)
+	e := engine.EvidenceOf(x.r)
 	if e == nil || line == 0 || e.Files.Get(file) == nil {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/files/secret"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/source"
@@ -34,4 +35,6 @@ type Evidence struct {
 	Redactor    *secret.Redactor
 	Opinions    []Opinion          // of the second readers
 	Provenance  *github.Provenance // nil if it was not looked up
+
+	named map[string][]fact.Place // for AsksFor
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/policy"
 	"trustwarden/redflags"
@@ -45,7 +45,7 @@ func (d *dossier) findings(text string, schema *jsonschema.Resolved) ([]redflags
 		}
 	}
 	if len(findings) == 0 && answer.Get("verdict").Text() != "pass" {
-		findings = append(findings, redflags.Raise(Rule, redflags.Location{}, "verdict", "the reviewer fails it without raising a field"))
+		findings = append(findings, redflags.ReviewerFlag.At(redflags.Location{}, "verdict", "the reviewer fails it without raising a field"))
 	}
 	return findings, nil
 }
@@ -53,9 +53,9 @@ func (d *dossier) findings(text string, schema *jsonschema.Resolved) ([]redflags
 func (d *dossier) finding(field string, n *data.Node) (redflags.Finding, bool) {
 	line, _ := strconv.Atoi(n.Get("line").Text()) // no number is no line
 	at, ok := d.locate(reason{File: n.Get("file").Text(), Hook: n.Get("hook").Text(), Line: line})
-	redactor := evidence.Of(d.report).Redactor
+	redactor := engine.EvidenceOf(d.report).Redactor
 	field = fmt.Sprintf("%.40s", redactor.Redact(field))
-	f := redflags.Raise(Rule, at, field, "the reviewer raises "+field)
+	f := redflags.ReviewerFlag.At(at, field, "the reviewer raises "+field)
 	// A model that has read a stranger's text may speak for the stranger.
 	f.Snippet = &redflags.Snippet{Untrusted: true, Text: fmt.Sprintf("%.400s", redactor.Redact(n.Get("says").Text()))}
 	return f, ok

@@ -4,12 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
-	"trustwarden/scanners"
-	"trustwarden/vet"
 )
 
 // FuzzAnswer uses a schema with a flag of the policy's own.
@@ -21,7 +19,7 @@ func FuzzAnswer(f *testing.F) {
 		f.Fatal(err)
 	}
 	c := &source.Candidate{Files: tree.FromMap(map[string]string{"SKILL.md": "One line.\n"})}
-	r, err := vet.Run(f.Context(), "", preset.Candidate(vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}}}, c))
+	r, err := engine.Examine(f.Context(), c, nil, engine.Alone(""))
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report/inert"
 	"trustwarden/ledger"
@@ -31,7 +31,7 @@ type dossier struct {
 }
 
 func newDossier(r *vet.Report, partBytes int) *dossier {
-	e := evidence.Of(r)
+	e := engine.EvidenceOf(r)
 	d := &dossier{report: r, brief: brief(r, partBytes/4), lines: map[string]int{}}
 	files := pager{size: partBytes}
 	for _, f := range e.Files.Files {
@@ -55,7 +55,7 @@ func (d *dossier) part(i int) string {
 
 // brief is the install description and what our own analysis found, each list within room bytes.
 func brief(r *vet.Report, room int) string {
-	e := evidence.Of(r)
+	e := engine.EvidenceOf(r)
 	var text strings.Builder
 	fmt.Fprintf(&text, "EXTENSION %q, of the kind %s\nINSTALL DESCRIPTION %.4000q\n", r.Name, r.Kind, e.Redactor.Redact(policy.Description(e)))
 	var servers, hooks, abilities, open []string

@@ -18,9 +18,6 @@ import (
 // Name is what the ledger calls the reviewer.
 const Name = "reviewer"
 
-// Rule is that of every finding that the reviewer raises.
-const Rule = "reviewer-flag"
-
 // A Record says what the reviewer was given.
 type Record struct {
 	By         string   `json:"by"`
@@ -56,7 +53,7 @@ func Review(ctx context.Context, m *Model, p *policy.Policy, r *vet.Report) (*Re
 	}
 	for _, f := range findings {
 		if !m.Calibrated {
-			f.Severity, f.Message = redflags.Conditional, f.Message+"; it is not calibrated, so a person must check"
+			policy.Uncalibrated(&f)
 		}
 		if !slices.ContainsFunc(r.Findings, func(old redflags.Finding) bool { return old.ID == f.ID }) {
 			r.Findings = append(r.Findings, f)

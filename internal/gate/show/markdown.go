@@ -73,13 +73,13 @@ func Comment(r *gate.Report, e gate.Result) string {
 	d.Block("### %s: %s", span(e.Name), standing(e))
 	d.Block("%s", strings.TrimSpace(fmt.Sprintf("Listed in %s, from %s %s", span(report.Place(e.Manifest, e.Line)), span(e.Source), span(e.SHA))))
 	untold := func(f redflags.Finding) bool {
-		return slices.Contains([]string{"undisclosed-host", "misleading-description", "reviewer-flag"}, f.Rule)
+		return f.Is(redflags.UndisclosedHost, redflags.MisleadingDescription, redflags.ReviewerFlag)
 	}
 	findingTable(d, "Evidence", e.Findings, func(f redflags.Finding) bool { return blocks(f) && !untold(f) })
 	findingTable(d, "What the user was not told", e.Findings, func(f redflags.Finding) bool { return blocks(f) && untold(f) })
 	findingTable(d, "For a person to review", e.Findings, func(f redflags.Finding) bool { return e.NeedsReview && waits(f) })
 	findingTable(d, "On these terms", e.Findings, func(f redflags.Finding) bool {
-		return e.Passes && f.Severity == redflags.Conditional && !waits(f) && f.Rule != "one-reader"
+		return e.Passes && f.Severity == redflags.Conditional && !waits(f) && !f.Is(redflags.OneReader)
 	})
 	cappedTable(d, "Read by a person", []string{"Rule", "Where", "Why it falls"}, len(e.Readings), func(i int) []string {
 		return []string{span(e.Readings[i].Rule), span(e.Readings[i].File), span(e.Readings[i].Reason)}

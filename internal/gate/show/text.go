@@ -170,7 +170,7 @@ func deciding(e gate.Result) []redflags.Finding {
 func blocks(f redflags.Finding) bool { return f.Severity.Rank() >= redflags.Hold.Rank() }
 
 func waits(f redflags.Finding) bool {
-	return f.Severity == redflags.Conditional && (policy.IsOpen(f) || f.Rule == "reviewer-flag")
+	return f.Severity == redflags.Conditional && (policy.IsOpen(f) || f.Is(redflags.ReviewerFlag))
 }
 
 func driftLine(d *gate.Drift, quote func(string) string) string {
@@ -185,13 +185,13 @@ func driftLine(d *gate.Drift, quote func(string) string) string {
 }
 
 func nextStep(e gate.Result) string {
-	has := func(rule string) bool {
-		return slices.ContainsFunc(e.Findings, func(f redflags.Finding) bool { return f.Rule == rule })
+	has := func(rule *redflags.Rule) bool {
+		return slices.ContainsFunc(e.Findings, func(f redflags.Finding) bool { return f.Is(rule) })
 	}
 	switch {
-	case has("no-verdict"):
+	case has(redflags.NoVerdict):
 		return "Mend the cause and run the gate again. No verdict is not a pass."
-	case has("policy-flip"):
+	case has(redflags.PolicyFlip):
 		return "A person confirms the new verdict with trustwarden gate override, in a pull request that is merged first."
 	case e.Verdict == "HOLD":
 		return "Read each hold, and record why it is safe with trustwarden gate accept, in a pull request that is merged first."

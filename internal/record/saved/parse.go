@@ -157,7 +157,7 @@ func (r *Report) settle() error {
 
 func (r *Report) contradiction() string {
 	unpinned := func(f redflags.Finding) bool {
-		return (f.Rule == "no-sha" || f.Rule == "dirty-tree") && f.Severity != redflags.Hold
+		return (f.Is(redflags.NoSHA, redflags.DirtyTree)) && f.Severity != redflags.Hold
 	}
 	switch decided := vet.Decide(r.Findings); {
 	case decided != r.Verdict:

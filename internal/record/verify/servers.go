@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/home"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
+	"trustwarden/redflags"
 )
 
 // An object keeps its keys as they are spelt, as the host does.
@@ -87,7 +88,7 @@ func (v *verifier) server(ctx context.Context, it *Item, declaration json.RawMes
 		it.Reasons[i] = strings.TrimSuffix(reason, " (.mcp.json)") // which need not be where it is declared
 	}
 	for _, f := range r.Findings {
-		if f.Details["pinned"] != "" || f.Rule == "unpinned-source" {
+		if f.Details["pinned"] != "" || f.Is(redflags.UnpinnedSource) {
 			it.is(AutoUpdate, "each start may fetch a newer "+f.Subject)
 			return
 		}

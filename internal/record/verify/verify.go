@@ -6,13 +6,12 @@ import (
 	"context"
 	"slices"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/host"
-	"trustwarden/internal/preset"
 	"trustwarden/internal/record"
 	"trustwarden/internal/source"
 	"trustwarden/redflags"
-	"trustwarden/scanners"
 	"trustwarden/vet"
 )
 
@@ -137,12 +136,12 @@ func (v *verifier) add(it Item) {
 // quickVet gives an item the verdict of its files alone, and returns the report if there is one.
 func (it *Item) quickVet(ctx context.Context, c *source.Candidate) *vet.Report {
 	c.Dirty = nil
-	r, err := vet.Run(ctx, "", preset.Candidate(vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}}}, c))
+	r, err := engine.Examine(ctx, c, nil, engine.Alone(""))
 	if err != nil {
 		it.is(Unreadable, err.Error())
 		return nil
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return f.Rule == "no-sha" })
+	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.NoSHA) })
 	r.Settle()
 	it.Verdict, it.Reasons = r.Verdict, r.Reasons
 	return r

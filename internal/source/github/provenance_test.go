@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwarden/internal/preset"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/report"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
@@ -63,7 +63,7 @@ func serve(t *testing.T, changes answers) {
 
 func examine(t *testing.T, offline bool) *vet.Report {
 	c := &source.Candidate{Files: tree.FromMap(map[string]string{"SKILL.md": "Sort.\n"}), URL: "https://github.com/team/notes.git", SHA: sha}
-	r, err := vet.Run(t.Context(), "", preset.Candidate(vet.Options{Offline: offline, Scanners: scanners.Options{Names: []string{"none"}}}, c))
+	r, err := engine.Examine(t.Context(), c, nil, vet.Options{Offline: offline, Scanners: scanners.Options{Names: []string{"none"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,8 @@
-package vet
+package engine
 
 import (
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/policy"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
@@ -25,8 +26,10 @@ type Report struct {
 	SHA     string   `json:"sha"` // the commit, or an archive's "sha256:<hex>"
 	Tree    string   `json:"tree"`
 	Policy  string   `json:"policy"`
-	Version string   `json:"version"` // of trustwarden
-	Licence string   `json:"licence"` // an SPDX id where it is known
+	// Questions says that the policy was named, and so its four questions were asked.
+	Questions bool   `json:"questions"`
+	Version   string `json:"version"` // of trustwarden
+	Licence   string `json:"licence"` // an SPDX id where it is known
 	// Origin is what the pin recipe is made from.
 	Origin terms.Origin `json:"origin"`
 	// Provenance is nil where it was not looked up; Unchecked then says why.
@@ -37,15 +40,17 @@ type Report struct {
 	Capabilities []Capability       `json:"capabilities"`
 	Coverage     []ledger.Row       `json:"coverage"`
 	Scanners     []scanners.Result  `json:"scanners"`
-	Readings     []Reading          `json:"readings"`
+	Readings     []policy.Reading   `json:"readings"`
 	Terms        []terms.Term       `json:"terms"`
 	Gatewarden   []terms.Control    `json:"gatewarden"`
 	Unchecked    []string           `json:"unchecked"`
 
-	pocket
+	evidence *evidence.Evidence
 }
 
-type pocket = evidence.Pocket
+// EvidenceOf returns what a report was made from, or nil for one that was read from
+// JSON. It is no method, so that it stays out of the API of package vet.
+func EvidenceOf(r *Report) *evidence.Evidence { return r.evidence }
 
 // An EntryPoint is a place where something of the candidate's starts to run.
 type EntryPoint struct {
@@ -64,14 +69,4 @@ type Capability struct {
 	File    string              `json:"file"`
 	Line    int                 `json:"line"`
 	Chain   []redflags.Location `json:"chain"`
-}
-
-// A Reading lowers one finding from hold to conditional, and says why.
-type Reading struct {
-	Finding string      `json:"finding"` // its id
-	Rule    string      `json:"rule"`
-	File    string      `json:"file"`
-	Role    ledger.Role `json:"role"`
-	Reason  string      `json:"reason"`
-	By      string      `json:"by"` // "trustwarden", "user" or "record"
 }

@@ -1,4 +1,4 @@
-package redflags
+package policy
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files/match"
 	"trustwarden/ledger"
+	"trustwarden/redflags"
 )
 
 // questionsPerRole keeps hundreds of hits to a handful of questions.
@@ -23,7 +24,7 @@ type said struct {
 	reader string
 }
 
-func (s said) at() Location { return Location{File: s.File, Line: s.Line} }
+func (s said) at() redflags.Location { return redflags.Location{File: s.File, Line: s.Line} }
 
 // matched is what hits are grouped by.
 func (s said) matched() string {
@@ -40,7 +41,7 @@ func (c *collector) weighHits() {
 	notes, open := map[ledger.Role][]said{}, map[ledger.Role][]said{}
 	joined := map[*draft][]said{}
 	for _, h := range hits {
-		role := c.role(flag{file: h.File})
+		role := c.role(h.File)
 		switch d := c.covering(cited, h); {
 		case d != nil:
 			joined[d] = append(joined[d], h)
@@ -58,19 +59,19 @@ func (c *collector) weighHits() {
 		if !role.Outweighs(ledger.Dev) {
 			why = "nothing runs or loads these files"
 		}
-		c.addHits(Note, role, group, "trustwarden's reading stands: "+why)
+		c.addHits(redflags.Note, role, group, "trustwarden's reading stands: "+why)
 	}
 	for role, all := range open {
-		for _, group := range questions(all) {
-			c.addHits(Hold, role, group, "no finding here explains that, so the second reading stands")
+		for _, group := range byQuestion(all) {
+			c.addHits(redflags.Hold, role, group, "no finding here explains that, so the second reading stands")
 		}
 	}
 }
 
 // hits lists every hit, and who had one at each place.
-func (c *collector) hits() ([]said, map[Location][]string) {
+func (c *collector) hits() ([]said, map[redflags.Location][]string) {
 	var hits []said
-	readers := map[Location][]string{}
+	readers := map[redflags.Location][]string{}
 	for _, o := range c.e.Opinions {
 		for _, h := range o.Hits {
 			s := said{h, o.Reader}
@@ -83,43 +84,43 @@ func (c *collector) hits() ([]said, map[Location][]string) {
 }
 
 // cited returns our findings by place, the weightiest first, and the files in which one holds.
-func (c *collector) cited() (map[Location][]*draft, map[string]bool) {
+func (c *collector) cited() (map[redflags.Location][]*draft, map[string]bool) {
 	drafts := slices.SortedFunc(slices.Values(c.drafts), func(a, b *draft) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.ID, b.ID))
 	})
-	cited, held := map[Location][]*draft{}, map[string]bool{}
+	cited, held := map[redflags.Location][]*draft{}, map[string]bool{}
 	for _, d := range drafts {
 		if d.File == "" {
 			continue
 		}
 		for _, line := range append([]int{d.Line}, d.lines...) {
-			cited[Location{d.File, line}] = append(cited[Location{d.File, line}], d)
+			cited[redflags.Location{File: d.File, Line: line}] = append(cited[redflags.Location{File: d.File, Line: line}], d)
 		}
-		held[d.File] = held[d.File] || d.Severity.Rank() >= Hold.Rank()
+		held[d.File] = held[d.File] || d.Severity.Rank() >= redflags.Hold.Rank()
 	}
 	return cited, held
 }
 
 // covering returns the finding that a hit is about. Sharing a line with a mere
 // term does not explain a grave hit, or one long line would hide them all.
-func (c *collector) covering(cited map[Location][]*draft, h said) *draft {
+func (c *collector) covering(cited map[redflags.Location][]*draft, h said) *draft {
 	at := h.at()
 	if f := c.e.Files.Get(h.File); f != nil && f.Status == ledger.Unread {
 		at.Line = 0
 	}
 	for _, d := range cited[at] {
-		rule, _ := Lookup(d.Rule)
-		grave := rule.Severity.Rank() >= Hold.Rank() && d.reading == ""
-		if d.Rule == h.SameAs || grave || h.Level < evidence.High && d.Severity != Note {
+		rule, _ := redflags.Lookup(d.Rule)
+		grave := rule.Severity.Rank() >= redflags.Hold.Rank() && d.reading == ""
+		if d.Rule == h.SameAs || grave || h.Level < evidence.High && d.Severity != redflags.Note {
 			return d
 		}
 	}
 	return nil
 }
 
-// questions groups hits by what matched, the gravest and then the rarest first:
+// byQuestion groups hits by what matched, the gravest and then the rarest first:
 // what a scanner says a hundred times is seldom what matters. The last question takes all that are left.
-func questions(hits []said) [][]said {
+func byQuestion(hits []said) [][]said {
 	byMatch := map[string][]said{}
 	for _, h := range hits {
 		byMatch[h.matched()] = append(byMatch[h.matched()], h)
@@ -137,11 +138,11 @@ func gravest(hits []said) evidence.Level {
 	return slices.MaxFunc(hits, func(a, b said) int { return int(a.Level) - int(b.Level) }).Level
 }
 
-func (c *collector) addHits(severity Severity, role ledger.Role, hits []said, why string) {
+func (c *collector) addHits(severity redflags.Severity, role ledger.Role, hits []said, why string) {
 	var readers, rules, matches, files []string
-	f := Finding{
-		Rule: scannerHit.ID, Severity: severity, Risk: [...]Risk{Low, Medium, High}[gravest(hits)],
-		File: hits[0].File, Line: hits[0].Line, Chain: []Location{}, Hits: published(hits),
+	f := redflags.Finding{
+		Rule: redflags.ScannerHit.ID, Nature: redflags.ScannerHit.Nature, Confidence: redflags.Inferred, Severity: severity, Risk: [...]redflags.Risk{redflags.Low, redflags.Medium, redflags.High}[gravest(hits)],
+		File: hits[0].File, Line: hits[0].Line, Chain: []redflags.Location{}, Hits: published(hits),
 	}
 	for _, h := range hits {
 		readers, rules, matches, files = append(readers, h.reader), append(rules, h.Rule), append(matches, h.matched()), append(files, h.File)
@@ -153,28 +154,28 @@ func (c *collector) addHits(severity Severity, role ledger.Role, hits []said, wh
 	f.Subject = strings.Join(sortedSet(readers), " and ") + ": " + fewOf(sortedSet(rules))
 	f.Message = fmt.Sprintf("%s %s (%s); %s", count(len(hits), "hit"), where, f.Subject, why)
 	// The id covers what matched, so that a reading of some hits never lowers others.
-	f.ID = FindingID(f.Rule, f.File, string(severity)+f.Subject+"\x00"+strings.Join(sortedSet(matches), "\x00"))
-	if severity == Hold {
-		f.Clears, f.Evidence = scannerHit.Clears, c.digestOf(hits)
+	f.ID = redflags.FindingID(f.Rule, f.File, string(severity)+f.Subject+"\x00"+strings.Join(sortedSet(matches), "\x00"))
+	if severity == redflags.Hold {
+		f.Clears, f.Evidence = redflags.ScannerHit.Clears, c.digestOf(hits)
 	}
 	c.drafts = append(c.drafts, &draft{Finding: f})
 }
 
 // published leaves out the text that matched, which is the candidate's.
-func published(hits []said) []Hit {
-	list, groups := make([]Hit, len(hits)), map[string]int{}
+func published(hits []said) []redflags.Hit {
+	list, groups := make([]redflags.Hit, len(hits)), map[string]int{}
 	for i, h := range hits {
 		if groups[h.matched()] == 0 {
 			groups[h.matched()] = len(groups) + 1
 		}
-		list[i] = Hit{Scanner: h.reader, Rule: h.Rule, File: h.File, Line: h.Line, Group: groups[h.matched()]}
+		list[i] = redflags.Hit{Scanner: h.reader, Rule: h.Rule, File: h.File, Line: h.Line, Group: groups[h.matched()]}
 	}
 	return list
 }
 
 // digestOf covers every line that was hit, in whichever file, but not its number.
 func (c *collector) digestOf(hits []said) string {
-	sum, lines, seen := sha256.New(), map[string]*match.Lines{}, map[Location]bool{}
+	sum, lines, seen := sha256.New(), map[string]*match.Lines{}, map[redflags.Location]bool{}
 	for _, h := range hits {
 		fmt.Fprintf(sum, "%s\x00%s\x00%s\x00", h.reader, h.Rule, h.File)
 		f := c.e.Files.Get(h.File)
@@ -203,4 +204,18 @@ func fewOf(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 	}
 	return strings.Join(names, ", ")
+}
+
+func (c *collector) role(name string) ledger.Role {
+	if file := c.e.Files.Get(name); file != nil {
+		return file.Role
+	}
+	return ledger.Runtime
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,4 +1,4 @@
-package vet
+package engine
 
 import (
 	"crypto/sha256"
@@ -63,7 +63,7 @@ func (q quoter) snippet(f *redflags.Finding) string {
 // A recorded reading holds this digest: changing how it is made would lapse them all.
 func (q quoter) digest(f *redflags.Finding) string {
 	h := sha256.New()
-	if file := q.e.Files.Get(f.File); file != nil && (f.Line == 0 || f.Rule == "unfollowed" || f.Rule == "manifest-invalid") {
+	if file := q.e.Files.Get(f.File); file != nil && (f.Line == 0 || f.Is(redflags.Unfollowed, redflags.ManifestInvalid)) {
 		h.Write([]byte(file.Raw))
 		h.Write([]byte(file.Text))
 	}

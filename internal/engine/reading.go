@@ -1,4 +1,4 @@
-package vet
+package engine
 
 import (
 	"cmp"
@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
-	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 )
@@ -22,35 +21,18 @@ func (r *Report) Accept(id, reason, by string) error {
 		return problem.New(problem.Misuse, "no finding has the id %s", id).WithHint("vet without --accept to see the ids of what holds")
 	case r.Findings[i].Severity == redflags.Fail:
 		return problem.New(problem.Misuse, "%s is a fail, and nothing lowers a fail", id).WithHint("do not install this candidate")
-	case !Readable(r.Findings[i]) && r.Findings[i].Severity == redflags.Hold:
+	case !policy.Readable(r.Findings[i]) && r.Findings[i].Severity == redflags.Hold:
 		return problem.New(problem.Misuse, "no reading clears %s", r.Findings[i].Rule).WithHint("%s", r.Findings[i].Clears)
 	case strings.TrimSpace(reason) == "":
 		return problem.New(problem.Misuse, "a reading of %s needs a reason", id).WithHint("say why it falls: --accept %s=REASON", id)
 	}
-	r.lower(id, reason, by)
+	if f := &r.Findings[i]; policy.Readable(*f) {
+		if r.evidence != nil {
+			reason = r.evidence.Redactor.Redact(reason)
+		}
+		r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, reason, by))
+	}
 	return nil
-}
-
-// Readable reports whether a finding is a hold that a reading can lower.
-func Readable(f redflags.Finding) bool {
-	return f.Severity == redflags.Hold && f.Rule != "no-sha" && f.Rule != "dirty-tree"
-}
-
-func (r *Report) lower(id, reason, by string) {
-	i := slices.IndexFunc(r.Findings, func(f redflags.Finding) bool { return f.ID == id })
-	f := &r.Findings[i]
-	if f.Severity != redflags.Hold {
-		return
-	}
-	f.Severity, f.Clears = redflags.Conditional, ""
-	reading := Reading{Finding: id, Rule: f.Rule, File: f.File, Role: ledger.Runtime, Reason: reason, By: by}
-	if at, ok := slices.BinarySearchFunc(r.Coverage, f.File, func(row ledger.Row, file string) int { return strings.Compare(row.File, file) }); ok {
-		reading.Role = r.Coverage[at].Role
-	}
-	if e := evidence.Of(r); e != nil {
-		reading.Reason = e.Redactor.Redact(reason)
-	}
-	r.Readings = append(r.Readings, reading)
 }
 
 // Settle derives the verdict, the reasons and the terms from the findings as they now stand.

@@ -1,4 +1,4 @@
-package vet
+package engine
 
 import (
 	"path"

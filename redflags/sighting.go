@@ -3,25 +3,27 @@ package redflags
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
-	"trustwarden/ledger"
+	"trustwarden/internal/surface"
 )
 
 // A sighting is a fact together with the run that led to it.
 type sighting struct {
 	*fact.Fact
 	run *reach.Run
+	e   *evidence.Evidence
 }
 
-func sightings(e *evidence.Evidence) iter.Seq[sighting] {
+func sightings(e *evidence.Evidence, kinds ...fact.Kind) iter.Seq[sighting] {
 	return func(yield func(sighting) bool) {
 		for _, run := range e.Reach.Runs {
 			for i := range run.Facts {
-				if !yield(sighting{&run.Facts[i], run}) {
+				if f := &run.Facts[i]; slices.Contains(kinds, f.Kind) && !yield(sighting{f, run, e}) {
 					return
 				}
 			}
@@ -35,36 +37,34 @@ func (s sighting) inText() bool { return s.run.Kind == reach.Quoted && s.File ==
 // unasked reports whether a hook, mod or monitor does it.
 func (s sighting) unasked() bool { return s.run.Unasked() && !s.Idle }
 
-// flag returns a flag at the fact, weighed as its run is.
-func (s sighting) flag(subject, format string, args ...any) flag {
-	f := flag{file: s.File, line: s.Line, subject: subject, message: fmt.Sprintf(format, args...), role: s.run.Role}
-	if s.inText() {
-		f.stance = s.run.Framing
-	} else if s.run.Kind == reach.Quoted {
-		f.role = ledger.Runtime
+// atLoad reports whether a skill's load-time shell does it.
+func (s sighting) atLoad() bool {
+	return s.run.Entry != nil && s.run.Entry.Kind == surface.LoadShell && !s.Idle
+}
+
+func (s sighting) scope() evidence.Scope { return evidence.ScopeOf(s.run.Role, s.run.Project) }
+
+// flag returns a flag at the fact, in the circumstances of its run.
+func (s sighting) flag(subject, format string, args ...any) Flag {
+	f := Flag{File: s.File, Line: s.Line, Subject: subject, Message: fmt.Sprintf(format, args...)}
+	if f.Scope = s.scope(); s.inText() {
+		f.Framing, f.Sample = s.run.Framing, s.run.Sample
+	}
+	if s.Inferred {
+		f.Confidence = Inferred
 	}
 	if len(s.Chain) > 1 {
 		for _, step := range s.Chain {
-			f.chain = append(f.chain, Location(step))
+			f.Chain = append(f.Chain, Location(step))
 		}
 	}
 	return f
 }
 
-// lesser is flag for what is only a question. Program text in an instruction
-// shows the model how to write the user's code, and so raises none.
-func (s sighting) lesser(subject, format string, args ...any) flag {
-	f := s.flag(subject, format, args...)
-	if s.inText() && (s.run.Sample || s.run.Project) {
-		f.stance = prose.Forbidden
-	}
-	return f
-}
-
-// term raises a conditional rule, unless the code is only quoted to teach or to warn.
-func (s sighting) term(raise raiser, r *Rule, f flag) {
-	if !s.inText() || s.run.Live() {
-		raise(r, f)
+// term raises what a user would agree to, and so not the commands in a guide for contributors.
+func (s sighting) term(raise raiser, f Flag) {
+	if !s.inText() || !s.run.Project {
+		raise(f)
 	}
 }
 
@@ -75,6 +75,8 @@ func (s sighting) actor() string {
 		return "the " + shortName(s.run.Entry.Name) + " hook"
 	case s.unasked():
 		return "the " + string(s.run.Entry.Kind)
+	case s.atLoad():
+		return "load-time shell"
 	case s.inText() && s.run.Framing == prose.Forbidden:
 		return "an example or a warning in the text"
 	case s.inText():

@@ -1,0 +1,100 @@
+// Package engine runs the stages: a candidate and a policy in, a report with its
+// evidence out. Every command calls it, and package vet is its public face.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/home"
+	"trustwarden/internal/policy"
+	"trustwarden/internal/problem"
+	"trustwarden/internal/source"
+	"trustwarden/internal/source/npm"
+	"trustwarden/redflags"
+	"trustwarden/scanners"
+)
+
+// Vet fetches target and examines it under the policy that the options name.
+func Vet(ctx context.Context, target string, opts Options) (*Report, error) {
+	p, err := Prepare(opts)
+	if err != nil {
+		return nil, err
+	}
+	c, err := source.Fetch(ctx, target, SourceOptions(opts))
+	if err != nil {
+		return nil, err
+	}
+	if c.Scratch != "" {
+		opts.KeepScratch(c.Scratch)
+	}
+	return Examine(ctx, c, p, opts)
+}
+
+// Examine runs every stage after the fetch. p takes the place of opts.Policy, and is nil for the default.
+func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Options) (*Report, error) {
+	if len(c.Files) == 0 {
+		return nil, problem.New(problem.Empty, "%s has no files", c.Source)
+	}
+	if err := checkPin(c, opts); err != nil {
+		return nil, err
+	}
+	e := evidence.Gather(ctx, c, opts.Kind, func() string {
+		address, _ := npm.Registry(ctx) // without one, a finding lists the lockfile's hosts
+		return address
+	})
+	r := newReport(c, e)
+	if err := r.consult(ctx, c, e, opts); err != nil {
+		return nil, err
+	}
+	if p != nil {
+		r.Policy, r.Questions = p.Name, true
+	}
+	var automatic map[string]string
+	r.Findings, automatic = policy.Judge(p, e, redflags.Check(e))
+	r.describe(e)
+	r.listUnchecked()
+	for i := range r.Findings {
+		if f := &r.Findings[i]; automatic[f.ID] != "" && policy.Readable(*f) {
+			r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, automatic[f.ID], "trustwarden"))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(opts.Accept)) {
+		if err := r.Accept(id, opts.Accept[id], "user"); err != nil {
+			return nil, err
+		}
+	}
+	r.Settle()
+	return r, ctx.Err()
+}
+
+// checkPin makes sure that what was fetched is what the caller expects.
+func checkPin(c *source.Candidate, opts Options) error {
+	const shortest = 7
+	want, have := strings.ToLower(strings.TrimPrefix(opts.SHA, "sha256:")), strings.TrimPrefix(c.SHA, "sha256:")
+	switch {
+	case want == "" && len(opts.Accept) > 0:
+		return problem.New(problem.Misuse, "--accept needs --sha, so that a reading cannot drift onto other content").
+			WithHint("add --sha %s", cmp.Or(c.SHA, "and the commit that you read"))
+	case want == "":
+		return nil
+	case len(want) < shortest || len(opts.Accept) > 0 && len(want) < len(have) && strings.HasPrefix(have, want):
+		return problem.New(problem.Misuse, "--sha %s is too short to name one commit", opts.SHA).WithHint("give the whole hash")
+	case !strings.HasPrefix(have, want):
+		return problem.New(problem.Misuse, "%s is at %s, not at %s", c.Source, cmp.Or(c.SHA, "no commit"), opts.SHA).
+			WithHint("to vet that commit, add --ref %s", opts.SHA)
+	}
+	return nil
+}
+
+func newReport(c *source.Candidate, e *evidence.Evidence) *Report {
+	return &Report{
+		Schema: Schema, Mode: "vet", Kind: e.Kind, Name: e.Redactor.Redact(e.Name), Source: c.Source, SHA: c.SHA, Tree: c.Tree,
+		Policy: policy.Strict, Version: home.Version(), Licence: e.Licence.ID, Origin: installOrigin(c, e),
+		Scanners: []scanners.Result{}, Readings: []policy.Reading{}, Unchecked: []string{}, evidence: e,
+	}
+}

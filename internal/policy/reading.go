@@ -1,0 +1,55 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/ledger"
+	"trustwarden/redflags"
+)
+
+// A Reading lowers one finding from hold to conditional, and says why.
+type Reading struct {
+	Finding string      `json:"finding"` // its id
+	Rule    string      `json:"rule"`
+	File    string      `json:"file"`
+	Role    ledger.Role `json:"role"`
+	Reason  string      `json:"reason"`
+	By      string      `json:"by"` // "trustwarden", "user" or "record"
+}
+
+// Readable reports whether a finding is a hold that a reading can lower.
+func Readable(f redflags.Finding) bool {
+	return f.Severity == redflags.Hold && !f.Is(redflags.NoSHA, redflags.DirtyTree)
+}
+
+// Lower makes a reading of f, which must be readable. rows, in order of path, give its file's role.
+func Lower(f *redflags.Finding, rows []ledger.Row, reason, by string) Reading {
+	f.Severity, f.Clears = redflags.Conditional, ""
+	return Reading{Finding: f.ID, Rule: f.Rule, File: f.File, Role: RoleIn(rows, f.File), Reason: reason, By: by}
+}
+
+// RoleIn returns the role of a file among rows, which are in order of path. What has no row counts as running.
+func RoleIn(rows []ledger.Row, file string) ledger.Role {
+	if at, ok := slices.BinarySearchFunc(rows, file, func(row ledger.Row, file string) int { return strings.Compare(row.File, file) }); ok {
+		return rows[at].Role
+	}
+	return ledger.Runtime
+}
+
+// Uncalibrated weighs the flag of a reviewer whose answers nobody has checked: it may ask, but not block.
+func Uncalibrated(f *redflags.Finding) {
+	f.Severity, f.Message = redflags.Conditional, f.Message+"; it is not calibrated, so a person must check"
+}
+
+// Confirm applies a person's verdict on a pin. It answers the open questions, and
+// a pass sets the reviewer aside, but never one of our own findings.
+func Confirm(findings []redflags.Finding, pass bool) {
+	for i := range findings {
+		if f := &findings[i]; f.Is(redflags.ReviewerFlag) && pass {
+			f.Severity, f.Message = redflags.Note, "the reviewer raises "+f.Subject+", and a person has overruled it"
+		} else if f.Is(redflags.NeedsReview) {
+			f.Severity = redflags.Note
+		}
+	}
+}
