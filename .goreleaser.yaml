@@ -8,6 +8,7 @@ builds:
     goarch: [amd64, arm64]
     # With no path and no clock in it, one commit always gives the same binary.
     flags: [-trimpath]
+    tags: [urfave_cli_no_docs] # a Markdown renderer that would only slow each start
     mod_timestamp: "{{ .CommitTimestamp }}"
     ldflags: ["-s -w -X trustwarden/internal/home.release={{ .Version }}"]
 
