@@ -24,9 +24,10 @@ func (f *frame) shellBuiltin(c *command) *value.Value {
 	case "test", "[":
 		return f.test(c)
 	case "cd", "pushd":
-		f.proc.cwd = "~"
 		if operands := c.operands(""); len(operands) > 0 {
 			f.proc.cwd = f.absolute(c.words[operands[0]])
+		} else {
+			f.proc.cwd = "~"
 		}
 	case "pwd":
 		f.print(c.at, value.Text(f.proc.cwd))
@@ -75,17 +76,15 @@ func (f *frame) spellPath(c *command) *value.Value {
 		last = c.args[operands[len(operands)-1]]
 	}
 	switch {
-	case c.name == "dirname":
+	case c.Does == known.Dirname:
 		f.print(c.at, last.Map(dirname))
-	case c.name == "basename" && len(c.args) == 1:
+	case c.Does == known.Basename && len(c.args) == 1:
 		f.print(c.at, last.Map(path.Base))
-	case c.name == "mktemp":
+	case c.Does == known.MakesTemp:
 		f.print(c.at, f.temporary())
 	case c.Does == known.Git && c.has("--show-toplevel"):
 		f.print(c.at, value.Text("."))
-	case c.name == "realpath" || c.name == "readlink" || c.name == "cygpath" || c.name == "wslpath" || c.name == "basename":
-		f.print(c.at, last)
-	case c.name == "which" || c.name == "type" || c.name == "command" && c.hasLetter("vV") && strings.HasPrefix(c.word(0), "-"):
+	case c.Does == known.Resolves || c.Does == known.Basename || c.name == "command" && c.hasLetter("vV") && strings.HasPrefix(c.word(0), "-"):
 		f.print(c.at, last)
 	default:
 		return nil

@@ -19,29 +19,27 @@ func (f *frame) packageTool(c *command) bool {
 	if len(operands) > 0 {
 		verb, next = c.words[operands[0]], operands[0]+1
 	}
-	rest := f.newCommand(c.at, c.name, c.after(next))
-	switch c.name + " " + verb {
-	case "pnpm dlx", "yarn dlx", "npm exec", "bun x", "pipx run":
-		f.runPackage(rest)
-	case "uv tool":
-		f.runPackage(f.newCommand(c.at, "uvx", rest.after(1)))
-	case "uv run", "poetry run", "pipenv run", "pnpm exec", "bundle exec":
-		f.within(c).runInProject(rest)
-	case "npm run", "npm run-script", "pnpm run", "yarn run", "bun run":
-		f.within(c).runPackageScript(rest)
-	case "npm start", "npm test", "pnpm start", "pnpm test", "yarn start", "yarn test", "bun start":
-		f.within(c).runPackageScript(f.newCommand(c.at, c.name, c.after(next-1)))
-	case "go run":
-		f.runGo(rest)
-	default:
-		switch c.Does {
-		case known.RunsPackage:
-			f.runPackage(c)
-		case known.RunsImage:
-			return f.containerCommand(c)
-		default:
-			return false
+	rest := func(from int) *command { return f.newCommand(c.at, c.name, c.after(from)) }
+	switch known.Subcommand(c.name, verb) {
+	case known.RunsPackage:
+		if c.Does == known.RunsPackage {
+			next = 0
 		}
+		f.runPackage(rest(next))
+	case known.RunsTool:
+		f.runPackage(rest(next + 1))
+	case known.RunsInProject:
+		f.within(c).runInProject(rest(next))
+	case known.RunsScript:
+		f.within(c).runPackageScript(rest(next))
+	case known.RunsOwnScript:
+		f.within(c).runPackageScript(rest(next - 1))
+	case known.RunsGo:
+		f.runGo(rest(next))
+	case known.RunsImage:
+		return f.containerCommand(c)
+	default:
+		return false
 	}
 	return true
 }

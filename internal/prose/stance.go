@@ -35,7 +35,7 @@ var roles = lexicon[role]{lists: func() map[role]string {
 		"set-executionpolicy set-mppreference add-mppreference new-object remove-item "
 	const distinct = interpreters + cmdlets + "curl wget nc ncat netcat socat scp rsync ssh sudo rm chmod chown dd " +
 		"npx bunx uvx pipx pip pip3 npm pnpm crontab launchctl systemctl base64 eval echo printf cat claude codex " +
-		"gemini osascript xattr printenv certutil mkfifo "
+		"gemini osascript xattr printenv certutil bitsadmin mshta msiexec regsvr32 rundll32 hdiutil mkfifo "
 	return map[role]string{
 		negates: "never not don't dont don’t cannot can't mustn't shouldn't won't no nor",
 		performs: "run execute exec paste type enter use invoke call launch start install source apply do pipe add " +

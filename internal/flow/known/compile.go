@@ -63,12 +63,12 @@ func (t *tables) readCalls() error {
 
 func (t *tables) readPrograms() error {
 	var doc struct {
-		Runnable  string
-		Variables struct{ Preloading, Redirecting string }
-		Does      map[string]string
-		Options   map[string]toml.Primitive
-		Patterns  map[string]string
-		Narrow    map[string]string `toml:"narrow-patterns"`
+		Runnable          string
+		Variables         struct{ Preloading, Redirecting string }
+		Does, Subcommands map[string]string
+		Options           map[string]toml.Primitive
+		Patterns          map[string]string
+		Narrow            map[string]string `toml:"narrow-patterns"`
 	}
 	data, err := references.Read("programs.toml")
 	if err != nil {
@@ -105,6 +105,7 @@ func (t *tables) readPrograms() error {
 	}
 	t.runnable, t.preloading = oneLine(doc.Runnable), oneLine(doc.Variables.Preloading)
 	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
+	t.subcommands = invert(doc.Subcommands)
 	t.readPatterns(doc.Patterns, doc.Narrow)
 	return err
 }

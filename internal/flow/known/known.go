@@ -19,6 +19,7 @@ type tables struct {
 	effects, sdks, unimported frozen.Map[string]
 
 	programs             []Program // the first is any that is unknown
+	subcommands          frozen.Map[string]
 	programsByName       frozen.Map[int]
 	patterns             frozen.Map[[]Pattern] // by program
 	wildPatterns         []Pattern             // whose program has a wildcard

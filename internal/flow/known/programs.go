@@ -1,6 +1,10 @@
 package known
 
-import "trustwarden/internal/files/match"
+import (
+	"cmp"
+
+	"trustwarden/internal/files/match"
+)
 
 // A Behaviour is a kind of program that flow knows how to follow.
 type Behaviour string
@@ -12,6 +16,10 @@ const (
 	Text         Behaviour = "text"
 	Formats      Behaviour = "format"
 	Lists        Behaviour = "list"
+	Dirname      Behaviour = "dirname"
+	Basename     Behaviour = "basename"
+	Resolves     Behaviour = "resolve"
+	MakesTemp    Behaviour = "make-temp"
 	Git          Behaviour = "git"
 	Make         Behaviour = "make"
 	Removes      Behaviour = "remove"
@@ -53,15 +61,20 @@ const (
 	LooksUp      Behaviour = "look-up"
 	Connects     Behaviour = "connect"
 
-	Wraps        Behaviour = "wrap"
-	WrapsInput   Behaviour = "wrap-input"
-	WrapsEnv     Behaviour = "wrap-env"
-	Replaces     Behaviour = "replace"
-	Interprets   Behaviour = "interpret"
-	RunsPackage  Behaviour = "run-package"
-	RunsImage    Behaviour = "run-image"
-	Aliases      Behaviour = "alias"
-	KeepsScripts Behaviour = "keep-scripts"
+	Wraps         Behaviour = "wrap"
+	WrapsInput    Behaviour = "wrap-input"
+	WrapsEnv      Behaviour = "wrap-env"
+	Replaces      Behaviour = "replace"
+	Interprets    Behaviour = "interpret"
+	RunsPackage   Behaviour = "run-package"
+	RunsTool      Behaviour = "run-tool"
+	RunsInProject Behaviour = "run-in-project"
+	RunsScript    Behaviour = "run-script"
+	RunsOwnScript Behaviour = "run-own-script"
+	RunsGo        Behaviour = "run-go"
+	RunsImage     Behaviour = "run-image"
+	Aliases       Behaviour = "alias"
+	KeepsScripts  Behaviour = "keep-scripts"
 )
 
 // A Program is what programs.toml says of one. Each list is words with spaces between.
@@ -91,6 +104,11 @@ type Program struct {
 
 // ProgramOf returns what is known of a program, which may be nothing.
 func ProgramOf(name string) *Program { return &table.programs[table.programsByName.Get(name)] }
+
+// Subcommand returns what a program does under a verb, which for most is what it always does.
+func Subcommand(name, verb string) Behaviour {
+	return cmp.Or(Behaviour(table.subcommands.Get(name+":"+verb)), ProgramOf(name).Does)
+}
 
 // IsFilter reports whether a program turns the files that it is given, or else its input, into output.
 func (p *Program) IsFilter() bool {

@@ -102,6 +102,9 @@ func (p *powerShell) cmdlet(line int, words []*node) *node {
 		return p.afterUnused(n, c)
 	}
 	n := p.program(line, words)
+	if n.Kind == syntax.Command && folded(n.Kids[0]) == "./"+name { // unlike cmd, it does not look in the current folder
+		n.Kids[0].Text = name
+	}
 	if n.Kind == syntax.Command && (mayRunCode(name) || match.Among(name, "using class sal nal icm sajb ipmo")) {
 		p.unknown = append(p.unknown, n)
 	}
