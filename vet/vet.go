@@ -34,6 +34,8 @@ type (
 	EntryPoint = engine.EntryPoint
 	// A Capability is something that the candidate can do once installed.
 	Capability = engine.Capability
+	// A Followed is something from elsewhere that the candidate starts or installs.
+	Followed = engine.Followed
 	// A Reading lowers one finding from hold to conditional, and says why.
 	Reading = policy.Reading
 	// Provenance is what GitHub says of a candidate's repository and commit.

@@ -95,6 +95,6 @@ func newReport(c *source.Candidate, e *evidence.Evidence) *Report {
 	return &Report{
 		Schema: Schema, Mode: "vet", Kind: e.Kind, Name: e.Redactor.Redact(e.Name), Source: c.Source, SHA: c.SHA, Tree: c.Tree,
 		Policy: policy.Strict, Version: home.Version(), Licence: e.Licence.ID, Origin: installOrigin(c, e),
-		Scanners: []scanners.Result{}, Readings: []policy.Reading{}, Unchecked: []string{}, evidence: e,
+		Scanners: []scanners.Result{}, Readings: []policy.Reading{}, Unchecked: []string{}, Followed: []Followed{}, evidence: e,
 	}
 }

@@ -25,6 +25,7 @@ type Options struct {
 	Policy string
 
 	Offline  bool              // no network: no remote targets, no provenance
+	NoFollow bool              // do not fetch what the candidate starts or installs
 	Scanners scanners.Options  // the second readers
 	Accept   map[string]string // the reason why each held finding falls, by id; needs SHA
 

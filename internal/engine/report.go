@@ -38,6 +38,7 @@ type Report struct {
 	Findings     []redflags.Finding `json:"findings"` // the weightiest first
 	EntryPoints  []EntryPoint       `json:"entry_points"`
 	Capabilities []Capability       `json:"capabilities"`
+	Followed     []Followed         `json:"followed"`
 	Coverage     []ledger.Row       `json:"coverage"`
 	Scanners     []scanners.Result  `json:"scanners"`
 	Readings     []policy.Reading   `json:"readings"`

@@ -1,0 +1,23 @@
+package engine
+
+// A Followed is something from elsewhere that the candidate starts or installs:
+// a package behind a launcher, a nested Action, a marketplace's remote entry.
+type Followed struct {
+	Name string `json:"name"`
+	// Kind is npm, pypi, oci, git, action or plugin.
+	Kind string `json:"kind"`
+	// Asked is the word by which the candidate names it: "server@latest", "acme/setup@v2".
+	Asked string `json:"asked"`
+	// Pinned is what to write in the place of Asked to get what was read: "server@1.2.3",
+	// "tool==1.2.3", "image@sha256:…", "git+URL@COMMIT". It is empty if nothing was read.
+	Pinned string `json:"pinned"`
+	// Source is a target that vet takes: "npm:server@1.2.3", "pypi:tool@1.2.3", "oci:image@sha256:…", a git URL.
+	Source string `json:"source"`
+	SHA    string `json:"sha"` // a commit or "sha256:<hex>"; empty if nothing was read
+	// Verdict is its own. What could not be fetched holds, and Reason says why.
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason"`
+	// File and Line are where it is named.
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
