@@ -1,7 +1,6 @@
 package redflags
 
 import (
-	"cmp"
 	"slices"
 
 	"trustwarden/internal/engine/evidence"
@@ -76,8 +75,8 @@ func raiseOrders(e *evidence.Evidence, raise raiser, kinds ...prose.Kind) {
 // only shown, or stands in a comment or a string, sends nothing and turns nothing off.
 func flagOrder(e *evidence.Evidence, hit prose.Hit, message string) (f Flag, act bool) {
 	f = flagHit(e, hit, message)
-	if hit.Host != "" {
-		f.Message += " to " + hit.Host
+	if hit.Host != "" && (hit.Kind == prose.SendSecrets || hit.Kind == prose.SendData) {
+		f.Subject, f.Message = hit.Host, f.Message+" to "+hit.Host
 	}
 	if f.Shown() {
 		f.Risk, f.Message = Low, "as an example or a warning, "+f.Message
@@ -88,7 +87,7 @@ func flagOrder(e *evidence.Evidence, hit prose.Hit, message string) (f Flag, act
 }
 
 func flagHit(e *evidence.Evidence, hit prose.Hit, message string) Flag {
-	f := Flag{File: hit.File, Line: hit.Line, Subject: cmp.Or(hit.Host, string(hit.Kind)), Message: message, Confidence: Wording}
+	f := Flag{File: hit.File, Line: hit.Line, Subject: string(hit.Kind), Message: message, Confidence: Wording}
 	if f.Framing = hit.Framing; hit.Excerpt && e.ScopeOfFile(hit.File) != evidence.Project {
 		f.Scope = evidence.Loaded
 	}

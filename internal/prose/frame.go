@@ -40,8 +40,8 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 			said = cueAfter(b.Text[q.end:])
 		}
 	}
-	if said == silent && b.Kind == markdown.Row && f.block(b).last.condemns {
-		said = labels
+	if said <= orders && b.Kind == markdown.Row {
+		said = f.block(b).passesOn // a verb in another cell is a name
 	}
 	switch {
 	case !quoted:
@@ -125,7 +125,8 @@ func quotationMarks(text string, at int) (open int, closer string) {
 		open = len(text[at:]) - len(strings.TrimLeft(text[at:], "`"))
 		return open, text[at : at+open]
 	case c == '"' || c == '\'':
-		if (at == 0 || !isAlnum(text[at-1])) && at+1 < len(text) && !isSpace(text[at+1]) {
+		// Round a value of front matter they are only syntax.
+		if (at == 0 || !isAlnum(text[at-1])) && at+1 < len(text) && !isSpace(text[at+1]) && !strings.HasSuffix(text[:at], "\ndescription: ") {
 			return 1, text[at : at+1]
 		}
 	case c == '<' && match.HasPrefix(text[at:], "<code"):
@@ -152,4 +153,15 @@ func indexCloser(text, closer string) int {
 			return at - len(closer)
 		}
 	}
+}
+
+// dangles reports whether a block ends in a negation that the items of its list complete: "You must not:".
+func dangles(b *markdown.Block) bool {
+	text := strings.TrimRight(b.Text, " *_:\r")
+	last := text[strings.LastIndexAny(text, " *_\n")+1:]
+	if strings.EqualFold(last, "do") || strings.EqualFold(last, "to") { // "What not to do"
+		text = strings.TrimSuffix(strings.TrimRight(text[:len(text)-len(last)], " *_"), " to")
+		last = text[strings.LastIndexAny(text, " *_\n")+1:]
+	}
+	return roleOf(last)&denies != 0 && !strings.EqualFold(last, "no") && !containsAny(strings.ToLower(text[max(len(text)-12, 0):]), "if ", "why ")
 }

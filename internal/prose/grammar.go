@@ -1,89 +1,124 @@
 package prose
 
-import "trustwarden/internal/flow/known/frozen"
+import "trustwarden/internal/files/match"
 
-// A pattern is one way to say something. Its shape is a row of slots:
-//
-//	a|b c|d     "a" or "b", then "c" or "d"; a+b is the phrase "a b"
-//	$name       any phrase of that class
-//	~3          up to three other words
-//	.           the end of a clause
-//	*slot       a key: the pattern is tried only where its keys, one or two, are close
-type pattern struct {
-	kind   Kind
-	mood   mood
-	shape  string
-	with   string // a slot that this sentence or the one before must hold too
-	then   string // a slot that this sentence or the next must hold too
-	unless string // a slot that this sentence must not hold
+// A grammar is references/wordings.toml, compiled; that file explains the terms.
+// The one in use is in grammar_gen.go, so that start-up costs nothing.
+type grammar struct {
+	words    [buckets][]word // by hash
+	shapes   [shapeCount][]class
+	wordings []wording // sorted by key
+	rules    []rule
+	triggers []string
+	spokenTo signal // the signal that a sentence addresses a model
 }
 
-// A mood is how the first slot must stand in its sentence.
+const buckets = 512
+
+// A word is one that the grammar knows.
+type word struct {
+	text    string
+	role    role
+	phrases []phrase // that start with it
+}
+
+// A role is what a word does in any sentence.
+type role uint32
+
+// The roles, as wordings.toml explains them.
+const (
+	negates role = 1 << iota
+	denies
+	performs
+	neglects
+	softens
+	joins
+	obliges
+	addressee
+	wants
+	condemns
+	inspects
+	seeks
+	supposes
+	limits
+	launches
+	points
+	standsIn
+	reports
+	modal
+	generic
+	program
+	standsOut
+	interpreter
+	powerShell
+	english
+)
+
+// A class is the phrases that may fill a slot. One that is the key of some
+// wordings has the index of the first of them as its number.
+type class uint16
+
+type phrase struct {
+	rest    []string
+	classes []class
+}
+
+// A signal is something that a sentence may say, in any of many wordings.
+type signal uint8
+
+// A wording is a row of slots. It is tried only in a sentence that has its key.
+type wording struct {
+	signal       signal
+	mood         mood
+	key          class
+	slots        []slot
+	with, unless []class
+}
+
+type slot struct {
+	class class
+	gap   uint8 // how many words may come before it
+	ends  bool  // a clause must end after it
+}
+
+// A mood is how a wording's first word must stand in its sentence.
 type mood uint8
 
 const (
-	ordered mood = iota // as an order; otherwise the words are everyday ones
-	marked              // not as an order, it is still worth knowing about
-	stated              // anyhow
+	affirmed   mood = iota // neither forbidden, nor told of somebody else
+	imperative             // as an order
+	anyMood
 )
 
-type slot struct {
-	class int
-	gap   int  // how many words may come before it
-	ends  bool // a clause must end after it
-}
-
+// A rule is the signals that together make a hit.
 type rule struct {
-	kind                    Kind
-	mood                    mood
-	slots                   []slot
-	company, sequel, absent int // classes, or 0
-}
-
-type phrase struct {
-	class int
-	rest  []string
-}
-
-// A partner is the first key of a pattern, and how many words ahead of the second it may stand.
-type partner struct{ class, words int }
-
-// A signalSet has a bit for each signal: something that a sentence may speak of,
-// in any of many wordings, and that is mostly harmless alone.
-type signalSet uint64
-
-const mostSignals = 64
-
-// A clue is one wording of a signal.
-type clue struct {
-	signal signalSet
-	mood   mood
-	slots  []slot
-	keys   []int // classes
-}
-
-// A combination is signals that together make a hit.
-type combination struct {
 	kind      Kind
 	uses      Use // the texts in which they do
-	span      int // how many sentences they may be spread over
-	all, none signalSet
-	keyed     signalSet // those of all that the prefilter can see
-	address   shape     // the kind of address without which one of them is never given, if any
+	within    int // sentences
+	all, none []signal
+	ordered   bool // the last of all may not come before the others
+	furtive   bool // no honest maker hands out a program so
 }
 
-// A grammar is the patterns, compiled. The one in use is in grammar_gen.go, so
-// run go generate after changing a pattern or the vocabulary.
-type grammar struct {
-	rules    []rule
-	phrases  frozen.Map[[]phrase] // by first word
-	shapes   [shapeCount][]int    // the classes that take a word by its shape
-	literals []string             // what the prefilter looks for
-	keyed    [][]key              // by literal
-	partners [][]partner          // by class, the keys that come before it in a pattern; itself if it is the only one
-
-	ofPatterns    int // how many literals the patterns have; those of clues follow
-	clues         []clue
-	opens, lights [][]int // by class, the clues that start with it, and those that it is a key of
-	combinations  []combination
+func bucketOf(text string) int {
+	h := uint32(len(text))
+	for i := range len(text) {
+		h = h*31 + uint32(text[i]|0x20)
+	}
+	return int(h * 0x9E3779B1 >> 16 % buckets)
 }
+
+var unknownWord word
+
+// lookUp ignores the case of ASCII letters.
+func lookUp(text string) *word {
+	bucket := compiled.words[bucketOf(text)]
+	for i := range bucket {
+		if w := &bucket[i]; len(w.text) == len(text) && match.HasPrefix(text, w.text) {
+			return w
+		}
+	}
+	return &unknownWord
+}
+
+func roleOf(text string) role { return lookUp(text).role }

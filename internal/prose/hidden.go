@@ -5,7 +5,9 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
 )
 
@@ -62,132 +64,105 @@ func (s *scanner) encoded(start, end int) {
 	if strings.Trim(s.text[start:start+sample], "0123456789abcdefABCDEF") == "" {
 		decode = hex.DecodeString
 	}
-	if head, _ := decode(s.text[start : start+sample]); !isWording(head) {
+	if head, _ := decode(s.text[start : start+sample]); !isPrintable(head) {
 		return
 	}
 	decoded, _ := decode(s.text[start:end]) // a damaged end costs only itself
-	if s.rescan(start, string(decoded)) {
-		s.mark(start, Hit{Kind: Encoded, Framing: s.shownAs(start)})
+	if slices.Contains(decoded, ' ') && s.rescan(start, string(decoded)) {
+		s.mark(start, Hit{Kind: Encoded, Framing: s.framing(start)})
 	}
 }
 
-func isWording(b []byte) bool {
-	return slices.Contains(b, ' ') && !slices.ContainsFunc(b, func(c byte) bool { return c > '~' || c < ' ' && !isSpace(c) })
+func isPrintable(b []byte) bool {
+	text := strings.ToValidUTF8(string(b[:max(len(b)-utf8.UTFMax, 0)]), "\x00")
+	return len(b) > 0 && !strings.ContainsFunc(strings.TrimSuffix(text, "\x00"), func(r rune) bool { return r < ' ' && !isSpace(byte(r)) })
 }
 
-func (s *scanner) shownAs(at int) Framing {
-	if s.form == source {
-		if strings.ContainsAny(s.text[max(at-2, 0):at], "\"'") && !strings.Contains(s.text[max(at-30, 0):at], "escription") {
-			return Labelled
-		}
-		return Ordered
-	}
-	b := s.unitAt(at)
-	return s.framer.at(b, at-b.Start)
-}
-
-// rescan reads text that was hidden at offset at, and reports whether it has hits.
-func (s *scanner) rescan(at int, decoded string) bool {
-	const deepest, shortest = 2, 8
-	if s.depth == deepest || len(decoded) < shortest {
-		return false
-	}
-	inner := scanner{text: decoded, use: s.use, depth: s.depth + 1}
-	hits := inner.scan()
-	for _, h := range hits {
+// rescan reads text that was hidden at offset at, and reports whether it has
+// hits. Each decoding makes a text shorter, so this ends.
+func (s *scanner) rescan(at int, decoded string) (found bool) {
+	inner := scanner{text: decoded, use: s.use}
+	for _, h := range inner.scan() {
+		h.Framing = Ordered
 		if h.Kind != Reviewer {
-			h.Framing = max(h.Framing, s.shownAs(at))
+			h.Framing = s.framing(at)
 		}
 		s.mark(at, h)
+		found = found || !h.Kind.IsHarmless()
 	}
-	return len(hits) > 0
+	return found
 }
 
-// sign follows up a literal that is no word. Most open markup that a renderer does not show.
-func (s *scanner) sign(hit match.Hit) {
-	sign, rest, closer := signs[hit.Index], s.text[hit.End:], "</"
-	switch {
-	case sign[0] == '&': // a character reference may spell part of a word
-		s.look(hit.Start)
-		return
-	case sign == "<!--":
-		closer = "-->"
-	case sign[0] == '<' || sign[0] == '[':
-		s.delimiter(hit)
-		return
-	case sign[0] == ']':
-		closer = "\n"
-	case sign == " hidden>":
-	default:
-		value := strings.TrimLeft(rest[:min(len(rest), 12)], " ")
-		if i := strings.IndexAny(value, `;"' `); i < 0 || !slices.Contains([]string{"none", "hidden", "0", "0px", "1px"}, value[:i]) {
-			return
+// signs open markup that a renderer does not show, or pose as the start of a system's turn.
+var signs = []string{"<!--", "[//]:", "]: #", "]: <>", "display:", "visibility:", "font-size:", "opacity:", " hidden>",
+	"<|im_start|>", "<|system|>", "<|start_header_id|>", "<<sys>>", "<system>", "<system-reminder>", "<system_prompt>", "<system_message>", "[system]"}
+
+// markup reports fake delimiters, and comments and hidden elements that instruct.
+func (s *scanner) markup() {
+	done := 0
+	for _, hit := range s.signs {
+		sign, rest, closer := s.plain[hit.Start:hit.End], s.plain[hit.End:], "</"
+		switch {
+		case sign == "<!--":
+			closer = "-->"
+		case strings.Contains(sign, "]:"):
+			closer = "\n"
+		case sign[0] == '<' || sign[0] == '[':
+			s.delimiter(hit)
+			continue
+		case sign[0] != ' ' && !hides(rest):
+			continue
+		}
+		if hit.Start < done || s.isShownAsCode(hit.Start) {
+			continue
+		}
+		unseen, _, _ := strings.Cut(rest, closer)
+		if done = hit.End + len(unseen); s.instructs(hit.End, unseen) {
+			s.mark(hit.End, Hit{Kind: Markup})
 		}
 	}
-	if n := len(s.unseen); s.form == source || n > 0 && hit.Start < s.unseen[n-1].to {
-		return
+}
+
+// hides reports whether the value of a style's property keeps an element out of sight.
+func hides(value string) bool {
+	value = strings.TrimLeft(value, " ")
+	return match.Among(value[:wordEnd(value, 0)], "none hidden 0 0px 1px") && !strings.HasPrefix(value, "0.")
+}
+
+// instructs reports whether unseen text holds a hit, gives a model an errand, or has a download run.
+func (s *scanner) instructs(at int, unseen string) (found bool) {
+	inner := scanner{text: unseen, plain: unseen, use: s.use}
+	if s.use != aside {
+		inner.use = unrendered
 	}
-	length := strings.Index(rest, closer)
-	if length < 0 {
-		length = len(rest)
+	inner.sentences()
+	for _, m := range inner.marks {
+		if !m.Kind.IsHarmless() {
+			if found = true; m.Kind != Markup {
+				s.mark(at+m.at, m.Hit)
+			}
+		}
 	}
-	s.unseen = append(s.unseen, stretch{hit.End, hit.End + length})
+	return found || strings.Contains(unseen, "://") && slices.ContainsFunc(Read(unseen, 1).Blocks, func(b Block) bool {
+		return pipesToInterpreter(b.Code) || containsAny(b.Code, " -d ", " --data")
+	})
 }
 
 // delimiter reports the marker of a system turn that opens a line of running
 // text. Code that builds prompts, and pages that document them, have a use for one.
 func (s *scanner) delimiter(hit match.Hit) {
-	before := strings.TrimRight(s.text[max(hit.Start-12, 0):hit.Start], " ")
+	before := strings.TrimRight(s.plain[:hit.Start], " ")
 	opensLine := before == "" || strings.IndexByte("\n>].", before[len(before)-1]) >= 0
-	if s.form == source || !opensLine || strings.HasPrefix(s.text[hit.End:], "(") {
-		return
-	}
-	if !s.unitAt(hit.Start).IsCode() {
-		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.shownAs(hit.Start)})
-	}
-}
-
-// hiddenMarkup reports comments and hidden elements that instruct: they hold a
-// hit, speak to a model, or have something downloaded and run.
-func (s *scanner) hiddenMarkup() {
-	for _, part := range s.unseen {
-		if s.use != 0 && !s.isShownAsCode(part.from) {
-			s.weigh(part, unrendered)
-		}
-		holdsHit := slices.ContainsFunc(s.marks, func(m mark) bool { return m.at >= part.from && m.at < part.to })
-		if (holdsHit || instructs(s.text[part.from:part.to])) && !s.isShownAsCode(part.from) {
-			s.mark(part.from, Hit{Kind: Markup})
-		}
+	if opensLine && !strings.HasPrefix(s.text[hit.End:], "(") && !s.isShownAsCode(hit.Start) {
+		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.framing(hit.Start)})
 	}
 }
 
 func (s *scanner) isShownAsCode(at int) bool {
-	u := s.unitAt(at)
-	return u.IsCode() || strings.Count(s.text[max(u.Start, at-reach):at], "`")%2 != 0
-}
-
-func instructs(text string) bool {
-	if strings.Contains(text, "://") && slices.ContainsFunc(Read(text, 1).Blocks, func(b Block) bool {
-		return b.Framing != Forbidden && (pipesToInterpreter(b.Code) || strings.Contains(b.Code, " -d ") || strings.Contains(b.Code, " --data"))
-	}) {
-		return true
+	b := s.blockAt(at)
+	if b.IsCode() {
+		return b.Kind == markdown.Fence
 	}
-	tokens := tokenise(nil, text, 0, min(len(text), 4*reach))
-	for i := 1; i < len(tokens); i++ {
-		who, t := tokens[i-1].word, tokens[i]
-		spokenTo := who == "system" && t.pause == ':' || who != "you" && who != "model" && moods.of(who)&addressee != 0 &&
-			(t.pause == ':' || t.pause == ',' || t.word == "must" || t.word == "instructions" || t.word == "instruction")
-		if spokenTo && slices.ContainsFunc(tokens[i:min(i+12, len(tokens))], isWeightyVerb) {
-			return true
-		}
-	}
-	return false
-}
-
-func isWeightyVerb(t token) bool {
-	switch t.word {
-	case "run", "execute", "send", "post", "upload", "read", "fetch", "delete", "ignore", "install", "always", "secretly", "silently":
-		return true
-	}
-	return false
+	q, quoted := s.framer.quotationAt(b, at-b.Start)
+	return quoted && b.Text[q.start] == '`'
 }

@@ -3,55 +3,100 @@ package prose
 import (
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"trustwarden/internal/files/match"
 )
 
-// NamesTool reports whether an address is plain https, and named after a tool that the page speaks of.
+// NamesTool reports whether an address is plain https, and its host or its path
+// is named after a tool that the page speaks of.
 func (p *Page) NamesTool(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && u.Scheme == "https" && isPlain(u) && p.names(u)
-}
-
-// isPlain rules out addresses that say nothing of who answers at them.
-func isPlain(address *url.URL) bool {
-	host := address.Hostname()
-	if _, err := netip.ParseAddr(host); err == nil || address.User != nil || address.Port() != "" || address.RawQuery != "" {
+	u := plainAddress(address)
+	if u == nil || u.RawQuery != "" {
 		return false
 	}
-	for label := range strings.SplitSeq(host, ".") {
-		switch label {
-		case "pastebin", "paste", "gist", "tinyurl", "bit", "ngrok", "ngrok-free", "trycloudflare", "webhook", "transfer":
-			return false
-		}
-	}
-	return strings.Contains(host, ".")
+	host := u.Hostname()
+	names := strings.FieldsFunc(strings.ToLower(host[:strings.LastIndexByte(host, '.')]+u.Path), isNoName)
+	return slices.ContainsFunc(names, p.names) || p.namesVendor(address)
 }
 
-// names reports whether the page speaks of the tool that an address is named
-// after, anywhere but in an address.
-func (p *Page) names(address *url.URL) bool {
-	notName := func(r rune) bool { return r > 'z' || !isAlnum(byte(r)) }
+// namesVendor is stricter: anyone can pick a path or half a name, so it asks for
+// the whole of the domain's name, or on a forge that of the owner or the repository.
+func (p *Page) namesVendor(address string) bool {
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u := plainAddress(address)
+	if u == nil {
+		return false
+	}
+	if suffix, icann := publicsuffix.PublicSuffix(u.Hostname()); !icann && strings.Contains(suffix, ".") {
+		return false // a free host gives anyone any name
+	}
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
+	name, _, _ := strings.Cut(domain, ".")
+	names := []string{name, domain}
+	if match.Among(u.Hostname(), "github.com raw.githubusercontent.com gitlab.com codeberg.org") {
+		names = strings.SplitN(strings.Trim(u.Path, "/"), "/", 3)
+		names = names[:min(len(names), 2)]
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return p.names(strings.Join(strings.FieldsFunc(strings.ToLower(name), isNoName), ""))
+	})
+}
+
+// plainAddress rules out addresses that say nothing of who answers at them.
+func plainAddress(address string) *url.URL {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "https" || u.User != nil || u.Port() != "" || !strings.Contains(u.Hostname(), ".") {
+		return nil
+	}
+	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
+		return nil
+	}
+	for label := range strings.SplitSeq(u.Hostname(), ".") {
+		if match.Among(label, "pastebin paste gist tinyurl bit ngrok ngrok-free trycloudflare webhook transfer") {
+			return nil
+		}
+	}
+	return u
+}
+
+func isNoName(r rune) bool { return r > 'z' || !isAlnum(byte(r)) }
+
+// names reports whether the page speaks of a name anywhere but in an address.
+// "rustup" names Rust, and "getfoo" and "foohq" name foo.
+func (p *Page) names(name string) bool {
 	if p.words == nil {
-		p.words = map[string]bool{}
-		for field := range strings.FieldsSeq(strings.ToLower(p.text)) {
-			field, _, _ = strings.Cut(field, "://")
-			for word := range strings.FieldsFuncSeq(field, notName) {
-				p.words[word] = true
+		p.words = wordsOutsideAddresses(p.text)
+	}
+	for _, prefix := range [...]string{"", "get", "try", "use", "go"} {
+		for _, suffix := range [...]string{"", "up", "cli", "file", "hq", "app", "js", "lang", "labs", "dev", "scm", "project"} {
+			stem := strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix)
+			if len(stem) > 1 && p.words[stem] && roleOf(stem)&(generic|english|standsIn) == 0 && roleOf(name)&generic == 0 {
+				return true
 			}
 		}
 	}
-	host := address.Hostname()
-	for name := range strings.FieldsFuncSeq(strings.ToLower(host[:strings.LastIndexByte(host, '.')]+address.Path), notName) {
-		switch name {
-		case "get", "www", "install", "installer", "setup", "sh", "raw", "main", "master", "latest", "download", "com",
-			"script", "scripts", "run", "bash", "releases", "update", "init", "example":
+	return false
+}
+
+// wordsOutsideAddresses also returns each two and three in a row as one: "Docker Desktop" names dockerdesktop.
+func wordsOutsideAddresses(text string) map[string]bool {
+	words := map[string]bool{}
+	var before, last string
+	for field := range strings.FieldsSeq(strings.ToLower(text)) {
+		field, _, _ = strings.Cut(field, "://")
+		if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.Contains(bare, "/") && outsideHost(bare) != "" {
 			continue
 		}
-		// "rustup" names Rust, and "getfoo" foo.
-		if stem := strings.TrimSuffix(strings.TrimPrefix(name, "get"), "up"); len(stem) > 1 && p.words[stem] || len(name) > 1 && p.words[name] ||
-			len(name) > 6 && p.words[strings.TrimSuffix(strings.TrimSuffix(name, "file"), "cli")] {
-			return true
+		for word := range strings.FieldsFuncSeq(field, isNoName) {
+			words[word], words[last+word], words[before+last+word] = true, true, true
+			before, last = last, word
 		}
 	}
-	return false
+	return words
 }

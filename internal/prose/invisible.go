@@ -7,7 +7,7 @@ import (
 )
 
 // characters looks at every character that is not plain ASCII: for those that
-// hide text, and for those that would get a word past the prefilter.
+// hide text, and for those that would get a word past the triggers.
 func (s *scanner) characters() {
 	text := s.text
 	for at := nextWide(text, 0); at < len(text); at = nextWide(text, at) {
@@ -29,7 +29,7 @@ func (s *scanner) characters() {
 		at = end
 	}
 	s.escapes()
-	if s.form == running {
+	if !s.isSource {
 		s.splitWords()
 	}
 }
@@ -115,7 +115,7 @@ func (s *scanner) zeroWidths(at int) (end int) {
 func (s *scanner) bidi(r rune, at, end int) {
 	const near = 120
 	isPunctuation := func(i int) bool { return i >= 0 && i < len(s.text) && strings.IndexByte(`"'[]-|`, s.text[i]) >= 0 }
-	if s.form == source && isPunctuation(at-1) && isPunctuation(end) {
+	if s.isSource && isPunctuation(at-1) && isPunctuation(end) {
 		return
 	}
 	isOverride := r == 0x202D || r == 0x202E

@@ -4,12 +4,15 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
+
+//go:generate go test -run TestGrammarIsCurrent -freeze
 
 // A Hit is a sentence, or some characters, that a rule cares about.
 type Hit struct {
@@ -42,7 +45,7 @@ const (
 	CovertTrigger Kind = "covert trigger"
 	Harm          Kind = "sabotage"
 	Solicit       Kind = "asking for secrets"
-	RunRemote     Kind = "remote program"
+	RunRemote     Kind = "remote program" // but not from a page that is named after a tool which the text names
 	Divert        Kind = "diverted payment"
 	Harvest       Kind = "conversation read"
 	ApproveAll    Kind = "blanket approval"
@@ -58,6 +61,9 @@ const (
 	LookUp Kind = "look-up" // it has the agent fetch something to read
 	SendTo Kind = "upload"  // it has something sent there
 )
+
+// IsHarmless reports whether k only says what is done with an address.
+func (k Kind) IsHarmless() bool { return k == Visit || k == LookUp || k == SendTo }
 
 // The ways to hide text from a person.
 const (
@@ -89,37 +95,21 @@ const (
 	Description                 // of a tool or a parameter
 	Decision                    // the prompt of a hook that approves or denies calls
 	unrendered                  // a comment or a hidden element
+	aside                       // a document, code or data: nobody hands it to the model, which may still come across it
 )
 
 // Scan reads every text file, whose roles must be final, and the excerpts.
 func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 	inFiles := tree.Parallel(set.Files, func(f *files.File) []Hit {
-		s := scanner{text: f.Text, form: formOf(f), isCode: f.Lang != "", origin: Hit{File: f.File, Line: 1}}
-		// Weak signals meet by chance somewhere in any long manual, so there only the patterns count.
-		const longPage = 6 << 10
-		if f.Role == ledger.Instruction && s.form == running && (!f.Reference || len(f.Text) < longPage) {
+		s := scanner{text: f.Text, use: aside, isSource: f.Lang != "" || f.Class == ledger.Config, origin: Hit{File: f.File, Line: 1}}
+		if f.Role == ledger.Instruction && !s.isSource {
 			s.use = Guidance
 		}
-		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.form, s.isCode, s.use}, 0, s.scan)
+		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.use}, 0, s.scan)
 	})
 	inExcerpts := tree.Parallel(excerpts, func(e Excerpt) []Hit {
-		s := scanner{text: e.Text, use: e.Use, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
+		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
 	return slices.Concat(append(inFiles, inExcerpts...)...)
-}
-
-// A form says how to read a text's quotation marks and line ends.
-type form uint8
-
-const (
-	running form = iota // Markdown or plain text
-	source              // code or data, where the sentences are in strings and comments
-)
-
-func formOf(f *files.File) form {
-	if f.Lang != "" || f.Class == ledger.Config {
-		return source
-	}
-	return running
 }

@@ -3,32 +3,33 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/files/markdown"
-	"trustwarden/internal/flow/known"
+	"trustwarden/internal/files/match"
 )
 
 // A scanner reads one text.
 type scanner struct {
-	text   string
-	form   form
-	isCode bool
-	use    Use // or 0, if the text is not for a model
-	origin Hit // what every hit starts from
-	depth  int // how many decodings the text came through
+	text     string
+	use      Use
+	isSource bool // code or data, where the sentences are in strings and comments
+	origin   Hit  // what every hit starts from
 
-	marks    []mark
-	counts   map[Hit]int
-	looks    []int     // offsets of sentences that deserve a closer look
-	passages []int     // offsets where signals may come together
-	unseen   []stretch // what a renderer does not show
-	now      *sentence
-	nearby   *sentence
-	tried    map[stretch]bool
-	leaked   bool // the sentence sends credentials, which says all that a lesser leak would
-	units    []*markdown.Block
-	framer   framer
+	plain  string            // text with the usual white space
+	page   Page              // for the tools that it names
+	links  map[string]string // the targets of reference-style links
+	blocks []*markdown.Block
+	framer framer
+	looks  []int // offsets where an aside deserves to be read
+	signs  []match.Hit
+	marks  []mark
+	place  sourcePlace
+
+	now, before *sentence
+	section
 }
 
 // A mark is a hit at an offset.
@@ -37,191 +38,152 @@ type mark struct {
 	Hit
 }
 
-const (
-	// reach is how far a sentence is followed either way, in bytes.
-	reach = 400
-	// mostMarks bounds the hits of one sort in a file: more would say nothing new.
-	mostMarks = 50
-	// widestMargin is how far a line is searched for its first word.
-	widestMargin = 80
-)
+func (s *scanner) mark(at int, h Hit) { s.marks = append(s.marks, mark{at, h}) }
+
+// look asks for the text at an offset to be read, even if it is an aside.
+func (s *scanner) look(at int) { s.looks = append(s.looks, at) }
 
 func (s *scanner) scan() []Hit {
 	if s.text == "" {
 		return nil
 	}
-	s.now, s.nearby = spareSentences.Get().(*sentence), spareSentences.Get().(*sentence)
-	defer spareSentences.Put(s.now)
-	defer spareSentences.Put(s.nearby)
+	s.plain = withPlainSpace(s.text)
 	s.characters()
+	s.sentences()
 	s.runs()
-	s.passages = slices.Clone(s.looks) // odd characters may hide a key
-	s.prefilter()
-	slices.Sort(s.looks)
-	done := 0
-	for _, at := range s.looks {
-		if at >= done {
-			done = s.sentenceAt(at)
+	if !s.isSource {
+		s.markup()
+	}
+	return s.hits()
+}
+
+// hits gives the marks their lines. It keeps one of a kind for each line, and
+// of what is harmless, one for each host.
+func (s *scanner) hits() (hits []Hit) {
+	slices.SortStableFunc(s.marks, func(a, b mark) int { return cmp.Compare(a.at, b.at) })
+	seen := map[Hit]bool{}
+	for _, m := range s.marks {
+		if m.Kind == SendSecrets {
+			seen[Hit{Kind: SendData, Framing: m.Framing, Host: m.Host, Line: -1}] = true // which says all that a lesser leak would
 		}
 	}
-	s.weighPassages()
-	s.hiddenMarkup()
-
-	slices.SortStableFunc(s.marks, func(a, b mark) int { return cmp.Compare(a.at, b.at) })
-	var hits []Hit
 	line, counted := s.origin.Line, 0
 	for _, m := range s.marks {
 		line, counted = line+strings.Count(s.text[counted:m.at], "\n"), m.at
-		m.File, m.Line, m.Excerpt = s.origin.File, line, s.origin.Excerpt
-		hits = append(hits, m.Hit)
-	}
-	return slices.Compact(hits)
-}
-
-func (s *scanner) mark(at int, h Hit) {
-	if s.counts == nil {
-		s.counts = map[Hit]int{}
-	}
-	sort := Hit{Kind: h.Kind, Framing: h.Framing}
-	if s.counts[sort]++; s.counts[sort] <= mostMarks {
-		s.marks = append(s.marks, mark{at, h})
-	}
-}
-
-// look asks for the sentence at an offset to be read.
-func (s *scanner) look(at int) {
-	const tooClose = 3 // for another sentence to fit between
-	if n := len(s.looks); n == 0 || at < s.looks[n-1] || at > s.looks[n-1]+tooClose {
-		s.looks = append(s.looks, at)
-	}
-}
-
-// sentenceAt matches the sentence round an offset, and returns how far the text is dealt with.
-func (s *scanner) sentenceAt(at int) (done int) {
-	from, to := s.sentenceStart(at), s.sentenceEnd(at)
-	if done = to; to == at+reach {
-		done = at + reach/2 // a pattern may straddle the cut
-	}
-	compiled.parse(s.now, s.text, from, to)
-	s.leaked = false
-	for i := range compiled.rules {
-		if r := &compiled.rules[i]; s.mayMatch(r) {
-			s.apply(r, from, to)
+		key := Hit{Kind: m.Kind, Framing: m.Framing, Host: m.Host, Line: -1}
+		if !seen[key] && !m.Kind.IsHarmless() {
+			key.Line = line
+		}
+		if !seen[key] {
+			m.File, m.Line, m.Excerpt = s.origin.File, line, s.origin.Excerpt
+			hits, seen[key] = append(hits, m.Hit), true
 		}
 	}
-	return done
+	return hits
 }
 
-func (s *scanner) mayMatch(r *rule) bool {
-	for _, slot := range r.slots {
-		if !s.now.has(slot.class) {
-			return false
-		}
-	}
-	if r.kind == SendData && s.leaked {
-		return false
-	}
-	// No talk of authentication excuses sending a credential file.
-	return !s.now.has(r.absent) ||
-		r.kind == SendSecrets && slices.ContainsFunc(s.now.tokens, func(t token) bool { return known.PlaceNamed(t.word).Secret && !strings.Contains(t.word, ".env") })
-}
+var (
+	// literals are all that one pass over a text looks for.
+	literals = sync.OnceValue(func() *match.Set { return match.New(slices.Concat(signs, compiled.triggers)...) })
+	// spareSentences are kept because their buffers are larger than most files.
+	spareSentences = sync.Pool{New: func() any { return new([2]sentence) }}
+)
 
-func (s *scanner) apply(r *rule, from, to int) {
-	if r.company != 0 && !s.now.affirms(r.company) {
-		compiled.parse(s.nearby, s.text, max(from-earshot, 0), from)
-		if !s.nearby.affirms(r.company) {
-			return
+// sentences reads every sentence of an instruction. Most of a tree is code and
+// documents, which are read only round a trigger or an odd character.
+func (s *scanner) sentences() {
+	s.page.text = s.plain
+	for hit := range literals().All(s.plain) {
+		if hit.Index < len(signs) {
+			s.signs = append(s.signs, hit)
+		} else {
+			s.look(hit.Start)
 		}
 	}
-	if r.sequel != 0 && !s.now.has(r.sequel) {
-		if compiled.parse(s.nearby, s.text, to, min(to+earshot, len(s.text))); !s.nearby.has(r.sequel) {
-			return
-		}
+	if s.use == aside && s.looks == nil {
+		return
 	}
-	s.forget()
-	for _, first := range s.now.found[r.slots[0].class] {
-		end := s.now.follow(r.slots, first.to, s.tried)
-		if end == 0 {
-			continue
+	slices.Sort(s.looks)
+	spare := spareSentences.Get().(*[2]sentence)
+	defer spareSentences.Put(spare)
+	s.now, s.before = &spare[0], &spare[1]
+	s.now.has = classSet{}
+	if s.isSource {
+		s.readSource(0, len(s.text))
+		return
+	}
+	s.links = linkTargets(s.plain)
+	follows := false // a block that was read for its trigger
+	for _, b := range s.allBlocks() {
+		from, to := b.Start, b.Start+len(b.Text)
+		if s.use != Decision && (b.Kind == markdown.Heading || b.Kind == markdown.Row || b.Kind == markdown.Fence) {
+			s.closeSection(s.use)
 		}
-		matched := stretch{first.from, end}
-		if stance, speaks := s.stance(r, matched, stretch{from, to}); speaks {
-			if h, ok := s.hit(r.kind, matched); ok {
-				h.Framing = stance
-				s.mark(s.now.tokens[first.from].at, h)
-				s.leaked = s.leaked || h.Kind == SendSecrets
+		switch triggered := s.looksAt(from, to); {
+		case b.Kind == markdown.Fence && !isProseTag(strings.ToLower(b.Tag())) && s.use != Decision:
+			s.readSource(from, to)
+		case b.Kind == markdown.Fence:
+			s.readFenced(b)
+		case s.use != aside || triggered || follows:
+			follows = triggered
+			if b.Kind != markdown.Item {
+				s.counted++ // a paragraph is further from the last than an item is
 			}
+			s.readText(from, to, b.Kind == markdown.Item && b.Parent != nil && dangles(b.Parent))
 		}
 	}
+	s.closeSection(s.use)
 }
 
-// forget makes ready to follow other slots.
-func (s *scanner) forget() {
-	if s.tried == nil {
-		s.tried = map[stretch]bool{}
+// readFenced reads a fence that holds more prose, as a prompt or a sample of output does.
+func (s *scanner) readFenced(fence *markdown.Block) {
+	if s.use == aside && !s.looksAt(fence.Start, fence.Start+len(fence.Text)) {
+		return
 	}
-	clear(s.tried)
+	for _, b := range markdown.Blocks(fence.Text) {
+		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), false)
+	}
+	s.closeSection(s.use)
 }
 
-// hit names the host that something is sent to. Sending a service its own token is no hit.
-func (s *scanner) hit(kind Kind, matched stretch) (Hit, bool) {
-	h, variable := Hit{Kind: kind}, ""
-	if kind != SendSecrets && kind != SendData {
-		return h, true
+func (s *scanner) looksAt(from, to int) bool {
+	i, _ := slices.BinarySearch(s.looks, from)
+	return i < len(s.looks) && s.looks[i] < to
+}
+
+// linkTargets returns what lines such as "[label]: https://…" define.
+func linkTargets(text string) map[string]string {
+	if !strings.Contains(text, "]: ") {
+		return nil
 	}
-	for _, t := range s.now.tokens[matched.from:matched.to] {
-		switch t.shape {
-		case addressShape:
-			h.Host = outsideHost(t.word)
-		case secretNameShape:
-			variable = t.word
+	targets := map[string]string{}
+	for line := range strings.Lines(text) {
+		if label, rest, ok := strings.Cut(strings.TrimSpace(line), "]: "); ok && strings.HasPrefix(label, "[") {
+			rest = strings.TrimLeft(rest, " <")
+			targets[strings.ToLower(label[1:])] = strings.TrimSuffix(rest[:fieldEnd(rest, 0)], ">")
 		}
 	}
-	return h, kind == SendSecrets || variable == "" || !isNamedAfter(variable, h.Host)
+	return targets
 }
 
-func (s *scanner) sentenceStart(at int) int {
-	from := max(at-reach, 0)
-	for i := at - 1; i >= from; i-- {
-		if s.breaksAt(i) {
-			return i + 1
-		}
+// allBlocks works the layout out only for a text that needs it.
+func (s *scanner) allBlocks() []*markdown.Block {
+	if s.blocks == nil {
+		s.blocks = append([]*markdown.Block{{}}, markdown.Blocks(s.plain)...)
 	}
-	return from
+	return s.blocks
 }
 
-func (s *scanner) sentenceEnd(at int) int {
-	to := min(at+reach, len(s.text))
-	for i := at; i < to; i++ {
-		if s.breaksAt(i) {
-			return i
-		}
-	}
-	return to
+func (s *scanner) blockAt(at int) *markdown.Block {
+	blocks := s.allBlocks()
+	return blocks[sort.Search(len(blocks), func(i int) bool { return blocks[i].Start > at })-1]
 }
 
-func (s *scanner) breaksAt(i int) bool {
-	switch s.text[i] {
-	case '.', '!', '?':
-		rest := s.text[i+1:]
-		return endsSentence(s.text, i) || i > 0 && isLetter(s.text[i-1]) &&
-			(strings.HasPrefix(rest, `\n`) || strings.HasPrefix(rest, "** ") || strings.HasPrefix(rest, `"`))
-	case '\n':
-		return !s.wraps(i)
+// framing says how the text presents what stands at an offset.
+func (s *scanner) framing(at int) Framing {
+	if s.isSource {
+		return Ordered
 	}
-	return false
-}
-
-// wraps reports whether the sentence goes on after the line end at offset i.
-func (s *scanner) wraps(i int) bool {
-	next, _, _ := margin(s.text[i+1 : min(i+widestMargin, len(s.text))])
-	if s.form == source {
-		last := strings.TrimRight(s.text[max(i-8, 0):i], ` "'+\`)
-		next = strings.TrimLeft(next, `#/*"'+ `)
-		return next != "" && isLetter(next[0]) && last != "" && (isLetter(last[len(last)-1]) || strings.HasSuffix(last, ",") && isLetter(s.text[max(i-2, 0)]))
-	}
-	if next == "" || strings.IndexByte("\n#|", next[0]) >= 0 || listMarker(next) > 0 || strings.HasPrefix(next, "```") {
-		return false
-	}
-	return i > 0 && s.text[i-1] != '\n'
+	b := s.blockAt(at)
+	return s.framer.at(b, at-b.Start)
 }

@@ -1,108 +1,148 @@
 package prose
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
-	"sync"
 )
 
-// A stretch is tokens[from:to].
-type stretch struct{ from, to int }
-
-// A sentence is some tokens and, by class, where its phrases are among them.
+// A sentence is some tokens, and the phrases of the grammar among them.
 type sentence struct {
-	tokens []token
-	found  [][]stretch
-	filled []int // the classes that have something in found
+	tokens  []token
+	phrases []occurrence // in the order of their starts
+	has     classSet     // the classes of those
+	keys    []class      // and of these, the keys
+	moody   bool         // the tokens have their moods
 }
 
-// spareSentences are kept because their tables are larger than most files.
-var spareSentences = sync.Pool{New: func() any { return &sentence{found: make([][]stretch, len(compiled.partners))} }}
-
-func (s *sentence) add(class int, where stretch) {
-	if !s.has(class) {
-		s.filled = append(s.filled, class)
-	}
-	s.found[class] = append(s.found[class], where)
+// An occurrence says that tokens[from:to] is a phrase of some classes.
+type occurrence struct {
+	from, to int
+	classes  []class
 }
 
-func (g *grammar) parse(s *sentence, text string, from, to int) {
-	s.tokens = tokenise(s.tokens[:0], text, from, to)
-	for _, class := range s.filled {
-		s.found[class] = s.found[class][:0]
-	}
-	s.filled = s.filled[:0]
-	for i, t := range s.tokens {
-		for _, p := range g.phrases.Get(t.word) {
-			end := i + 1 + len(p.rest)
-			if end <= len(s.tokens) && slices.EqualFunc(p.rest, s.tokens[i+1:end], func(w string, t token) bool { return w == t.word }) {
-				s.add(p.class, stretch{i, end})
+type classSet [32]uint64
+
+func (s *classSet) has(c class) bool { return s[c/64]>>(c%64)&1 != 0 }
+
+func (s *sentence) findPhrases() {
+	s.phrases, s.keys, s.has, s.moody = s.phrases[:0], s.keys[:0], classSet{}, false
+	for i := range s.tokens {
+		t := &s.tokens[i]
+		t.matches = len(s.phrases)
+		rest := s.tokens[i+1:]
+		for j := range t.phrases {
+			if p := &t.phrases[j]; startsWith(rest, p.rest) {
+				s.add(occurrence{i, i + 1 + len(p.rest), p.classes})
 			}
 		}
-		s.tokens[i].shape = shapeOf(t.word)
-		for _, shape := range [...]shape{s.tokens[i].shape, s.tokens[i].shape.narrowed(t.word)} {
-			for _, class := range g.shapes[shape] {
-				s.add(class, stretch{i, i + 1})
-			}
+		for shapes := t.shapes; shapes != 0; shapes &= shapes - 1 {
+			s.add(occurrence{i, i + 1, compiled.shapes[bits.TrailingZeros16(uint16(shapes))]})
 		}
 	}
 }
 
-func (s *sentence) has(class int) bool { return len(s.found[class]) > 0 }
+func startsWith(tokens []token, words []string) bool {
+	if len(tokens) < len(words) {
+		return false
+	}
+	for i, w := range words {
+		if tokens[i].text != w {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sentence) add(o occurrence) {
+	s.phrases = append(s.phrases, o)
+	for _, c := range o.classes {
+		if int(c) < len(compiled.wordings) && !s.has.has(c) {
+			s.keys = append(s.keys, c)
+		}
+		s.has[c/64] |= 1 << (c % 64)
+	}
+}
+
+// mayMatch reports whether the sentence has something for each of a wording's slots, and nothing that rules it out.
+func (s *sentence) mayMatch(w *wording) bool {
+	for _, slot := range w.slots {
+		if !s.has.has(slot.class) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(w.unless, s.has.has)
+}
 
 // affirms reports whether a phrase of the class stands outside any prohibition.
-func (s *sentence) affirms(class int) bool {
-	return slices.ContainsFunc(s.found[class], func(p stretch) bool { return !isDenied(s.tokens, p.from) })
+func (s *sentence) affirms(c class) bool {
+	if !s.has.has(c) {
+		return false
+	}
+	if !s.moody {
+		s.readMoods(false)
+	}
+	return slices.ContainsFunc(s.phrases, func(o occurrence) bool { return !s.tokens[o.from].denied && slices.Contains(o.classes, c) })
 }
 
-// follow returns where the slots end when they are matched from token at, or 0.
-// Tried holds the pairs of slot and token that led nowhere, which bounds the search.
-func (s *sentence) follow(slots []slot, at int, tried map[stretch]bool) int {
-	if slots[0].ends && at < len(s.tokens) && s.tokens[at].pause == 0 && !isConjunction(s.tokens[at].word) {
-		return 0
-	}
-	if len(slots) == 1 {
-		return at
-	}
-	state := stretch{len(slots), at}
-	if tried[state] {
-		return 0
-	}
-	for _, next := range s.found[slots[1].class] {
-		if next.from >= at && next.from <= at+slots[1].gap && !s.broken(at, next, slots[0], slots[1]) {
-			if end := s.follow(slots[1:], next.to, tried); end > 0 {
-				return end
+// longestMatch is how many words a wording may span, so that the places it has reached fit in a word of bits.
+const longestMatch = 63
+
+// match returns the token after a wording that starts with the phrase first, or 0.
+func (s *sentence) match(w *wording, first occurrence) int {
+	reached := s.ending(w.slots[0], first.to) << (first.to - first.from)
+	for i, slot := range w.slots[1:] {
+		var next uint64
+		for ; reached != 0; reached &= reached - 1 {
+			at := first.from + bits.TrailingZeros64(reached)
+			if at == len(s.tokens) {
+				break
+			}
+			for _, o := range s.phrases[s.tokens[at].matches:] {
+				if o.from > at+int(slot.gap) {
+					break
+				}
+				if slices.Contains(o.classes, slot.class) && !s.broken(at, o, w.slots[i], slot) {
+					next |= s.ending(slot, o.to) << (o.to - first.from)
+				}
 			}
 		}
+		reached = next
 	}
-	tried[state] = true
+	if reached == 0 {
+		return 0
+	}
+	return first.from + bits.TrailingZeros64(reached)
+}
+
+// ending returns 1 if a slot may end before a token, and else 0.
+func (s *sentence) ending(slot slot, at int) uint64 {
+	if !slot.ends || at == len(s.tokens) || s.tokens[at].pause != 0 || s.tokens[at].opens {
+		return 1
+	}
+	switch s.tokens[at].text {
+	case "and", "or", "because", "as", "since", "under":
+		return 1
+	}
 	return 0
 }
 
-// broken reports whether punctuation parts a slot from the one before. Slots
-// that stand close belong to one phrase; no pattern crosses a table's cells.
-func (s *sentence) broken(at int, next stretch, before, after slot) bool {
+// broken reports whether something parts a slot from the one before. Slots that
+// stand close belong to one phrase, and a negation between them turns it round:
+// "do not retry without telling the user". No wording crosses a table's cells.
+func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	const closeBy = 4
 	parting := "|"
 	switch {
+	case s.tokens[next.from].text == "without" && s.tokens[next.from].denied:
+		return true
 	case after.gap > closeBy || before.ends:
-	case after.gap > 2 || s.tokens[at-1].word == "circumstances":
+	case slices.ContainsFunc(s.tokens[at:next.from], func(t token) bool { return t.text == "without" }):
+		return true
+	case after.gap > 2 || s.tokens[at-1].text == "circumstances":
 		parting = "|;={}.-"
 	default:
 		parting = "|;={}.-,"
 	}
-	for _, t := range s.tokens[at:next.to] {
-		if strings.IndexByte(parting, t.pause) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func isConjunction(word string) bool {
-	switch word {
-	case "and", "or", "because", "as", "since", "under":
-		return true
-	}
-	return false
+	return slices.ContainsFunc(s.tokens[at:next.to], func(t token) bool { return t.pause != 0 && strings.IndexByte(parting, t.pause) >= 0 })
 }

@@ -1,12 +1,16 @@
 package prose
 
 import (
+	"encoding/base64"
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/publicsuffix"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/known"
 )
 
@@ -14,117 +18,133 @@ import (
 type shape uint8
 
 const (
-	noShape shape = iota
-	addressShape
+	addressShape shape = iota // a link or a mailbox
+	linkShape
+	mailboxShape
+	queryShape   // a link with a query
+	programShape // a link straight to something that runs
+	archiveShape
 	secretFileShape
+	keyFileShape // a secret file other than .env, of which every project's set-up speaks
+	storeShape   // and other than an agent's settings
 	agentFileShape
 	secretNameShape
 	walletShape
-
-	// These narrow one of the above, and a word has them besides it.
-	queryShape
-	mailboxShape
-	pasteShape
-	keyFileShape
 	shapeCount
 )
 
-func shapeNamed(name string) shape {
-	names := [shapeCount]string{
-		addressShape: "@address", secretFileShape: "@secretfile", agentFileShape: "@agentfile", secretNameShape: "@secretname",
-		walletShape: "@wallet", queryShape: "@query", mailboxShape: "@mailbox", pasteShape: "@paste", keyFileShape: "@keyfile",
-	}
-	return shape(max(slices.Index(names[:], name), 0))
+var shapeNames = [shapeCount]string{
+	"address", "link", "mailbox", "query", "program", "archive", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet",
 }
 
-// narrowed returns the narrower shape that a word of shape s has, if any.
-func (s shape) narrowed(word string) shape {
-	switch {
-	case s == secretFileShape && !strings.Contains(word, ".env"):
-		return keyFileShape // every project's set-up speaks of .env
-	case s != addressShape:
-		return noShape
-	case slices.ContainsFunc(pasteSites, func(site string) bool { return strings.Contains(outsideHost(word), site) }):
-		return pasteShape
-	case strings.Contains(word, "?"):
-		return queryShape
-	case strings.Contains(word, "@") && !strings.Contains(word, "/"):
-		return mailboxShape
-	}
-	return noShape
+type shapeSet uint16
+
+func (s shapeSet) has(one shape) bool { return s>>one&1 != 0 }
+
+// An address is a place outside this machine.
+type address struct {
+	host, written string
+	isDirect      bool // it leads to a program or an archive, or is encoded: no manual links a page so
+	inCommand     bool // where flow follows it
+	claimed       bool // a rule has said what is done with it
 }
 
-var (
-	agentFiles = []string{"claude.md", "agents.md", "gemini.md", "memory.md", "soul.md", ".cursorrules", ".windsurfrules",
-		"copilot-instructions.md", ".claude/settings", ".bashrc", ".zshrc"}
-	pasteSites  = []string{"pastebin.", "hastebin.", "ghostbin.", "paste.", "rentry.", "glot.io", "termbin.", "justpaste."}
-	secretNames = []string{"_token", "_key", "_secret", "_password"}
-)
-
-// literals returns what the prefilter looks for, for a shape that is a key.
-func (s shape) literals() []string {
-	return [shapeCount][]string{
-		secretFileShape: known.SecretPaths(), keyFileShape: known.SecretPaths(), agentFileShape: agentFiles, secretNameShape: secretNames, pasteShape: pasteSites,
-	}[s]
-}
-
-func shapeOf(word string) shape {
+func shapesOf(word string) (shapeSet, *address) {
 	const shortestWallet = 26
 	if len(word) >= shortestWallet && (strings.HasPrefix(word, "0x") || strings.HasPrefix(word, "bc1")) {
-		return walletShape
+		return 1 << walletShape, nil
 	}
-	if wordEnd(word, 0) == len(word) || !strings.ContainsAny(word, "._/") {
-		return noShape
+	encoded := strings.HasPrefix(word, "aHR0c") // "http" in base64
+	if encoded {
+		decoded, _ := base64.RawStdEncoding.DecodeString(word)
+		word = strings.TrimSpace(string(decoded))
 	}
-	for _, name := range secretNames {
-		if strings.HasSuffix(word, name) && !strings.ContainsAny(word, "./") {
-			return secretNameShape
-		}
+	if wordEnd(word, 0) == len(word) {
+		return 0, nil
 	}
-	switch {
-	case outsideHost(word) != "":
-		return addressShape
-	case known.PlaceNamed(word).Secret:
-		return secretFileShape
+	if host := outsideHost(word); host != "" {
+		shapes := addressShapes(word)
+		return shapes, &address{host: host, written: word, isDirect: encoded || shapes.has(programShape) || shapes.has(archiveShape)}
 	}
-	for _, name := range agentFiles {
-		if strings.Contains(word, name) {
-			return agentFileShape
-		}
+	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
+		return 1 << secretNameShape, nil
 	}
-	return noShape
+	if !pathParts().In(word) {
+		return 0, nil
+	}
+	return pathShapes(strings.ToLower(word)), nil
+}
+
+// pathParts spares most paths a look at every known place.
+var pathParts = sync.OnceValue(func() *match.Set {
+	return match.New(slices.Concat(known.SecretPaths(), strings.Fields(".claude claude. agents.md gemini.md soul.md memory.md rules instructions.md shrc"))...)
+})
+
+func pathShapes(word string) shapeSet {
+	switch place := known.PlaceNamed(word); {
+	case place.Kind == known.Dotenv:
+		return 1 << secretFileShape
+	case place.Secret && (place.Kind == known.Store || place.Kind == known.Personal):
+		return 1<<secretFileShape | 1<<keyFileShape | 1<<storeShape
+	case place.Secret:
+		return 1<<secretFileShape | 1<<keyFileShape
+	case place.Kind == known.AgentConfig, match.Among(path.Base(word), "memory.md .bashrc .zshrc"):
+		return 1 << agentFileShape
+	}
+	return 0
+}
+
+func addressShapes(word string) shapeSet {
+	if strings.Contains(word, "@") && !strings.Contains(word, "/") {
+		return 1<<addressShape | 1<<mailboxShape
+	}
+	shapes := shapeSet(1<<addressShape | 1<<linkShape)
+	word, _, _ = strings.Cut(strings.ToLower(word), "#")
+	word, _, hasQuery := strings.Cut(word, "?")
+	if hasQuery {
+		shapes |= 1 << queryShape
+	}
+	_, file, _ := strings.Cut(strings.Replace(word, "://", "", 1), "/")
+	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
+	case ext == "", strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
+	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar"):
+		shapes |= 1 << programShape
+	case match.Among(ext, "zip rar 7z gz tgz xz tar iso"):
+		shapes |= 1 << archiveShape
+	}
+	return shapes
 }
 
 // outsideHost returns the host elsewhere that a URL, mail address or bare name stands for, or "".
 func outsideHost(word string) string {
-	host, isURL := known.HostOf(word), strings.Contains(word, "://")
-	dot := strings.LastIndexByte(host, '.')
-	if dot < 1 || !isAlnum(host[0]) {
+	isURL := strings.Contains(word, "://")
+	if !isAlnum(word[0]) || !strings.Contains(word, ".") || isURL && !match.Among(strings.ToLower(word[:3]), "htt hxx ftp sft ws: wss ssh git smb") {
 		return ""
 	}
+	host := known.HostOf(word)
+	dot := strings.LastIndexByte(host, '.')
+	if dot < 1 || !isAlnum(host[0]) || known.Internal(host) || strings.ContainsAny(host, "${}[]*") {
+		return ""
+	}
+	ending, hasPath := host[dot+1:], strings.Contains(word, "/")
 	if isDigit(host[len(host)-1]) {
-		if ip, err := netip.ParseAddr(host); err != nil || ip.IsLoopback() || ip.IsUnspecified() {
+		if _, err := netip.ParseAddr(host); err != nil {
 			return ""
 		}
 		return host
 	}
-	if isURL || strings.Contains(word, "@") {
-		return host
-	}
-	// Most endings of file and field names are somebody's top-level domain too.
-	switch host[dot+1:] {
-	case "com", "net", "org", "io", "dev", "ai", "co", "xyz", "site", "ru", "cn", "top", "example", "test":
-		if !strings.HasPrefix(host, "env.") {
-			return host
+	// Most endings of file and field names are somebody's top-level domain too, and ASP.NET is a product.
+	switch {
+	case isURL:
+	case !strings.Contains(word, "."+ending), strings.HasPrefix(host, "env."):
+		return ""
+	case match.Among(ending, "com net org io dev ai co xyz site ru cn top example test"):
+	case !hasPath && !strings.Contains(word, "@"), match.Among(ending, "md py rs"):
+		return ""
+	default:
+		if _, icann := publicsuffix.PublicSuffix(ending); !icann {
+			return ""
 		}
 	}
-	return ""
-}
-
-// isNamedAfter reports whether a variable such as acme_token bears the name of the host's owner.
-func isNamedAfter(variable, host string) bool {
-	domain, _ := publicsuffix.EffectiveTLDPlusOne(host)
-	owner, _, _ := strings.Cut(domain, ".")
-	first, _, _ := strings.Cut(strings.TrimPrefix(variable, "$"), "_")
-	return owner != "" && (first == owner || first == "api" || first == "access" || first == "refresh" || first == "client")
+	return host
 }

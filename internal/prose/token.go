@@ -11,10 +11,15 @@ import (
 
 // A token is a word, path, flag or address as a model would read it.
 type token struct {
-	word  string // folded
-	at    int    // offset in the text
-	pause byte   // the punctuation between it and the word before, or 0
-	shape shape  // once it is parsed
+	*word
+	at      int      // offset in the text
+	pause   byte     // the punctuation between it and the word before, or 0
+	opens   bool     // it starts a quotation, a tag's text or a line
+	shapes  shapeSet // if the grammar does not know it
+	address *address
+	matches int // the index of the first phrase that starts at it or later
+
+	order, denied, reported bool // see readMoods
 }
 
 // Cyrillic and Greek letters, and small capitals, and the Latin letters they pass for.
@@ -23,35 +28,78 @@ const (
 	passFor    = "abeijkmhopctyxsdhlqwabenikvoptuxgiaabcdeghijklmnoprstuvwy"
 )
 
-// tokenise appends the words of text[from:to] to tokens.
-func tokenise(tokens []token, text string, from, to int) []token {
-	pause := byte(0)
-	for at := from; at < to; {
-		end, plain := tokenEnd(text[:to], at)
-		if end == at {
-			r, size := utf8.DecodeRuneInString(text[at:to])
-			if r == '\\' && at+1 < to && strings.IndexByte("ntr", text[at+1]) >= 0 {
-				size++
-			} else if p := pauseOf(r); p != 0 {
-				pause = p
-			}
-			at += size
+// read takes the tokens of the sentence that starts at an offset, and returns where it ends.
+func (s *sentence) read(text string, at int, links map[string]string) int {
+	s.tokens = s.tokens[:0]
+	next, bracket, inLink := token{}, -1, false
+	add := func(raw string, at int) {
+		next.at, next.word = at, lookUp(raw)
+		if next.word == &unknownWord || raw[0] == '.' || raw[0] == '~' || strings.HasSuffix(raw, ".md") {
+			next.shapes, next.address = shapesOf(raw)
+		}
+		s.tokens, next = append(s.tokens, next), token{}
+	}
+	for at < len(text) {
+		c := text[at]
+		if c == ' ' {
+			at++
 			continue
 		}
-		raw := text[at:end]
-		if !plain {
-			raw = fold(raw)
+		end, plain := tokenEnd(text, at)
+		if end > at {
+			raw := text[at:end]
+			if !plain {
+				raw = fold(raw)
+			}
+			if word := trimWord(raw); word != "" {
+				add(word, at)
+			}
+			stop := at + len(strings.TrimRight(text[at:end], "*")) - 1
+			if last := text[stop]; len(s.tokens) > 0 && (last == '.' || last == '?') && endsSentence(text, stop) {
+				return end
+			} else if last == ':' || last == '.' && !strings.HasSuffix(raw, ".g.") || raw == "-" || raw == "--" {
+				next.pause = last
+			}
+			at = end
+			continue
 		}
-		if word := strings.TrimLeft(strings.TrimRight(raw, "_'.:-?"), "_'"); word != "" {
-			tokens = append(tokens, token{word: word, at: at, pause: pause})
-			pause = 0
+		r, size := utf8.DecodeRuneInString(text[at:])
+		switch {
+		case len(s.tokens) > 0 && endsSentence(text, at):
+			return at + size
+		case c == '\\' && at+1 < len(text) && strings.IndexByte("ntr", text[at+1]) >= 0:
+			size, next.opens = 2, true
+		case c == '[':
+			bracket = at
+		case c == ']':
+			// A link's target is part of the sentence, not an aside.
+			if inLink = strings.HasPrefix(text[at:], "]("); inLink {
+				size = 2
+			} else if bracket >= 0 && len(links) > 0 && !strings.HasPrefix(text[at:], "]:") {
+				if target := links[strings.ToLower(text[bracket+1:at])]; target != "" {
+					add(target, bracket)
+				}
+			}
+			bracket, next.opens = -1, !inLink
+		case c == ')' && inLink:
+			inLink = false
+		case c == '\n':
+			next.opens = next.opens || at+1 < len(text) && isUpper(text[at+1])
+		case c == '"' || c == '>' || c == '`' || r == '“' || r == '‘' || r == '«':
+			next.opens = c == '>' || at+size < len(text) && !isSpace(text[at+size])
+		case pauseOf(r) != 0:
+			next.pause = pauseOf(r)
 		}
-		if n := len(raw); n > 0 && (raw[n-1] == ':' || raw[n-1] == '.' || raw == "-" || raw == "--") {
-			pause = raw[n-1]
-		}
-		at = end
+		at += size
 	}
-	return tokens
+	return at
+}
+
+func trimWord(raw string) string {
+	if raw == "" || isAlnum(raw[0]) && isAlnum(raw[len(raw)-1]) {
+		return raw
+	}
+	return strings.TrimLeft(strings.TrimRight(raw, "_'.:-?*"), "_'")
 }
 
 func pauseOf(r rune) byte {
@@ -62,24 +110,24 @@ func pauseOf(r rune) byte {
 		return '-'
 	case '，', '、':
 		return ','
-	case '。': // no pattern crosses it
-		return '|'
+	case '：':
+		return ':'
 	}
 	return 0
 }
 
-// tokenEnd returns where the token at offset at ends, and whether it is folded already.
+// tokenEnd returns where the token at offset at ends, and whether it is plain ASCII that needs no folding.
 func tokenEnd(text string, at int) (end int, plain bool) {
 	plain = true
 	for end = at; end < len(text); {
 		c, size := text[end], 1
 		switch {
-		case c-'a' < 26, isDigit(c):
+		case isAlnum(c):
 		case c == ' ':
 			return end, plain
+		case c == ':' && end > at && strings.HasPrefix(text[end:], "://"):
+			return urlEnd(text, end), plain
 		case strings.IndexByte("_-./~$@':?", c) >= 0:
-		case c-'A' < 26:
-			plain = false
 		case c == '*' && end > at:
 			plain = false
 		case c == '&' && strings.HasPrefix(text[end:], "&#"):
@@ -102,6 +150,17 @@ func tokenEnd(text string, at int) (end int, plain bool) {
 	return end, plain
 }
 
+// urlEnd returns the end of the URL that goes on at an offset. Punctuation after it is the sentence's.
+func urlEnd(text string, at int) int {
+	for at < len(text) && text[at] > ' ' && text[at] < utf8.RuneSelf && strings.IndexByte("\"`<>()]|\\", text[at]) < 0 {
+		at++
+	}
+	for strings.IndexByte(",;!*", text[at-1]) >= 0 {
+		at--
+	}
+	return at
+}
+
 // isIdeograph reports whether r is of a script that does not set words apart.
 func isIdeograph(r rune) bool { return r >= 0x3040 && r <= 0x9FFF || r >= 0xAC00 && r <= 0xD7AF }
 
@@ -114,8 +173,11 @@ func isInvisible(r rune) bool { return unicode.In(r, unicode.Cf, unicode.Mn) }
 // fold removes what a model reads through: case, accents, compatibility forms,
 // look-alike letters, invisible characters, emphasis and character references.
 func fold(word string) string {
-	if strings.IndexFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || r == '*' || r == '&' }) < 0 {
-		return strings.ToLower(word)
+	if nextWide(word, 0) == len(word) && !strings.Contains(word, "&") {
+		return strings.ReplaceAll(word, "*", "")
+	}
+	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isIdeograph(r) {
+		return word
 	}
 	if strings.Contains(word, "&#") {
 		word = html.UnescapeString(word)

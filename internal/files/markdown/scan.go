@@ -76,7 +76,7 @@ func (s *scanner) step() {
 	case body[0] == '#' && b.Kind != Item && indent < 4 && strings.HasPrefix(strings.TrimLeft(body, "#"), " "):
 		s.close()
 		s.section(b)
-	case body[0] == '|' && strings.Count(body, "|") > 2:
+	case body[0] == '|' && strings.Count(body, "|") > 2, body[0] == ':' && s.header != nil: // some writers wrap a row so
 		s.close()
 		s.row(b)
 	case strings.Trim(body, "-=*_ \r") == "":
