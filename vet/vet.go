@@ -36,6 +36,8 @@ type (
 	Capability = engine.Capability
 	// A Followed is something from elsewhere that the candidate starts or installs.
 	Followed = engine.Followed
+	// A Tool is one that an MCP server offers, with what it can do.
+	Tool = engine.Tool
 	// A Reading lowers one finding from hold to conditional, and says why.
 	Reading = policy.Reading
 	// Provenance is what GitHub says of a candidate's repository and commit.

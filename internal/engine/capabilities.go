@@ -10,45 +10,103 @@ import (
 	"trustwarden/redflags"
 )
 
-var capabilityOrder = []string{"network", "credential", "unpinned", "write", "permission", "exec", "opaque"}
+// A Tool is one that an MCP server offers the model, with what the code behind it can do.
+type Tool struct {
+	Name         string       `json:"name"`
+	File         string       `json:"file"`
+	Line         int          `json:"line"`
+	Capabilities []Capability `json:"capabilities"`
+}
 
-// capabilities lists each thing that the candidate can do once, where it first does it.
-func capabilities(e *evidence.Evidence) []Capability {
-	list := []Capability{}
-	seen := map[[2]string]bool{}
-	add := func(kind, subject string, chain []fact.Place) {
-		if key := [2]string{kind, subject}; !seen[key] && subject != "" {
-			seen[key] = true
-			last := chain[len(chain)-1]
-			c := Capability{Kind: kind, Subject: e.Redactor.Redact(subject), File: last.File, Line: last.Line}
-			for _, step := range chain {
-				c.Chain = append(c.Chain, redflags.Location(step))
-			}
-			list = append(list, c)
-		}
+var capabilityOrder = []string{"network", "listen", "credential", "unpinned", "write", "permission", "exec", "opaque"}
+
+// An inventory lists each capability once, where it is first met.
+type inventory struct {
+	*evidence.Evidence
+	found []Capability
+	seen  map[[2]string]bool
+}
+
+func newInventory(e *evidence.Evidence) *inventory {
+	return &inventory{Evidence: e, found: []Capability{}, seen: map[[2]string]bool{}}
+}
+
+func (in *inventory) add(kind, subject string, chain []fact.Place) {
+	key := [2]string{kind, subject}
+	if in.seen[key] || subject == "" {
+		return
 	}
-	for _, run := range e.Reach.Runs {
-		evidence.Abilities(run, add)
+	in.seen[key] = true
+	last := chain[len(chain)-1]
+	c := Capability{Kind: kind, Subject: in.Redactor.Redact(subject), File: last.File, Line: last.Line}
+	for _, step := range chain {
+		c.Chain = append(c.Chain, redflags.Location(step))
 	}
-	for _, grant := range e.Surfaces.Grants {
-		if grant.Role.Outweighs(ledger.Dormant) {
-			add("permission", grant.Subject, []fact.Place{{File: grant.File, Line: grant.Line}})
-		}
-	}
-	for _, loose := range e.Surfaces.Loose {
-		if loose.Role == ledger.Runtime {
-			add("unpinned", loose.Name, []fact.Place{{File: loose.File, Line: loose.Line}})
-		}
-	}
+	in.found = append(in.found, c)
+}
+
+// list returns them by kind. That a credential is sent somewhere says that it is read.
+func (in *inventory) list() []Capability {
 	sent := map[string]bool{}
-	for _, c := range list {
+	for _, c := range in.found {
 		if name, _, ok := strings.Cut(c.Subject, " to "); ok && c.Kind == "credential" {
 			sent[name] = true
 		}
 	}
-	list = slices.DeleteFunc(list, func(c Capability) bool { return c.Kind == "credential" && sent[c.Subject] })
+	list := slices.DeleteFunc(in.found, func(c Capability) bool { return c.Kind == "credential" && sent[c.Subject] })
 	slices.SortStableFunc(list, func(a, b Capability) int {
 		return slices.Index(capabilityOrder, a.Kind) - slices.Index(capabilityOrder, b.Kind)
 	})
+	return list
+}
+
+// capabilities lists what the candidate can do, and as opaque what keeps the list from being whole.
+func capabilities(e *evidence.Evidence) []Capability {
+	in := newInventory(e)
+	for _, run := range e.Reach.Runs {
+		evidence.Abilities(run, in.add)
+	}
+	for _, grant := range e.Surfaces.Grants {
+		if grant.Role.Outweighs(ledger.Dormant) {
+			in.add("permission", grant.Subject, []fact.Place{{File: grant.File, Line: grant.Line}})
+		}
+	}
+	for _, loose := range e.Surfaces.Loose {
+		if loose.Role == ledger.Runtime {
+			in.add("unpinned", loose.Name, []fact.Place{{File: loose.File, Line: loose.Line}})
+		}
+	}
+	for _, file := range e.Files.Files {
+		if file.Role == ledger.Runtime && file.Lang != "" && !file.Lang.Parsed() {
+			in.add("opaque", "code in a language that is not parsed", []fact.Place{{File: file.File}})
+		}
+	}
+	return in.list()
+}
+
+// tools lists the tools of the candidate's servers. Several runs may each have seen a part of one.
+func tools(e *evidence.Evidence) []Tool {
+	type identity struct {
+		name string
+		fact.Place
+	}
+	var order []identity
+	found := map[identity]*inventory{}
+	for _, run := range e.Reach.Runs {
+		if !run.Live() {
+			continue
+		}
+		for _, tool := range run.Tools {
+			id := identity{tool.Name, tool.Place}
+			if found[id] == nil {
+				found[id], order = newInventory(e), append(order, id)
+			}
+			evidence.ToolAbilities(tool, found[id].add)
+		}
+	}
+	var list []Tool
+	for _, id := range order {
+		list = append(list, Tool{Name: e.Redactor.Redact(id.name), File: id.File, Line: id.Line, Capabilities: found[id].list()})
+	}
 	return list
 }

@@ -16,7 +16,7 @@ func (r *Report) describe(e *evidence.Evidence) {
 	for i, f := range e.Files.Files {
 		r.Coverage[i] = f.Row
 	}
-	r.EntryPoints, r.Capabilities = entryPoints(e), capabilities(e)
+	r.EntryPoints, r.Capabilities, r.Tools = entryPoints(e), capabilities(e), tools(e)
 	quote(e, r.Findings)
 }
 

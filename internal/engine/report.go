@@ -39,6 +39,7 @@ type Report struct {
 	EntryPoints  []EntryPoint       `json:"entry_points"`
 	Capabilities []Capability       `json:"capabilities"`
 	Followed     []Followed         `json:"followed"`
+	Tools        []Tool             `json:"tools,omitempty"`
 	Coverage     []ledger.Row       `json:"coverage"`
 	Scanners     []scanners.Result  `json:"scanners"`
 	Readings     []policy.Reading   `json:"readings"`
@@ -65,7 +66,7 @@ type EntryPoint struct {
 
 // A Capability is something that the candidate can do once installed.
 type Capability struct {
-	Kind    string              `json:"kind"` // network, credential, exec, write, permission, unpinned or opaque
+	Kind    string              `json:"kind"` // network, listen, credential, exec, write, permission, unpinned or opaque
 	Subject string              `json:"subject"`
 	File    string              `json:"file"`
 	Line    int                 `json:"line"`

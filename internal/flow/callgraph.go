@@ -89,12 +89,18 @@ func (g *callGraph) vertex(u unit) *vertex {
 			program, _, _ := strings.Cut(n.Text, " ")
 			v.facts = append(v.facts, g.byProgram[program]...)
 		case syntax.Name, syntax.Attr:
-			v.callees = append(v.callees, codeIn(u.resolve(n).Objs)...)
+			named := u.resolve(n)
+			v.callees = append(v.callees, codeIn(named.Objs)...)
+			for _, ref := range named.Refs {
+				v.facts = append(v.facts, g.ofLibrary(u, ref)...)
+			}
 		case syntax.Call:
 			for i, kid := range n.Kids { // a method that is called, or in Go handed on
 				if kid.Kind == syntax.Attr && (i == 0 || u.src.lang == syntax.Go) && len(g.methods[kid.Text]) > 0 && u.isUnknown(kid) {
 					for _, fn := range g.methods[kid.Text] {
-						v.callees = append(v.callees, unit{fn.home, fn.node})
+						if v.callees = append(v.callees, unit{fn.home, fn.node}); fn.class != nil { // it uses what its constructor opened
+							v.callees = append(v.callees, codeIn([]*value.Object{fn.class.object})...)
+						}
 					}
 				}
 			}
@@ -102,6 +108,15 @@ func (g *callGraph) vertex(u unit) *vertex {
 		return g.allowance >= 0
 	})
 	return v
+}
+
+// ofLibrary returns the facts of importing the library that a name belongs to.
+func (g *callGraph) ofLibrary(u unit, name string) []int {
+	at, imported := u.importedAt[u.libraryOf(name)]
+	if !imported {
+		return nil
+	}
+	return g.byPlace[at]
 }
 
 // isUnknown reports whether a member is neither one that we can look up nor a library's.

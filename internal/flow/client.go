@@ -62,9 +62,14 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 		r.address = nil
 		f.send(r, c, f.hostPosition(c))
 		return self
-	case name == "bind" && r.raw && len(c.arg(0).Texts) == 0 && !f.position(c.arg(0), 1).Is("0"): // port 0 is a search for a free one
-		f.note(c.at, fact.Fact{Kind: fact.Listens, Subject: f.endpointIn(c).String()})
+	case name == "bind" && r.raw && len(c.arg(0).Texts) == 0:
+		if r.bound = f.endpointIn(c); f.src.lang != syntax.Python {
+			f.note(c.at, fact.Fact{Kind: fact.Listens, Subject: r.bound.String()})
+		}
 		return value.Null
+	case (name == "listen" || name == "recvfrom" && !r.open) && r.raw && r.address == nil:
+		f.note(c.at, fact.Fact{Kind: fact.Listens, Subject: r.bound.String()})
+		return nil
 	case name == "accept":
 		r.open = true
 		connection := value.Of(&value.Object{Native: r}).With(f.from(fact.Socket, "").Taint)

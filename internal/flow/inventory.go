@@ -16,9 +16,10 @@ import (
 
 // An inventory is what a run gathers, beside its facts, to say all that the code can do.
 type inventory struct {
-	said     map[Speech]bool // what is in the trace already
-	units    []unit
-	serverAt endpoint
+	said       map[Speech]bool // what is in the trace already
+	units      []unit
+	importedAt map[string]fact.Place // of each library
+	serverAt   endpoint
 	toolbox
 }
 
@@ -198,6 +199,7 @@ func (f *frame) noteLibrary(at *syntax.Node, name string) {
 	if f.inText() {
 		return
 	}
+	put(&f.importedAt, name, f.place(at))
 	f.serves = f.serves || known.ServesMCP(name)
 	hosts, variables := known.Service(name)
 	for _, host := range hosts {

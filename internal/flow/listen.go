@@ -44,7 +44,7 @@ func (f *frame) endpointIn(c *call) (e endpoint) {
 					host = "0.0.0.0"
 				}
 			}
-			if number, err := strconv.ParseUint(port, 10, 16); err == nil && number > 0 {
+			if number, err := strconv.ParseUint(port, 10, 16); err == nil && number > 0 && len(v.Texts) == 1 {
 				e.port = cmp.Or(e.port, port)
 			}
 			if host == "::" || !value.HasHole(host) && looksLikeHost(host) {

@@ -14,6 +14,7 @@ import (
 type remote struct {
 	via        string       // the library that made it
 	address    *value.Value // nil until it is told one
+	bound      endpoint     // of a socket
 	auth, body value.Taint
 	yields     value.Taint // of what comes back
 	client     bool        // one of the user's own programs, on its usual host

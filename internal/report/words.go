@@ -166,8 +166,8 @@ type ability struct {
 
 // abilities puts first what a reader most needs to know.
 func abilities(capabilities []vet.Capability) []ability {
-	order := []string{"network", "credential", "unpinned", "permission", "write", "exec", "opaque"}
-	labels := []string{"connect to", "use secrets", "fetch code", "act unasked", "write to", "run", "not followed"}
+	order := []string{"network", "listen", "credential", "unpinned", "permission", "write", "exec", "opaque"}
+	labels := []string{"connect to", "listen on", "use secrets", "fetch code", "act unasked", "write to", "run", "not followed"}
 	groups := groupBy(capabilities, func(c vet.Capability) string { return c.Kind })
 	slices.SortStableFunc(groups, func(a, b []vet.Capability) int {
 		return slices.Index(order, a[0].Kind) - slices.Index(order, b[0].Kind)

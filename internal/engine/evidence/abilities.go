@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"trustwarden/internal/flow"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/reach"
@@ -18,6 +19,13 @@ func Abilities(run *reach.Run, add func(kind, subject string, chain []fact.Place
 		if inText := run.Kind == reach.Quoted && f.File == run.File; run.Live() || run.Kind == reach.Quoted && !inText {
 			abilitiesOf(f, inText, func(kind, subject string) { add(kind, subject, f.Chain) })
 		}
+	}
+}
+
+// ToolAbilities tells add of each thing that the code behind a server's tool does.
+func ToolAbilities(tool flow.Tool, add func(kind, subject string, chain []fact.Place)) {
+	for _, f := range tool.Facts {
+		abilitiesOf(f, false, func(kind, subject string) { add(kind, subject, []fact.Place{tool.Place, f.Place}) })
 	}
 }
 
@@ -41,6 +49,14 @@ func abilitiesOf(f fact.Fact, inText bool, add func(kind, subject string)) {
 		if !inText || f.Detail != "" {
 			add("credential", f.Subject)
 		}
+	case fact.Addresses:
+		add("network", f.Subject)
+	case fact.Listens:
+		if !inText {
+			add("listen", f.Subject)
+		}
+	case fact.Imports:
+		add("opaque", "the library "+f.Subject)
 	case fact.Fetches:
 		add("unpinned", f.Subject)
 	case fact.RunsDownload:
@@ -48,6 +64,8 @@ func abilitiesOf(f fact.Fact, inText bool, add func(kind, subject string)) {
 	case fact.Writes:
 		if folder := folderOf(f.Subject); strings.ContainsFunc(folder, unicode.IsLetter) {
 			add("write", folder)
+		} else {
+			add("write", "a path chosen at run time")
 		}
 	case fact.Persists, fact.Configures:
 		add("write", f.Subject)

@@ -90,7 +90,7 @@ func LoginOption(name string) bool {
 // AddressOption reports whether an option's name says that it holds where a request goes.
 func AddressOption(name string) bool { return anyIn("address", strings.Join(nameWords(name), "")) }
 
-// NamesService reports whether the names that an address is kept under say that it is a service's.
+// NamesService reports whether the names that an address is kept under, the nearest first, say that it is a service's.
 // Of a host that is called api, or of a repository, they need only not say that it is a page.
 func NamesService(address string, names []string) bool {
 	host := HostOf(address)
@@ -100,7 +100,9 @@ func NamesService(address string, names []string) bool {
 		if anyIn("page", words...) {
 			return false
 		}
-		named = named || anyIn("locator", words...) && (anyIn("service", words...) || name == strings.ToUpper(name) || bare && len(words) > 1)
+		if anyIn("locator", words...) && (anyIn("service", words...) || name == strings.ToUpper(name) || bare && len(words) > 1) {
+			return true
+		}
 	}
 	return named && len(names) > 0
 }

@@ -36,6 +36,7 @@ func Keep(r *vet.Report) error {
 	os.Remove(path)
 	brief := *r
 	brief.Coverage, brief.EntryPoints, brief.Capabilities = []ledger.Row{}, []vet.EntryPoint{}, []vet.Capability{}
+	brief.Tools = nil
 	brief.Findings = make([]redflags.Finding, len(r.Findings))
 	for i, f := range r.Findings {
 		f.Snippet = nil
