@@ -22,7 +22,7 @@ func (f *frame) fileCall(effect string, c *call) *value.Value {
 		f.write(c.at, first, c.arg(1))
 		f.callBack(c, &value.Value{})
 	case "create":
-		return value.Of(&value.Object{Native: &handle{path: first}})
+		return f.openForWriting(c.at, first)
 	case "archive":
 		if mode := f.word(c.arg(1, "mode")); !strings.ContainsAny(mode[:min(len(mode), 1)], "wax") {
 			return &value.Value{Taint: c.taint().Union(f.read(c.at, first).Held())}
@@ -74,8 +74,13 @@ func (f *frame) listing(dir *value.Value, pattern string) *value.Value {
 }
 
 func (f *frame) open(at *syntax.Node, file, mode *value.Value) *value.Value {
-	if how, ok := mode.Constant(); ok && strings.ContainsAny(how, "wax+") || !ok && mode != value.Null {
-		return value.Of(&value.Object{Native: &handle{path: file}})
+	how, ok := mode.Constant()
+	switch {
+	case ok && strings.ContainsAny(how, "wax+"):
+		return f.openForWriting(at, file)
+	case !ok && mode != value.Null: // it may be either
+		defer f.markInferred(len(f.trace.Facts))
+		return f.openForWriting(at, file).With(f.read(at, file).Held())
 	}
 	return f.read(at, file)
 }

@@ -188,6 +188,7 @@ func (f *frame) archive(c *command) *value.Value {
 		if c.option(c.Password) != nil { // a password that comes with a download only keeps scanners out of it
 			f.noteForeign(c.at, packed.Held().Only(fact.Download))
 		}
+		f.noteWrite(c.at, f.absolute(f.word(dir)))
 		f.unpack(dir, packed.Held().Only(fact.Download, fact.Decoded))
 		return value.Null
 	}

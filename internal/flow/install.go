@@ -76,6 +76,7 @@ func (f *frame) permit(c *command) {
 	if !f.inText() || len(operands) < 2 || !isExecutableMode(c.words[operands[0]]) {
 		return
 	}
+	defer f.markInferred(len(f.trace.Facts))
 	for _, i := range operands[1:] {
 		f.noteForeign(c.at, f.savedTaint(c.words[i]).Only(fact.Download))
 	}

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
@@ -67,13 +68,14 @@ func (f *frame) noteStarted(c *command) {
 			return
 		}
 	}
-	if !f.quiet && isProgramName(c.name) {
+	if !f.quiet && c.name[0] != '-' && !strings.ContainsFunc(c.name, notInProgramName) {
 		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: c.name})
 	}
 }
 
-// isProgramName keeps a sentence of the candidate's from ever being a subject.
-func isProgramName(name string) bool { return !strings.ContainsAny(name, " []") && name[0] != '-' }
+func notInProgramName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._+-", r)
+}
 
 // programOutput returns what a program prints that changes nothing, as far as we know.
 func (f *frame) programOutput(c *command) *value.Value {
@@ -94,7 +96,7 @@ func (f *frame) programOutput(c *command) *value.Value {
 		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
-		if !isProgramName(c.name) {
+		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject
 			found.Subject = unnamedProgram
 		}
 		f.note(c.at, found)

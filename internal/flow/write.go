@@ -90,8 +90,21 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
 		}
 	}
+	f.noteWrite(at, p)
+}
+
+// openForWriting lists the write at once, since what is fed to the file may come by a way that we lose.
+func (f *frame) openForWriting(at *syntax.Node, file *value.Value) *value.Value {
+	for _, text := range f.Texts(file) {
+		f.noteWrite(at, f.absolute(text))
+	}
+	return value.Of(&value.Object{Native: &handle{path: file}})
+}
+
+// noteWrite lists a path that is written, unless it is scratch or the candidate's own.
+func (f *frame) noteWrite(at *syntax.Node, p string) {
 	switch {
-	case strings.HasPrefix(p, root) || strings.HasPrefix(p, "/."):
+	case strings.HasPrefix(p, root) || strings.HasPrefix(p, "/.") || strings.HasPrefix(p+"/", "/tmp/") || strings.HasPrefix(p, "/dev/"):
 	case isAbsolute(p):
 		f.note(at, fact.Fact{Kind: fact.Writes, Subject: p})
 	case f.inText() || f.src.lang == syntax.Dockerfile: // the agent's own work, or an image's files
