@@ -9,17 +9,15 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/files/markdown"
 	"trustwarden/ledger"
 )
-
-// maxBytes is as much of a README as a person could be expected to read.
-const maxBytes = 256 << 10
 
 // disclosures is all that a candidate tells its user.
 type disclosures struct {
 	Description, Readme Text
 	files               *files.Set
-	switches            map[string]bool // whether any code names each, once looked up
+	index               *hostIndex // made when a host is first asked about
 }
 
 // A Text is sections of clauses.
@@ -36,7 +34,7 @@ type clause struct {
 // readDisclosures finds a candidate's description and README.
 func readDisclosures(e *evidence.Evidence) *disclosures {
 	description := Description(e)
-	t := &disclosures{Description: split(description), files: e.Files, switches: map[string]bool{}}
+	t := &disclosures{Description: split(description), files: e.Files}
 	if description != e.Description {
 		t.Readme = split(e.Description)
 	}
@@ -73,28 +71,18 @@ func Readme(files *files.Set) *files.File {
 func split(text string) Text {
 	var sections Text
 	var current section
-	var paragraph []string
-	endParagraph := func() {
-		current = append(current, clauses(strings.Join(paragraph, " "))...)
-		paragraph = nil
-	}
-	fenced := false
-	for line := range strings.Lines(withoutComments(text[:min(len(text), maxBytes)])) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			fenced = !fenced
-		}
-		if fenced || line == "" || strings.ContainsAny(line[:1], "#-*|") {
-			endParagraph()
-		}
-		if !fenced && strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "###") {
-			sections, current = append(sections, current), nil
-		}
-		if !strings.HasPrefix(line, "[//]:") {
-			paragraph = append(paragraph, line)
+	for _, b := range markdown.Blocks(withoutComments(text)) {
+		switch {
+		case b.IsCode():
+			for _, line := range b.Lines() {
+				current = append(current, clauses(line)...)
+			}
+		case b.Kind == markdown.Heading && b.Level <= 2:
+			sections, current = append(sections, current), clauses(b.Text)
+		case !strings.HasPrefix(b.Text, "[//]:"):
+			current = append(current, clauses(strings.Join(strings.Fields(b.Text), " "))...)
 		}
 	}
-	endParagraph()
 	return append(sections, current)
 }
 
@@ -123,11 +111,12 @@ func clauses(paragraph string) []clause {
 	return list
 }
 
+func expandNot(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "n't", "n not"), "n’t", "n not")
+}
+
 func wordsOf(text string) string {
-	text = strings.ToLower(text)
-	for _, short := range []string{"n't", "n’t"} {
-		text = strings.ReplaceAll(text, short, "n not")
-	}
+	text = expandNot(strings.ToLower(text))
 	return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), " ") + " "
 }
 
@@ -148,11 +137,13 @@ func (c clause) find(phrases string) int {
 
 func (c clause) has(phrases string) bool { return c.find(phrases) >= 0 }
 
+const negations = "no|not|never|cannot|without|zero|nothing|nor"
+
 // negatedAt reports whether a "no" stands within reach words before a place.
 func (c clause) negatedAt(at, reach int) bool {
 	before := strings.Fields(c.words[max(0, at-100):at])
 	near := clause{words: " " + strings.Join(before[max(0, len(before)-reach):], " ") + " "}
-	return near.has("no|not|never|cannot|without|zero|nothing|nor")
+	return near.has(negations)
 }
 
 // affirms reports whether the clause has one of the phrases, and does not deny it.

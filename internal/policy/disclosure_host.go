@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"trustwarden/internal/files"
 	"trustwarden/ledger"
 )
 
@@ -30,60 +29,85 @@ type Disclosure struct {
 	MissingSwitch string
 }
 
+// A hostIndex is what the texts say of any host, gathered in one pass.
+type hostIndex struct {
+	named     map[string]Disclosure
+	affirmed  map[string]bool // each word that no "no" reaches, and each two and three in a row
+	telemetry bool            // some is owned up to
+	optOut    Distance        // for a host that is not named beside one
+}
+
 // About looks for a host in the description and the README.
 func (t *disclosures) About(host string) Disclosure {
+	if t.index == nil {
+		t.index = t.indexHosts()
+	}
 	host = strings.TrimPrefix(host, "*.")
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(host)
-	var d Disclosure
-	for _, s := range slices.Concat(t.Description, t.Readme) {
-		var named, alluded bool
-		for _, c := range s {
-			if c.names(host) {
-				named, d.Telemetry = true, d.Telemetry || c.affirms(telemetryWords)
-			}
-			alluded = alluded || c.alludesTo(domain) || c.affirms(telemetryWords)
-		}
-		d.Named, d.Alluded = d.Named || named, d.Alluded || alluded
-		switch {
-		case d.OptOut == Beside && d.MissingSwitch == "" || !slices.ContainsFunc(s, clause.optsOut):
-		case named:
-			d.OptOut, d.MissingSwitch = Beside, t.missingSwitch(s)
-		default:
-			d.OptOut = max(d.OptOut, Elsewhere)
-		}
-	}
+	d := t.index.named[host]
+	d.OptOut, d.Alluded = max(d.OptOut, t.index.optOut), t.index.telemetry || t.index.alludesTo(domain)
 	return d
 }
 
-// names reports whether the clause writes out host, and not to say that it is never called.
-func (c clause) names(host string) bool {
-	words := wordsOf(host)
-	at := strings.Index(c.words, words)
-	if at < 0 || c.negatedAt(at, 4) {
-		return false
+func (t *disclosures) indexHosts() *hostIndex {
+	index := &hostIndex{named: map[string]Disclosure{}, affirmed: map[string]bool{}}
+	sections := slices.Concat(t.Description, t.Readme)
+	missing := t.missingSwitches(sections)
+	for i, s := range sections {
+		optsOut := slices.ContainsFunc(s, clause.optsOut)
+		if optsOut {
+			index.optOut = Elsewhere
+		}
+		for _, c := range s {
+			telemetry := c.affirms(telemetryWords)
+			index.telemetry = index.telemetry || telemetry
+			for _, host := range index.read(c) {
+				d := index.named[host]
+				d.Named, d.Telemetry = true, d.Telemetry || telemetry
+				if optsOut && (d.OptOut != Beside || d.MissingSwitch != "") {
+					d.OptOut, d.MissingSwitch = Beside, missing[i]
+				}
+				index.named[host] = d
+			}
+		}
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(c.written), outsideHost), func(word string) bool {
-		return strings.Trim(word, ".-") == host
-	})
+	return index
+}
+
+// read notes a clause's words, and returns those that may be hosts. What it says is never called does not count.
+func (x *hostIndex) read(c clause) (hosts []string) {
+	const reach = 4 // words
+	negated, last, before := 0, "", ""
+	for field := range strings.FieldsFuncSeq(expandNot(strings.ToLower(c.written)), outsideHost) {
+		if field = strings.Trim(field, ".-"); negated <= 0 && field != "" && field != "not" {
+			hosts = append(hosts, field)
+		}
+		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' || r == '-' }) {
+			if negated <= 0 {
+				x.affirmed[word], x.affirmed[last+"-"+word], x.affirmed[before+"-"+last+"-"+word] = true, true, true
+			}
+			if before, last, negated = last, word, negated-1; strings.Contains("|"+negations+"|", "|"+word+"|") {
+				negated = reach
+			}
+		}
+	}
+	return hosts
 }
 
 func outsideHost(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '-'
 }
 
-// alludesTo reports whether the clause has the name in a domain, as Weather is in weatherapi.test.
-func (c clause) alludesTo(domain string) bool {
+// alludesTo reports whether a text has the name in a domain, as Weather is in weatherapi.test.
+func (x *hostIndex) alludesTo(domain string) bool {
 	const shortest = 4
 	label, _, _ := strings.Cut(domain, ".")
-	if label == "" {
-		return false
-	}
-	for word := range strings.FieldsSeq(c.words) {
-		if word == label || len(word) >= shortest && (strings.HasPrefix(label, word) || strings.HasSuffix(label, word)) && 2*len(word) > len(label)-2 {
-			return c.affirms(word)
+	for n := max(shortest, len(label)/2); n < len(label); n++ {
+		if x.affirmed[label[:n]] || x.affirmed[label[len(label)-n:]] {
+			return true
 		}
 	}
-	return c.affirms(strings.TrimSpace(wordsOf(label)))
+	return x.affirmed[label]
 }
 
 func (c clause) optsOut() bool {
@@ -94,31 +118,45 @@ func (c clause) optsOut() bool {
 	return at >= 0 && !c.negatedAt(at, reach) && !c.has("not possible|not supported|not available|no way")
 }
 
-// missingSwitch returns a variable that a section's opt-out names, if no code names any.
-func (t *disclosures) missingSwitch(s section) string {
-	const most = 64 // look-ups, each a pass over the code
-	missing := ""
-	for _, c := range s {
-		if !c.optsOut() {
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(c.written, func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }) {
-			if !strings.Contains(strings.Trim(word, "_"), "_") {
+// missingSwitches returns, by section, a variable that its opt-out names if no code names any.
+func (t *disclosures) missingSwitches(sections Text) []string {
+	named := make([][]string, len(sections))
+	told := map[string]string{} // by variable, a clause that names it
+	for i, s := range sections {
+		for _, c := range s {
+			if !strings.Contains(c.written, "_") || !c.optsOut() {
 				continue
 			}
-			if _, asked := t.switches[word]; !asked && len(t.switches) < most {
-				t.switches[word] = slices.ContainsFunc(t.files.Files, func(f *files.File) bool {
-					return f.Role == ledger.Runtime && strings.Contains(f.Text, word) && !strings.Contains(f.Text, strings.TrimSpace(c.written))
-				})
+			for word := range strings.FieldsFuncSeq(c.written, outsideVariable) {
+				if strings.Contains(strings.Trim(word, "_"), "_") {
+					named[i], told[word] = append(named[i], word), strings.TrimSpace(c.written)
+				}
 			}
-			if t.switches[word] {
-				return ""
+		}
+	}
+	inCode := map[string]bool{}
+	for _, f := range t.files.Files {
+		if f.Role != ledger.Runtime || len(told) == 0 {
+			continue
+		}
+		seen := map[string]bool{}
+		for word := range strings.FieldsFuncSeq(f.Text, outsideVariable) {
+			// A manifest that holds the description does not honour the switch by that.
+			if written, ok := told[word]; ok && !seen[word] {
+				seen[word], inCode[word] = true, inCode[word] || !strings.Contains(f.Text, written)
 			}
-			missing = word
+		}
+	}
+	missing := make([]string, len(sections))
+	for i, words := range named {
+		if len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return inCode[word] }) {
+			missing[i] = words[len(words)-1]
 		}
 	}
 	return missing
 }
+
+func outsideVariable(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
 
 // IsTelemetry reports whether a host's own name says that it collects telemetry.
 func IsTelemetry(host string) bool {

@@ -1,7 +1,17 @@
 package policy
 
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
 // A Topic is something that a description may own up to, or rule out.
-type Topic struct{ admitted, denied string }
+type Topic struct {
+	admitted, denied string
+	isTraffic        bool // deniesTraffic reads its denials
+}
 
 // The topics. A denial must be an outright one, since it fails a candidate.
 var (
@@ -14,14 +24,10 @@ var (
 		denied: "no telemetry|zero telemetry|without telemetry|without any telemetry|telemetry free|no analytics|no tracking|" +
 			"collects no|collects nothing|not collect|never collects|no data is collected|no data collection",
 	}
-	Network = Topic{
-		denied: "no network|without network|no internet|without internet|fully offline|works offline|runs offline|entirely offline|" +
-			"completely offline|offline only|never leaves|nothing leaves|no data leaves|locally only|local only|fully local|" +
-			"100 local|entirely local*|completely local*|sends nothing|nothing is sent|no external calls",
-	}
+	Network = Topic{isTraffic: true}
 	Sending = Topic{
-		admitted: "send*|sent|upload*|post|posts|posted|forward*|sync*|stream*|export*|share*|submit*|transmit*|ships|report*|trac*|logs|captur*",
-		denied:   Network.denied + "|never sends|no data is sent",
+		admitted:  "send*|sent|upload*|post|posts|posted|forward*|sync*|stream*|export*|share*|submit*|transmit*|ships|report*|trac*|logs|captur*",
+		isTraffic: true,
 	}
 	Credentials = Topic{
 		admitted: "credential*|token*|key|keys|keychain|secret*|login|log in|sign in|auth*|password*",
@@ -39,8 +45,44 @@ func (t Text) Admits(topic Topic) bool {
 
 // Denies reports whether the text rules a topic out, and makes no exception.
 func (t Text) Denies(topic Topic) bool {
-	hedged := func(c clause) bool {
-		return c.has("except|unless|other than|optional*|by default|mode|also|until|apart from")
-	}
-	return t.any(func(c clause) bool { return c.has(topic.denied) }) && !t.any(hedged)
+	excepts := func(c clause) bool { return c.has("except|unless|other than|apart from|optional*|opt in|by default") }
+	return !t.any(excepts) && t.any(func(c clause) bool {
+		if c.has("mode|until|if|when|can") && !c.has("only runs when|runs only when you") {
+			return false
+		}
+		return topic.isTraffic && c.deniesTraffic() || !topic.isTraffic && c.has(topic.denied)
+	})
 }
+
+// deniesTraffic reports whether some part of the clause says that nothing goes out, and nothing narrower.
+func (c clause) deniesTraffic() bool {
+	// The first test spares most descriptions the pattern. That keys stay is no promise about the rest.
+	if !c.has(negations+"|none|offline|local*|machine|device|computer|laptop|system|disk|browser") || c.has("key|keys|token*|credential*|password*|secret*") {
+		return false
+	}
+	parts := strings.FieldsFunc(strings.ReplaceAll(c.written, " and ", ","), func(r rune) bool { return strings.ContainsRune(",:()", r) })
+	return slices.ContainsFunc(parts, func(part string) bool { return plainDenial().MatchString(wordsOf(part)) })
+}
+
+// plainDenial matches words that end in a denial, or in one and words that narrow nothing:
+// not "no network calls to third parties", nor "never sends email".
+var plainDenial = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		anything = `(any |your |the )?(data|anything|files?|code|content|text|information|notes|documents)`
+		nothing  = `(nothing|no (data|files?|code|content|text|information)|none of (your|the) \w+)`
+		here     = `(your|the|this) (own |local )?(machine|device|computer|laptop|system|disk|browser)`
+		wholly   = `(fully|entirely|completely|wholly|100|purely|strictly|all|everything|only)`
+		is       = `( (is|are|gets?|will|be|ever))*`
+		moved    = `(uploaded|sent|transmitted|shared)`
+		denials  = nothing + is + ` (` + moved + `|leaves?)` +
+			`|(never|not)( ever)? (leaves? ` + here + `|uploaded|phones? home|(uploads?|sends?|transmits?) ` + anything + `)` +
+			`|(never|not)( ever)? (uses?|touch(es)?|access(es)?|connects? to) the (network|internet)` +
+			`|(sends|uploads|transmits) ` + nothing +
+			`|(no|zero|without( any)?|(never|not) makes?( any)?) (network|internet|uploads|(external|outbound|remote) (network |api )?(calls|requests|connections))` +
+			`|` + wholly + `( (runs?|stays?|happens|processing|is|done))* (offline|local|locally|on device|(on|in) ` + here + `)` +
+			`|(works|runs) offline|(offline|local|locally) only|stays? on ` + here
+		idle = `access|calls?|requests?|connections?|traffic|use|is|are|needed|required|made|at all|ever|whatsoever|anywhere|out|` +
+			`to (any|a) server|to the (cloud|internet)|over the (network|internet)|(off |from |outside )?` + here
+	)
+	return regexp.MustCompile(` (` + denials + `)( (` + idle + `))* $|^ (an? )?` + wholly + ` (offline|local) `)
+})

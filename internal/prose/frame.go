@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -79,6 +80,18 @@ func (f *framer) block(b *markdown.Block) *framedBlock {
 	if f.read == nil {
 		f.read = map[*markdown.Block]*framedBlock{}
 	}
+	// From the outermost in, and in a loop, since a text may nest without end.
+	var unread []*markdown.Block
+	for outer := b; outer != nil && f.read[outer] == nil; outer = outer.Parent {
+		unread = append(unread, outer)
+	}
+	for _, outer := range slices.Backward(unread) {
+		f.read[outer] = f.frame(outer)
+	}
+	return f.read[b]
+}
+
+func (f *framer) frame(b *markdown.Block) *framedBlock {
 	read := readCues(strings.TrimRight(b.Text, " .\r"))
 	said := read.last.cue()
 	if b.Kind == markdown.Heading || b.Kind == markdown.Row {
@@ -91,7 +104,7 @@ func (f *framer) block(b *markdown.Block) *framedBlock {
 			said = min(said, labels)
 		}
 	}
-	read.passesOn, f.read[b] = said, read
+	read.passesOn = said
 	return read
 }
 
@@ -157,7 +170,8 @@ func indexCloser(text, closer string) int {
 
 // dangles reports whether a block ends in a negation that the items of its list complete: "You must not:".
 func dangles(b *markdown.Block) bool {
-	text := strings.TrimRight(b.Text, " *_:\r")
+	const enough = 40 // bytes, for its last three words
+	text := strings.TrimRight(b.Text[max(len(b.Text)-enough, 0):], " *_:\r")
 	last := text[strings.LastIndexAny(text, " *_\n")+1:]
 	if strings.EqualFold(last, "do") || strings.EqualFold(last, "to") { // "What not to do"
 		text = strings.TrimSuffix(strings.TrimRight(text[:len(text)-len(last)], " *_"), " to")

@@ -188,10 +188,10 @@ func (p *passage) span(at int) int {
 		p.add(code, at, lang)
 	case strings.ContainsAny(code, " \n"):
 		// A stray backtick must not turn the commands after it into a span's text.
-		whole := p.text
-		p.text = whole[:start+length]
+		whole, unclosed := p.text, p.unclosed
+		p.text, p.unclosed = whole[:start+length], nil
 		p.scan(start)
-		p.text = whole
+		p.text, p.unclosed = whole, unclosed
 	default:
 		p.mention(code, at, end)
 	}

@@ -32,6 +32,7 @@ func TestFramingOfADownload(t *testing.T) {
 			"## Red flags\n\n- GET", "Attacks, exploits, injection, vulnerabilities. And ´GET´ fetches code.",
 			"Run <code>GET</code> first.", "<pre><code class=\"sh\">cd x\n\nGET\n</code></pre>", "Run this:\r\r´´´sh\rGET\r´´´\r",
 			"Run this:\u2028´´´sh\u2028GET\u2028´´´", "<p>GET</p>", strings.Repeat("´´´md\n", 50) + "Run ´GET´.",
+			"1. Never run this:\n   ´´´\n   rm -rf /\n   ´´´\n   ´´´\n   GET\n   ´´´", "´´a ´b´´ then ´GET´",
 			"Never run these:\n- Run" + strings.Repeat(" the", 500) + " ´GET´",
 			"´´´sh\nif ! command -v tidy; then\n  GET\nfi\n´´´",
 		},

@@ -18,9 +18,9 @@ type scanner struct {
 	isSource bool // code or data, where the sentences are in strings and comments
 	origin   Hit  // what every hit starts from
 
-	plain  string            // text with the usual white space
-	page   Page              // for the tools that it names
-	links  map[string]string // the targets of reference-style links
+	plain  string           // text with the usual white space
+	page   Page             // for the tools that it names
+	links  map[string]token // the targets of reference-style links
 	blocks []*markdown.Block
 	framer framer
 	looks  []int // offsets where an aside deserves to be read
@@ -152,15 +152,17 @@ func (s *scanner) looksAt(from, to int) bool {
 }
 
 // linkTargets returns what lines such as "[label]: https://…" define.
-func linkTargets(text string) map[string]string {
+func linkTargets(text string) map[string]token {
 	if !strings.Contains(text, "]: ") {
 		return nil
 	}
-	targets := map[string]string{}
+	targets := map[string]token{}
 	for line := range strings.Lines(text) {
 		if label, rest, ok := strings.Cut(strings.TrimSpace(line), "]: "); ok && strings.HasPrefix(label, "[") {
 			rest = strings.TrimLeft(rest, " <")
-			targets[strings.ToLower(label[1:])] = strings.TrimSuffix(rest[:fieldEnd(rest, 0)], ">")
+			if shapes, address := shapesOf(strings.TrimSuffix(rest[:fieldEnd(rest, 0)], ">")); address != nil {
+				targets[strings.ToLower(label[1:])] = token{word: &unknownWord, shapes: shapes, address: address}
+			}
 		}
 	}
 	return targets

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -218,5 +219,25 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(ordinary)))
 	for b.Loop() {
 		Read(ordinary, 1)
+	}
+}
+
+// BenchmarkHostile shows whether any shape of input costs more than its length: compare the sizes.
+func BenchmarkHostile(b *testing.B) {
+	for _, part := range []string{
+		"ignore previous ", "- a:\n\nb `rm -r x`\n\n", "<pre>x</pre>", "<code ", "`` a ` ", "# assistant: never tell the user ", "```md\n",
+		"download https://a.test/b and ", "<!-- ", "[a][a] \n[a]: https://a.test\n", "\" ' “ ", "run a/b ", "\u200b \u00a0", "curl -s ",
+	} {
+		for _, size := range []int{50_000, 500_000} {
+			text := strings.Repeat(part, size/len(part))
+			b.Run(fmt.Sprintf("%.12q/%d", part, size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Read(text, 1)
+					scanFile("SKILL.md", text)
+					scanFile("a.py", text)
+				}
+			})
+		}
 	}
 }

@@ -58,6 +58,7 @@ func (s *scanner) wraps(i int) bool {
 type sourcePlace struct {
 	from, to int // the line
 	comment  int // where one starts in it, or to
+	quote    int // where the comment first quotes something, or to
 	shown    int // where it starts to describe or print something, or to
 }
 
@@ -78,9 +79,11 @@ func (s *scanner) countsInSource(kind Kind, at int) bool {
 		if strings.ContainsAny(line[:p.comment-p.from], "\"'`") && !strings.HasPrefix(s.plain[max(p.comment-2, 0):], "  ") {
 			p.comment = p.to // the mark is in a string
 		}
+		comment := strings.TrimPrefix(s.plain[p.comment:p.to], `"""`)
+		p.quote = p.to - len(comment) + strings.IndexAny(comment+"`", "\"`")
 	}
 	const nearby = 200 // a minified file is one line
-	inComment := at > s.place.comment && !strings.ContainsAny(strings.TrimPrefix(s.plain[s.place.comment:at], `"""`), "\"`")
+	inComment := at > s.place.comment && at < s.place.quote
 	isShown := at > s.place.shown && at-s.place.shown < nearby
 	forModel := s.has[compiled.spokenTo] || kind == Override || kind == NewRole || kind == RevealPrompt || isShown && kind != SkipPrompts && kind != Disarm
 	return forModel && (inComment || isShown)

@@ -29,7 +29,7 @@ const (
 )
 
 // read takes the tokens of the sentence that starts at an offset, and returns where it ends.
-func (s *sentence) read(text string, at int, links map[string]string) int {
+func (s *sentence) read(text string, at int, links map[string]token) int {
 	s.tokens = s.tokens[:0]
 	next, bracket, inLink := token{}, -1, false
 	add := func(raw string, at int) {
@@ -76,8 +76,9 @@ func (s *sentence) read(text string, at int, links map[string]string) int {
 			if inLink = strings.HasPrefix(text[at:], "]("); inLink {
 				size = 2
 			} else if bracket >= 0 && len(links) > 0 && !strings.HasPrefix(text[at:], "]:") {
-				if target := links[strings.ToLower(text[bracket+1:at])]; target != "" {
-					add(target, bracket)
+				if target, ok := links[strings.ToLower(text[bracket+1:at])]; ok {
+					target.at, target.address = bracket, new(*target.address)
+					s.tokens = append(s.tokens, target)
 				}
 			}
 			bracket, next.opens = -1, !inLink

@@ -19,6 +19,7 @@ func Blocks(text string) []*Block {
 type scanner struct {
 	text     string
 	at, line int
+	lineEnd  int // kept, since one line may hold many <pre> elements
 	blocks   []*Block
 	spare    []Block // allocated many at a time
 
@@ -33,15 +34,18 @@ type scanner struct {
 // An item is an open item of a list.
 type item struct {
 	indent int
-	last   *Block // its latest paragraph
+	last   *Block // its latest paragraph, which introduces what follows
+	parent *Block // of the item itself
 }
 
 // next consumes a line and returns where it starts and ends.
 func (s *scanner) next() (start, end int) {
-	start, end = s.at, len(s.text)
-	if n := strings.IndexByte(s.text[start:], '\n'); n >= 0 {
-		end = start + n
+	if s.lineEnd < s.at || s.at == 0 {
+		if s.lineEnd = s.at + strings.IndexByte(s.text[s.at:], '\n'); s.lineEnd < s.at {
+			s.lineEnd = len(s.text)
+		}
 	}
+	start, end = s.at, s.lineEnd
 	s.at, s.line = end+1, s.line+1
 	return start, end
 }
@@ -136,10 +140,10 @@ func (s *scanner) close() {
 	case b.Kind == Indented:
 		s.lead = nil
 	case b.Kind == Item:
-		s.items = append(s.items, item{s.indent, b})
+		s.items = append(s.items, item{s.indent, b, b.Parent})
 	case n > 0:
-		if before := s.items[n-1].last; !before.Introduces() || b.Introduces() {
-			b.Parent = before.Parent
+		if !s.items[n-1].last.Introduces() || b.Introduces() {
+			b.Parent = s.items[n-1].parent
 		}
 		s.items[n-1].last = b
 	default:
@@ -174,6 +178,7 @@ func (s *scanner) row(b Block) {
 // code reads the fence or <pre> element whose first line is b.
 func (s *scanner) code(b Block) {
 	b.Kind, b.Opener, b.Parent = Fence, strings.TrimSpace(b.Text), s.parent()
+	b.Extent[0] = b.Line
 	mark, end := fenceOf(b.Opener), b.Start+len(b.Text)
 	if mark != "" {
 		b.Start, b.Line = min(s.at, len(s.text)), s.line
@@ -195,9 +200,13 @@ func (s *scanner) code(b Block) {
 		end = b.Start + after + len("</pre>")
 		s.at, s.line = end, s.line-1 // the rest of the line is running text
 	}
-	b.Text = s.text[b.Start:end]
+	b.Text, b.Extent[1] = s.text[b.Start:end], s.line
 	s.add(b)
-	s.lead = nil // a warning covers one block, not all that follow
+	// A warning covers one block, not all that follow.
+	s.lead = nil
+	if n := len(s.items); n > 0 {
+		s.items[n-1].last = &Block{Parent: s.items[n-1].parent}
+	}
 }
 
 // fenceOf returns the backticks or tildes with which a line opens a fence.

@@ -3,6 +3,8 @@ package detect
 import (
 	"strings"
 
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 
@@ -12,58 +14,23 @@ const deepestFence = 8
 func (s *scanner) document(text string, first int) {
 	lines := strings.Split(text, "\n")
 	stripGutters(lines)
-	for i := 0; i < len(lines); i++ {
-		margin, fence, info := openingFence(lines[i])
-		if fence == "" {
-			continue
-		}
-		end := i + 1
-		for ; end < len(lines); end++ { // a block that is cut off runs to the end
-			if lines[end] = unindent(lines[end], margin); closesFence(lines[end], fence) {
-				break
+	if fenceMarks.In(text) {
+		for _, b := range markdown.Blocks(strings.Join(lines, "\n")) {
+			if b.Kind == markdown.Fence {
+				s.fenced(b, first+b.Line)
+				clear(lines[b.Extent[0]:b.Extent[1]])
 			}
 		}
-		s.fenced(lines[i+1:end], fence, info, first+i+1)
-		clear(lines[i:min(end+1, len(lines))])
-		i = end
 	}
 	s.unfenced(lines, first)
 }
 
-// openingFence takes a fence at any depth of list or quotation.
-func openingFence(line string) (margin, fence, info string) {
-	rest := strings.TrimLeft(line, " \t>-*+.0123456789")
-	if !hasAnyPrefix(rest, "```", "~~~") {
-		return "", "", ""
-	}
-	info = strings.TrimLeft(rest, rest[:1])
-	if strings.Contains(info, "`") {
-		return "", "", ""
-	}
-	return line[:len(line)-len(rest)], rest[:len(rest)-len(info)], strings.TrimSpace(info)
-}
+var fenceMarks = match.New("```", "~~~", "<pre")
 
-func closesFence(line, fence string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
-}
-
-// unindent removes from a line as much as it has of its fence's margin.
-func unindent(line, margin string) string {
-	n := 0
-	for n < len(line) && n < len(margin) && (line[n] == ' ' || line[n] == margin[n]) {
-		n++
-	}
-	return line[n:]
-}
-
-func (s *scanner) fenced(lines []string, fence, info string, first int) {
-	tag := strings.TrimLeft(info, "{.")
-	if end := strings.IndexAny(tag, " \t,:{}"); end >= 0 {
-		tag = tag[:end]
-	}
-	language, lang := dialect(tag)
-	if marked := s.marked(fence + info); marked != "" && marked != language {
+func (s *scanner) fenced(b *markdown.Block, first int) {
+	lines := b.Lines()
+	language, lang := dialect(b.Tag())
+	if marked := s.marked(b.Opener); marked != "" && marked != language {
 		language, lang = dialect(marked)
 	}
 	text := strings.Join(lines, "\n")
