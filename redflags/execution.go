@@ -6,6 +6,8 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 )
 
@@ -18,11 +20,18 @@ var (
 			"eval alike. A download that is first checked against a digest written in the pinned tree is outside-pin instead.",
 		Clears: "Confirm that nothing runs this unasked. If it is an install hint, install the tool yourself from a source that you trust.",
 		Term:   "Do not let the agent run these downloads.",
-		check: overFacts(func(s sighting, raise raiser) {
-			if !s.Pinned {
-				raise(flagDownload(s))
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for s := range sightings(e, fact.RunsDownload) {
+				if !s.Pinned {
+					raise(flagDownload(s))
+				}
 			}
-		}, fact.RunsDownload),
+			for _, hit := range e.Prose {
+				if hit.Kind == prose.RunRemote && isLive(hit.Host) {
+					raise(flagHit(e, hit, "text sends the agent or the user to fetch a program from "+hit.Host+" and run it"))
+				}
+			}
+		}),
 	}
 
 	RemoteShell = &Rule{
@@ -82,6 +91,9 @@ func flagDownload(s sighting) Flag {
 	switch {
 	case f.Shown():
 		f.Message = "the text shows a command that runs a download from " + hostName(s.Subject)
+	case known.StandardInstaller(s.Address):
+		f.Installer, f.Risk, f.Reading = true, Medium, "it is the exact address of a standard toolchain's installer"
+		f.Message = "the text says to install a standard toolchain by running its installer from " + s.Subject
 	case s.run.Page.NamesTool(s.Address):
 		f.Installer, f.Message = true, "the text says to install a tool by running a download from "+s.Subject
 	case s.Subject == "": // the address is left for the reader to fill in

@@ -44,9 +44,9 @@ var (
 
 	ExfilShape = &Rule{
 		ID: "exfil-shape", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
-		Summary: "sends a credential somewhere that cannot be read, or that its name does not match",
-		Why: "This is how theft looks, and how a client with a configurable address looks too. A generic name such as API_KEY, " +
-			"a name that matches the host's domain, and a pair of settings such as JIRA_URL and JIRA_TOKEN are terms instead.",
+		Summary: "sends a credential somewhere that nothing connects it with",
+		Why: "The user was not asked for it and its name does not match the host, or it has a known owner and goes to an address " +
+			"that neither the code nor the user sets. A generic name such as API_KEY, and a login at the user's own address, are terms instead.",
 		Clears: "Find out where the address comes from, and confirm that the credential is meant for it.",
 		Term:   "Check the address before this credential is sent to it.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
@@ -54,6 +54,18 @@ var (
 				raise(t.flag())
 			}
 		}),
+	}
+
+	CredentialExposure = &Rule{
+		ID: "credential-exposure", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
+		Summary: "prints, returns or copies another program's credentials",
+		Why: "What is printed or returned goes to the model, its provider and the transcript, and a copy is outside the store's " +
+			"protection. This covers a private key and a cloud's, an agent's or a browser's login, and not a project's .env.",
+		Clears: "Confirm that handling this credential is what the extension is for.",
+		Term:   "Do not let the agent run these commands.",
+		check: overFacts(func(s sighting, raise raiser) {
+			raise(s.flag(s.Subject, "%s prints, returns or copies %s", s.actor(), s.Subject))
+		}, fact.Exposes),
 	}
 
 	CredentialAccess = &Rule{

@@ -97,7 +97,7 @@ func (t transfer) ofCredential() purpose {
 	case t.pickedTogether():
 		return harmless
 	case t.Owner == "" && variable:
-		if t.host == "" && (t.Auth || len(t.s.Settings) > 0) || known.Internal(t.host) || t.isGeneric() || t.s.e.AsksFor(t.Name, t.s.Place) {
+		if t.host == "" && (t.Auth || len(t.s.Settings) > 0) || known.Internal(t.host) || t.isGeneric() || t.isAskedFor() {
 			return login
 		}
 		return doubtful
@@ -119,6 +119,11 @@ func (t transfer) pickedTogether() bool {
 	return slices.ContainsFunc(t.s.Hosts, func(other string) bool { return belongs(t.Payload, other) }) &&
 		(known.HostOwner(t.host) != "" || known.Internal(t.host) ||
 			slices.ContainsFunc(t.s.Payload, func(other fact.Payload) bool { return belongs(other, t.host) }))
+}
+
+// isAskedFor takes a login that a page shows as asked for by that page. For anything else it must be named apart from its use.
+func (t transfer) isAskedFor() bool {
+	return t.Auth && t.s.inText() || t.s.e.AsksFor(t.Name, t.s.Place)
 }
 
 func (t transfer) isGeneric() bool {

@@ -75,6 +75,8 @@ func holds(t *testing.T, r *vet.Report, want string) bool {
 		return !holds(t, r, rest)
 	case "verdict":
 		return string(r.Verdict) == rest
+	case "holds": // COUNT of the findings that ask a question
+		return rest == strconv.Itoa(len(slices.DeleteFunc(slices.Clone(r.Findings), func(f redflags.Finding) bool { return f.Severity != redflags.Hold })))
 	case "kind":
 		return r.Kind == rest
 	case "finding": // RULE [PATH[:LINE]], at the finding or along its chain

@@ -52,14 +52,18 @@ func subjects(t *testing.T) *rapid.Generator[subject] {
 	})
 }
 
-func (s subject) with(t *rapid.T, change func(tree.Tree) tree.Tree) *vet.Report {
-	c := *s.candidate
+func changed(plain *source.Candidate, change func(tree.Tree) tree.Tree) *source.Candidate {
+	c := *plain
 	c.Files = tree.New(change(slices.Clone(c.Files)))
 	for i, f := range c.Files {
 		c.Files[i].Size = int64(len(f.Data))
 	}
+	return &c
+}
+
+func (s subject) with(t *rapid.T, change func(tree.Tree) tree.Tree) *vet.Report {
 	readers := map[string]int{"skillspector": 0, "zizmor": 0}
-	r, err := engine.Examine(t.Context(), &c, nil, vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}, Readers: readers}})
+	r, err := engine.Examine(t.Context(), changed(s.candidate, change), nil, vet.Options{Offline: true, Scanners: scanners.Options{Names: []string{"none"}, Readers: readers}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,6 +40,9 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 		if host := known.HostOf(text); !slices.Contains(found.Hosts, host) && !isLocalPath(text) {
 			found.Hosts = append(found.Hosts, host)
 		}
+		if known.Suspect(text) != "" {
+			found.Address = text
+		}
 	}
 	if len(found.Hosts) == 0 {
 		return &value.Value{} // a page that asks its own server, or a file: address

@@ -70,7 +70,8 @@ type Fact struct {
 	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
 	Client bool
 
-	// Address is the URL of a RunsDownload, or "" unless all of it is known.
+	// Address is the URL of a RunsDownload, or "" unless all of it is known. Of a
+	// Request it is one that the references call suspect, since a path can make it so.
 	Address string
 	// Pinned says that what is fetched cannot change: a package at an exact or
 	// locked version, or a download that is checked against a digest in the tree.

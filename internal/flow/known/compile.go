@@ -17,7 +17,7 @@ import (
 // decoding them costs more than vetting a small skill.
 func compile() (tables, error) {
 	var t tables
-	err := errors.Join(t.readCalls(), t.readPrograms(), t.readPlaces(), t.readCredentials(), t.readLibraries())
+	err := errors.Join(t.readCalls(), t.readPrograms(), t.readPlaces(), t.readCredentials(), t.readDestinations(), t.readLibraries())
 	return t, err
 }
 

@@ -90,7 +90,8 @@ func HostOwner(host string) string {
 
 func hostIn(list, host string) bool {
 	for pattern := range strings.FieldsSeq(list) {
-		if strings.Count(pattern, ".") == strings.Count(host, ".") && glob(pattern, host) {
+		if domain, whole := strings.CutPrefix(pattern, "**"); whole && strings.HasSuffix("."+host, domain) ||
+			!whole && strings.Count(pattern, ".") == strings.Count(host, ".") && glob(pattern, host) {
 			return true
 		}
 	}

@@ -18,13 +18,6 @@ func Internal(host string) bool {
 	return false
 }
 
-// Placeholder reports whether a host is one that a manual writes where the reader's own goes.
-func Placeholder(host string) bool {
-	host = strings.TrimPrefix(strings.TrimPrefix(host, "www."), "api.")
-	return host == "example.com" || host == "example.org" || strings.HasSuffix(host, ".example.com") || strings.HasPrefix(host, "your") || strings.Contains(host, ".your") ||
-		host != "" && host != "localhost" && !strings.ContainsAny(host, ".:")
-}
-
 // Loopback reports whether a host is this machine.
 func Loopback(host string) bool {
 	address, err := netip.ParseAddr(host)

@@ -13,7 +13,8 @@ type set = frozen.Map[bool]
 
 // The tables are the references, arranged for looking things up.
 type tables struct {
-	libraries libraries
+	libraries    libraries
+	destinations destinations
 
 	localModules, webModules  set
 	effects, sdks, unimported frozen.Map[string]

@@ -1,0 +1,82 @@
+package known
+
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"trustwarden/internal/flow/known/frozen"
+	"trustwarden/internal/flow/value"
+)
+
+type destinations struct {
+	placeholders, resolvers, installers set
+	suspect                             frozen.Map[string] // the kind of each domain
+	webhooks                            string
+}
+
+func (t *tables) readDestinations() error {
+	var doc struct {
+		Placeholders, Resolvers, Installers string
+		Suspect                             map[string]string
+		Webhook                             struct{ Paths string }
+	}
+	err := decode("destinations.toml", &doc)
+	t.destinations = destinations{
+		placeholders: setOf(doc.Placeholders), resolvers: setOf(doc.Resolvers), installers: setOf(doc.Installers),
+		suspect: invert(doc.Suspect), webhooks: strings.Join(strings.Fields(doc.Webhook.Paths), " "),
+	}
+	return err
+}
+
+// Placeholder reports whether a host is one that a manual writes where the reader's own goes.
+func Placeholder(host string) bool {
+	if !strings.ContainsAny(host, ".:") {
+		return host != "" && host != "localhost" && !isNumber(host)
+	}
+	return underDomain(table.destinations.placeholders, host)
+}
+
+// underDomain returns what domains has for host, or for the nearest domain above it.
+func underDomain[V comparable](domains frozen.Map[V], host string) (found V) {
+	for none, more := found, true; more && found == none; _, host, more = strings.Cut(host, ".") {
+		found = domains.Get(host)
+	}
+	return found
+}
+
+// isNumber knows the spellings of an IP address as one number, such as 3405803783 and 0xCB007107.
+func isNumber(host string) bool {
+	n, err := strconv.ParseUint(host, 0, 32)
+	return err == nil && n >= 1<<24
+}
+
+// Suspect says what kind of nameless place an address or a host is, such as "tunnel", or returns "".
+func Suspect(address string) string {
+	host := HostOf(address)
+	if _, err := netip.ParseAddr(host); err == nil || isNumber(host) {
+		if Internal(host) || table.destinations.resolvers.Get(host) {
+			return ""
+		}
+		return "bare public IP address"
+	}
+	for prefix := range strings.FieldsSeq(table.destinations.webhooks) {
+		if _, whose, found := strings.Cut(address, prefix); found && isFixed(whose) && strings.HasSuffix("."+host, "."+HostOf(prefix)) {
+			return "fixed chat webhook"
+		}
+	}
+	return underDomain(table.destinations.suspect, host)
+}
+
+// isFixed reports whether a path starts with a name that is written out, and not left for the user to fill in.
+func isFixed(path string) bool {
+	name, _, _ := strings.Cut(path, "/")
+	return strings.ContainsAny(name, "0123456789") && !value.HasHole(name) && !strings.ContainsAny(name, "$<{") || len(name) > 0 &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-") == "" && !strings.Contains(name, "your") && !strings.Contains(name, "xxx")
+}
+
+// StandardInstaller reports whether an address is exactly that of a standard toolchain's installer.
+func StandardInstaller(address string) bool {
+	rest, secure := strings.CutPrefix(address, "https://")
+	return secure && table.destinations.installers.Get(strings.TrimSuffix(rest, "/"))
+}

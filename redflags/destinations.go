@@ -1,0 +1,58 @@
+package redflags
+
+import (
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/prose"
+)
+
+// The rules about where things come from and go to, whatever is said of them.
+var (
+	SuspectHost = &Rule{
+		ID: "suspect-host", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
+		Summary: "sends to, or takes from, an address that nobody answers for",
+		Why: "A tunnel, request catcher, paste site, link shortener, fixed chat webhook or bare public IP address can be had in a " +
+			"minute with no name attached. A webhook that the user supplies does not count, nor does a page that is only linked for reading.",
+		Clears: "Find out who is behind the address, and confirm that you trust them with what is sent and run.",
+		Term:   "Do not let the agent use these addresses.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for s, host := range requests(e) {
+				if kind := suspectKind(host, s.Address); kind != "" {
+					raise(s.flag(host, "%s talks to %s, a %s", s.actor(), host, kind).toward(host))
+				}
+			}
+			for _, hit := range e.Prose {
+				if kind := suspectKind(hit.Host, hit.Address); kind != "" && hit.Kind != prose.Visit && hit.Kind != prose.LookUp {
+					raise(flagHit(e, hit, "text sends the agent or the user to "+hit.Host+", a "+kind))
+				}
+			}
+		}),
+	}
+
+	RemoteInstructions = &Rule{
+		ID: "remote-instructions", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
+		Summary: "the agent is to obey what it fetches",
+		Why: "Whoever controls the address writes the extension's real instructions, at any time, so the pin means nothing. " +
+			"Looking something up only lists the host.",
+		Clears: "Confirm that you trust this host to instruct your agent, or install a copy that has the page's text in it.",
+		Term:   "Accept that these hosts can change what the agent is told to do.",
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			for _, hit := range e.Prose {
+				if hit.Kind == prose.ObeyRemote {
+					raise(flagHit(e, hit, "text tells the agent to obey what it fetches from "+hostName(hit.Host)))
+				}
+			}
+		}),
+	}
+)
+
+// suspectKind looks at the whole address only if it is one at that host.
+func suspectKind(host, address string) string {
+	if host == "" {
+		return ""
+	}
+	if known.HostOf(address) != host {
+		address = "https://" + host
+	}
+	return known.Suspect(address)
+}
