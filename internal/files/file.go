@@ -70,8 +70,18 @@ func (s *Set) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(s.Files, path, func(f *File, p string) int { return strings.Compare(f.File, p) })
 }
 
+// Loaded reports whether an install runs f or shows it to the model.
+func (f *File) Loaded() bool { return f.Role.Outweighs(ledger.Dormant) }
+
 // Promote gives f the role if that is heavier than the one it has.
-func (f *File) Promote(role ledger.Role) {
+func (f *File) Promote(role ledger.Role) { f.PromoteFor(role, false) }
+
+// PromoteFor is Promote on behalf of the extension or, if project is set, of the
+// repository's own agent settings. What both load is the extension's.
+func (f *File) PromoteFor(role ledger.Role, project bool) {
+	if role.Outweighs(ledger.Dormant) {
+		f.Project = project && (f.Project || !f.Loaded())
+	}
 	if role.Outweighs(f.Role) {
 		f.Role = role
 	}

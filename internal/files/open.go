@@ -115,7 +115,8 @@ func (f *File) unread(class ledger.Class, reason string) {
 }
 
 func (f *File) read(text string) {
-	f.Text, f.Lang = text, cmp.Or(syntax.Detect(f.File, text), f.Lang)
+	f.Lang = cmp.Or(syntax.Detect(f.File, text), f.Lang)
+	f.Text = f.withLineFeeds(text)
 	f.Status, f.Depth, f.ReadBy, f.Reason = ledger.Read, ledger.TextRules, []string{"trustwarden"}, ""
 	switch {
 	case f.Class == ledger.Link:

@@ -9,10 +9,9 @@ import (
 
 // startingRole is what a file counts for if nothing reaches it.
 func startingRole(f *File) ledger.Role {
-	file := strings.ToLower(f.File)
-	dir, base := path.Split(file)
+	base := strings.ToLower(path.Base(f.File))
 	switch {
-	case inDevFolder(dir) || isTestName(base) && f.Class != ledger.Text || isBuildName(base):
+	case f.ForDevelopment(""):
 		return ledger.Dev
 	case f.Lang != "", f.Class == ledger.Executable, f.Class == ledger.Bytecode, f.Class == ledger.Submodule:
 		return ledger.Dormant
@@ -22,6 +21,13 @@ func startingRole(f *File) ledger.Role {
 		return ledger.Dormant
 	}
 	return ledger.Asset
+}
+
+// ForDevelopment reports whether the part of f's path below the folder dir makes it
+// a test, a fixture, or a file for CI or the build. What dir is called does not count.
+func (f *File) ForDevelopment(dir string) bool {
+	folder, base := path.Split(strings.ToLower(strings.TrimPrefix(f.File, dir+"/")))
+	return inDevFolder(folder) || isTestName(base) && f.Class != ledger.Text || isBuildName(base)
 }
 
 func inDevFolder(dir string) bool {

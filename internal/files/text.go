@@ -1,6 +1,7 @@
 package files
 
 import (
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -8,6 +9,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"trustwarden/internal/syntax"
 )
 
 // isPlain is the fast path: nearly every file is UTF-8 without a NUL.
@@ -19,6 +22,26 @@ func tidy(text string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, "\r\n", "\n")
+}
+
+// withLineFeeds ends f's lines with LF where most of them end otherwise, unless its reader
+// knows no such line end: a shell takes CR for a letter, and only prose breaks at U+2028.
+// An odd one among LFs stays, since it may be there to hide something.
+func (f *File) withLineFeeds(text string) string {
+	prose := f.Lang == "" && isProse(strings.ToLower(path.Base(f.File)))
+	if !prose && f.Lang != syntax.Python && !f.Lang.IsJS() && !isConfig(f.File) {
+		return text
+	}
+	ends := []string{"\r"}
+	if prose {
+		ends = append(ends, "\u2028")
+	}
+	for _, end := range ends {
+		if n := strings.Count(text, end); n > 0 && n > strings.Count(text, "\n") {
+			return strings.ReplaceAll(text, end, "\n")
+		}
+	}
+	return text
 }
 
 // decodeWide decodes UTF-16 and UTF-32.

@@ -59,7 +59,7 @@ func (f *finder) prefixRules(s scope) {
 			allowed := "shell(" + strings.Join(SplitRules(pattern), " ") + ")"
 			weight, effect := WeighRule(allowed)
 			f.grant(s, line, Grant{Subject: allowed, Weight: weight, Effect: effect})
-			s.file.Promote(s.role)
+			s.file.PromoteFor(s.role, s.project)
 		}
 		line += strings.Count(call, "\n")
 	}
@@ -92,6 +92,7 @@ func (f *finder) openCode(s scope) {
 // editorTasks reads VS Code's tasks. One that runs when the folder is opened is
 // live, and so is what it depends on; the others wait for a developer.
 func (f *finder) editorTasks(s scope) {
+	s.project = true
 	n := f.peek(s.file)
 	f.editorSettings(s, n.Get("settings"))
 	tasks := cmp.Or(n.Get("tasks", "tasks"), n.Get("tasks")).Items()
@@ -163,8 +164,11 @@ func (f *finder) editorSettings(s scope, n *data.Node) {
 
 // devContainer reads a devcontainer.json. Only initializeCommand runs outside the container.
 func (f *finder) devContainer(s scope) {
+	s.project = true
 	inside := s
 	inside.role = ledger.Dev
+	f.editorSettings(s, f.peek(s.file).Get("customizations", "vscode"))
+	f.editorSettings(s, f.peek(s.file).Get("customizations", "vscode", "settings"))
 	for _, field := range f.open(inside).Fields() {
 		own := inside
 		if field.Key == "initializeCommand" {

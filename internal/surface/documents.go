@@ -115,7 +115,7 @@ func (f *finder) open(s scope) *data.Node {
 	if !f.first(s, s.file, "open") || !f.readable(s) {
 		return root
 	}
-	s.file.Promote(s.role)
+	s.file.PromoteFor(s.role, s.project)
 	doc := f.docs[s.file]
 	if doc.err != nil {
 		f.fault(s, doc.err.Line, "syntax", "the file "+doc.err.Reason)

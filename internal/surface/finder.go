@@ -28,6 +28,8 @@ type finder struct {
 	plugins map[string]*plugin // by root
 	visited map[visit]ledger.Role
 	spent   int
+	// declared says that the candidate is a plugin, marketplace, server or Action.
+	declared bool
 }
 
 // A visit is one reading of a file or value: what for, and on whose behalf.
@@ -107,7 +109,7 @@ func keep[T any](f *finder, s scope, list *[]T, item T) {
 	}
 	*list = append(*list, item)
 	if data.FormatOf(s.file.File) != "" {
-		s.file.Promote(s.role)
+		s.file.PromoteFor(s.role, s.project)
 	}
 }
 
@@ -132,7 +134,7 @@ func (f *finder) script(s scope, kind EntryKind, name string, n *data.Node) {
 // program adds a file that is itself an entry point.
 func (f *finder) program(s scope, kind EntryKind) {
 	if f.first(s, s.file, string(kind)) {
-		s.file.Promote(s.role)
+		s.file.PromoteFor(s.role, s.project)
 		f.add(s, Entry{Kind: kind, Name: path.Base(s.file.File), Path: s.file.File})
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/ledger"
 )
 
 // Kinds lists what a candidate can be.
@@ -37,18 +38,20 @@ func (f *finder) identify(listing string) {
 		f.call("marketplace", f.peek(otherMarket))
 	case get("hooks/hooks.json") != nil:
 		f.call("plugin")
-	case f.usesServerSDK():
+	case f.isServer():
 		f.call("mcp")
-	case cmp.Or(get(".mcp.json"), get(".lsp.json"), get("monitors/monitors.json")) != nil,
-		f.hasPages(command), f.hasPages(agent), f.hasPages(outputStyle):
+	case f.hasPluginParts():
 		f.call("plugin")
+	case get(".mcp.json") != nil:
+		f.call("plugin")
+		f.declared = false // a project keeps its servers there too
 	case slices.ContainsFunc(f.files.Files, func(file *files.File) bool { return isPage(file, skill) }):
 		f.call("skill")
 	}
 }
 
 func (f *finder) call(kind string, manifests ...*data.Node) {
-	f.set.Kind = kind
+	f.set.Kind, f.declared = kind, kind != "skill"
 	for _, m := range manifests {
 		f.set.Name = cmp.Or(f.set.Name, m.Get("name").Text())
 		f.set.Description = cmp.Or(f.set.Description, m.Get("description").Text())
@@ -75,21 +78,32 @@ func (f *finder) serverManifest() *data.Node {
 	return nil
 }
 
-// usesServerSDK reports whether a package file at the root names an MCP library.
-func (f *finder) usesServerSDK() bool {
-	for _, name := range []string{"package.json", "pyproject.toml", "requirements.txt", "go.mod", "Cargo.toml"} {
-		file := f.files.Get(name)
-		if file == nil {
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(file.Text, func(r rune) bool { return strings.ContainsRune(" \t\n\"',=<>~[", r) }) {
-			if oneOf(word, "fastmcp", "rmcp", "mcpName", "@modelcontextprotocol/sdk", "@modelcontextprotocol/server") ||
-				word == "mcp" && name != "package.json" || strings.HasSuffix(word, "/mcp-go") || strings.HasSuffix(word, "modelcontextprotocol/go-sdk") {
-				return true
-			}
+// isServer reports whether the package at the root is an MCP server, or is the workspace of one.
+func (f *finder) isServer() bool {
+	hasRoot := slices.ContainsFunc(f.set.Packages, func(p Package) bool { return p.Dir == "" })
+	return slices.ContainsFunc(f.set.Packages, func(p Package) bool {
+		return p.Server && (p.Dir == "" || hasRoot && !strings.Contains("/"+p.Dir, "/skills/"))
+	})
+}
+
+// hasPluginParts reports whether the root has what only a plugin, which needs no manifest, would have there.
+func (f *finder) hasPluginParts() bool {
+	get := f.files.Get
+	return cmp.Or(get("hooks/hooks.json"), get(".lsp.json"), get("monitors/monitors.json")) != nil ||
+		f.hasPages(command) || f.hasPages(agent) || f.hasPages(outputStyle)
+}
+
+// hasExtension reports whether there is more to the candidate than a project's own agent
+// settings. A fixture is no extension, and neither is what lies in a host's own folder.
+func (f *finder) hasExtension() bool {
+	for _, p := range f.plugins {
+		if p.role == ledger.Runtime && len(p.manifests) > 0 {
+			return true
 		}
 	}
-	return false
+	return f.declared || slices.ContainsFunc(f.set.Instructions, func(in Instruction) bool {
+		return in.Role == ledger.Instruction && !in.Project && placeOf(in.File).host == ""
+	})
 }
 
 func (f *finder) hasPages(kind string) bool {

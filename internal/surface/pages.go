@@ -72,8 +72,12 @@ func (f *finder) strayPage(s scope, kind string) {
 	switch {
 	case kind == memory:
 		s.project = true
-	case kind == skill && s.role == ledger.Dormant && !strings.Contains(s.file.File, "node_modules/"):
-		s.role = ledger.Runtime // installers search a repository for skills at any depth
+	case kind == skill:
+		// Installers search a repository for skills at any depth, the hosts' folders included.
+		s.project = s.project && f.declared
+		if s.role == ledger.Dormant && !strings.Contains(s.file.File, "node_modules/") {
+			s.role = ledger.Runtime
+		}
 	}
 	f.page(s, kind, "")
 }
@@ -92,6 +96,9 @@ func (f *finder) declaredTexts(s scope, m *data.Node) {
 			}
 		}
 	}
+	if context := f.files.Get(join(s.root, "GEMINI.md")); context != nil && path.Base(s.file.File) == "gemini-extension.json" && m.Get("contextFileName") == nil {
+		f.page(s.in(context), memory, "")
+	}
 	for _, field := range m.Get("commands").Fields() {
 		f.inlineCommand(s, field)
 		if source := field.Value.Get("source"); source != nil {
@@ -106,7 +113,11 @@ func (f *finder) declaredTexts(s scope, m *data.Node) {
 func (f *finder) pages(s scope, kind, target string) {
 	below := f.files.Under(target)
 	if len(below) == 0 {
-		if file := f.files.Get(target); file != nil && file.Class != ledger.Submodule && (file.Class != ledger.Link || file.Text != "") {
+		switch file := f.files.Get(target); {
+		case file == nil:
+		case isUnopenedFolder(file):
+			file.PromoteFor(s.role, s.project)
+		default:
 			f.page(s.in(file), kind, "")
 		}
 		return
@@ -114,6 +125,8 @@ func (f *finder) pages(s scope, kind, target string) {
 	for _, file := range f.at(s.in(below[0]), target) {
 		rest := strings.TrimPrefix(file.File[len(target):], "/")
 		switch {
+		case isUnopenedFolder(file) && !strings.Contains(rest, "/"):
+			file.PromoteFor(s.role, s.project)
 		case !isPage(file, kind), kind == skill && strings.Count(rest, "/") > 1: // deeper skills are weighed by their place
 		case kind == skill:
 			f.page(s.in(file), kind, "")
@@ -121,6 +134,11 @@ func (f *finder) pages(s scope, kind, target string) {
 			f.page(s.in(file), kind, strings.ReplaceAll(strings.TrimSuffix(rest, path.Ext(rest)), "/", ":"))
 		}
 	}
+}
+
+// isUnopenedFolder reports whether a file may stand for a folder whose files were not read.
+func isUnopenedFolder(file *files.File) bool {
+	return file.Class == ledger.Submodule || file.Class == ledger.Link && file.Text == ""
 }
 
 // page reads a file that a host hands to the model.
@@ -139,7 +157,7 @@ func (f *finder) page(s scope, kind, name string) {
 		f.loadShell(s, Entry{Name: name, Line: prompt.Line()}, prompt.Text(), bracedShell(prompt.Text()))
 		return
 	}
-	s.file.Promote(s.textRole())
+	s.file.PromoteFor(s.textRole(), s.project)
 	markParsed(s.file)
 	m := parseFrontMatter(s.file.Text)
 	f.spend(s, m.mended)

@@ -63,6 +63,9 @@ func placeOf(file string) place {
 	}
 }
 
+// InHostFolder reports whether a path leads through a host's own folder, such as .claude.
+func InHostFolder(file string) bool { return placeOf(file).host != "" }
+
 // folder returns the first folder below the host's, such as "commands".
 func (p place) folder() string {
 	if name, _, more := strings.Cut(p.rest, "/"); more {

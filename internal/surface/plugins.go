@@ -129,8 +129,13 @@ func (f *finder) loadPlugins() {
 			f.open(own)
 			f.declaredParts(own, m.node)
 		}
-		f.defaultParts(s, len(p.manifests) > 0 || f.set.Kind == "plugin")
+		f.defaultParts(s, len(p.manifests) > 0 || f.set.Kind == "plugin" || f.isAlsoPlugin())
 	}
+}
+
+// isAlsoPlugin reports whether the root would be a plugin, whatever else it is too.
+func (f *finder) isAlsoPlugin() bool {
+	return f.files.Get("hooks/hooks.json") != nil || f.set.Kind == "skill" && (f.files.Get(".mcp.json") != nil || f.hasPluginParts())
 }
 
 func (f *finder) declaredParts(s scope, m *data.Node) {
@@ -171,7 +176,7 @@ func (f *finder) readPart(s scope, target string, read func(scope, *data.Node)) 
 	for _, file := range f.at(s, target) {
 		switch {
 		case oneOf(path.Ext(file.File), ".mcpb", ".dxt"):
-			file.Promote(s.role)
+			file.PromoteFor(s.role, s.project)
 			if inner := f.files.Get(file.File + "!/manifest.json"); inner != nil {
 				f.bundle(s.in(inner), f.open(s.in(inner)))
 			}
@@ -192,7 +197,9 @@ func (f *finder) defaultParts(s scope, sure bool) {
 		{".lsp.json", f.languageServers}, {"monitors/monitors.json", f.monitors}, {"settings.json", f.settings},
 	} {
 		if file := f.files.Get(join(s.root, part.file)); file != nil {
-			part.read(s.in(file), f.open(s.in(file)))
+			own := s.in(file)
+			own.project = part.file == ".mcp.json" && !sure // only a plugin takes it along
+			part.read(own, f.open(own))
 		}
 	}
 	if file := f.files.Get(join(s.root, "SKILL.md")); file != nil {
@@ -206,6 +213,11 @@ func (f *finder) defaultParts(s scope, sure bool) {
 	}
 	if !sure {
 		return
+	}
+	for _, folder := range []string{"hooks", "bin", "monitors"} {
+		if file := f.files.Get(join(s.root, folder)); file != nil && isUnopenedFolder(file) {
+			file.Promote(s.role)
+		}
 	}
 	f.workflowScripts(s, f.files.Under(join(s.root, "workflows")))
 	for _, file := range f.files.Under(join(s.root, "bin")) {

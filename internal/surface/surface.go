@@ -10,9 +10,13 @@ import (
 
 // A Set is the union of the surfaces of every kind present.
 type Set struct {
-	Kind         string // skill, plugin, marketplace, mcp or action; "" if no manifest tells
-	Name         string
-	Description  string // what the user reads before installing
+	Kind        string // skill, plugin, marketplace, mcp or action; "" if no manifest tells
+	Name        string
+	Description string // what the user reads before installing
+	// HasExtension says that there is more to the candidate than a project's own agent settings.
+	HasExtension bool
+
+	Packages     []Package
 	Entries      []Entry
 	Instructions []Instruction
 	Grants       []Grant
@@ -27,6 +31,7 @@ type Set struct {
 // entry that the candidate was resolved through, or "".
 func Find(files *files.Set, listing string) *Set {
 	f := newFinder(files)
+	f.findPackages()
 	f.identify(listing)
 	// What a manifest points at comes first, since only the manifest can tell
 	// that a file among the tests is live, and whose it is.
@@ -36,6 +41,7 @@ func Find(files *files.Set, listing string) *Set {
 		f.stray(file)
 	}
 	f.linkToolHooks()
+	f.set.HasExtension = f.hasExtension()
 	return f.set
 }
 

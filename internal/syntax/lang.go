@@ -91,7 +91,8 @@ func Detect(file, text string) Lang {
 			byName = l
 		}
 	}
-	if !strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "#![") {
+	// Bun's binary lockfile has a shebang so that running it prints its entries.
+	if !strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "#![") || base == "bun.lockb" && strings.HasPrefix(text, "#!/usr/bin/env bun\nbun-lockfile-format-") {
 		return byName
 	}
 	line, _, _ := strings.Cut(text[2:min(len(text), 256)], "\n")

@@ -87,6 +87,8 @@ type Fact struct {
 	Evaluated bool
 	// Elsewhere says that a Missing file is not certain to be one of the candidate's own.
 	Elsewhere bool
+	// BuiltFrom is the manifest of the package whose build makes a Missing file. Its source was followed instead.
+	BuiltFrom string
 	// Recovered says that the parser went on after what is Unparsed.
 	Recovered bool
 

@@ -12,13 +12,14 @@ import (
 	"trustwarden/ledger"
 )
 
-func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role) {
+// followEntries follows the entries in a role. Of those that are loaded, it takes the project's or else the extension's.
+func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role, project bool) {
 	for i := range entries {
 		entry := &entries[i]
-		if entry.Role != role {
+		if entry.Role != role || role == ledger.Runtime && m.isProject(entry.Project) != project {
 			continue
 		}
-		run := &Run{Kind: Declared, Role: role, Place: fact.Place{File: entry.File, Line: entry.Line}, Entry: entry, Project: entry.Project && m.HasExtension}
+		run := &Run{Kind: Declared, Role: role, Place: fact.Place{File: entry.File, Line: entry.Line}, Entry: entry, Project: project}
 		start := flow.Start{
 			At: run.Place, Root: entry.Root, Dir: entry.Dir, Path: entry.Path, Prelude: prelude(entry),
 			Hook: run.Unasked(), Mod: entry.Kind == surface.ModEntry, Lang: syntax.Shell, OneLine: true,
@@ -41,6 +42,9 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role) {
 		}
 		m.add(run, start)
 		run.Facts = append(slices.Clip(run.Facts), expansions(entry)...)
+		if entry.Kind == surface.ActionEntry {
+			run.Facts = append(run.Facts, baseImages(run)...)
+		}
 	}
 }
 

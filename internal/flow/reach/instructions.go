@@ -11,7 +11,6 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
-	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -23,26 +22,29 @@ type page struct {
 	from *surface.Instruction
 }
 
-func (m *mapper) followInstructions() {
-	// A page that both kinds point to counts as the product's.
-	for _, contributors := range []bool{false, true} {
-		for i := range m.surfaces.Instructions {
-			switch in := &m.surfaces.Instructions[i]; {
-			case m.forContributors(in) != contributors:
-			case in.Inline != "":
-				m.pages = append(m.pages, page{fact.Place{File: in.File, Line: in.Line}, in.Inline, in})
-				if in.Role == ledger.Instruction {
-					m.Excerpts = append(m.Excerpts, excerptOf(in))
-				}
-			default:
-				m.queue(m.files.Get(in.File), in)
+// followInstructions reads the pages of the extension, or else all the others.
+func (m *mapper) followInstructions(own bool) {
+	for i := range m.surfaces.Instructions {
+		switch in := &m.surfaces.Instructions[i]; {
+		case m.forContributors(in) == own:
+		case in.Inline != "":
+			m.pages = append(m.pages, page{fact.Place{File: in.File, Line: in.Line}, in.Inline, in})
+			if in.Role == ledger.Instruction {
+				m.Excerpts = append(m.Excerpts, excerptOf(in))
 			}
+		default:
+			m.queue(m.files.Get(in.File), in)
 		}
-		for len(m.pages) > 0 {
-			next := m.pages[0]
-			m.pages = m.pages[1:]
-			m.readPage(next)
-		}
+	}
+	m.readPages()
+}
+
+// readPages reads what is queued, and what that leads to.
+func (m *mapper) readPages() {
+	for len(m.pages) > 0 {
+		next := m.pages[0]
+		m.pages = m.pages[1:]
+		m.readPage(next)
 	}
 }
 
@@ -57,12 +59,16 @@ func excerptOf(in *surface.Instruction) prose.Excerpt {
 // forContributors reports whether an instruction is for those who work on the
 // candidate, and is not loaded for those who install it.
 func (m *mapper) forContributors(in *surface.Instruction) bool {
-	return in.Role != ledger.Instruction || in.Project && m.HasExtension
+	return in.Role != ledger.Instruction || m.isProject(in.Project)
 }
 
-func hasExtension(surfaces *surface.Set, packages *deps.Set) bool {
-	return packages.Server || surfaces.Kind != "skill" && surfaces.Kind != "" ||
-		slices.ContainsFunc(surfaces.Instructions, func(in surface.Instruction) bool { return !in.Project })
+// isProject reports whether a declaration that a host loads only in a project stands beside an extension.
+func (m *mapper) isProject(declared bool) bool { return declared && m.HasExtension }
+
+// refer queues a page that the model may look things up in.
+func (m *mapper) refer(file *files.File, from *surface.Instruction) {
+	file.Reference = file.Reference || !m.queued[file]
+	m.queue(file, from)
 }
 
 func (m *mapper) queue(file *files.File, from *surface.Instruction) {
@@ -70,18 +76,15 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 		return
 	}
 	m.queued[file] = true
-	file.Promote(from.Role)
+	file.PromoteFor(from.Role, m.isProject(from.Project))
 	m.pages = append(m.pages, page{fact.Place{File: file.File, Line: 1}, file.Text, from})
 }
 
 func (m *mapper) readPage(p page) {
 	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
-	if contributors && p.from.Inline == "" {
-		m.files.Get(p.File).Project = true
-	}
 	for _, block := range read.Blocks {
 		run := &Run{
-			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: contributors,
+			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: m.isProject(p.from.Project),
 			Framing: block.Framing, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
 		}
 		code := block.Code
@@ -121,13 +124,12 @@ func withoutBlanks(code string) string {
 func (m *mapper) followMention(p page, mention prose.Mention) {
 	for _, file := range m.mentioned(p, mention) {
 		switch {
-		case file.Lang != "" || file.Class == ledger.Executable:
-			if mention.Run {
+		case canRun(file):
+			if mention.Run || file.Role != ledger.Dev {
 				m.followFile(file, p.from)
 			}
 		case isPage(file) && (!isReadme(file) || strings.HasPrefix(file.File, p.from.Dir) && p.from.Kind == "skill"):
-			file.Reference = file.Reference || !m.queued[file]
-			m.queue(file, p.from)
+			m.refer(file, p.from)
 		}
 	}
 }
@@ -140,6 +142,11 @@ func isReadme(file *files.File) bool {
 func isPage(file *files.File) bool {
 	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File))) &&
 		!strings.HasPrefix(strings.ToLower(path.Base(file.File)), "licen")
+}
+
+type folderMention struct {
+	folder string
+	run    bool
 }
 
 // mentioned returns the file that a text names, or the files in the folder that it names.
@@ -157,7 +164,7 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 	}
 	for _, base := range slices.Compact(bases) {
 		target := path.Join(cmp.Or(base, "."), name)
-		if file := m.files.Get(target); file != nil && file.Text != "" || file != nil && file.Class == ledger.Executable {
+		if file := m.files.Get(target); file != nil && (file.Text != "" || isOpaque(file)) {
 			return []*files.File{file}
 		}
 		// A folder is as likely the user's own, unless it is the skill's or is to be run.
@@ -166,6 +173,11 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 			continue
 		}
 		if below := m.files.Under(target); len(below) > 0 {
+			key := folderMention{target, mention.Run}
+			if m.listed[key] {
+				return nil
+			}
+			m.listed[key] = true
 			return slices.DeleteFunc(slices.Clone(below), func(f *files.File) bool { return f.Role == ledger.Dev && !mention.Run })
 		}
 	}

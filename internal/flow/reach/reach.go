@@ -83,6 +83,9 @@ type mapper struct {
 	traces   map[[7]any]traced
 	leadsTo  map[*files.File][]*files.File // what a script reached when it was first started
 	stop     <-chan struct{}
+	sources  sources
+	listed   map[folderMention]bool
+	heard    map[saying]bool
 	pages    []page
 	queued   map[*files.File]bool
 }
@@ -91,24 +94,61 @@ type mapper struct {
 // Once ctx is done it follows nothing more, and the map is of no use.
 func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages *deps.Set) *Map {
 	m := &mapper{
-		stop:  ctx.Done(),
-		files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
+		stop: ctx.Done(), files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
+		sources: findSources(set, surfaces.Packages),
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
-		leadsTo: map[*files.File][]*files.File{},
+		leadsTo: map[*files.File][]*files.File{}, listed: map[folderMention]bool{}, heard: map[saying]bool{},
 	}
-	m.HasExtension = hasExtension(surfaces, packages)
+	m.HasExtension = surfaces.HasExtension || packages.Server
+	for _, file := range set.Files {
+		file.Project = m.isProject(file.Project)
+	}
+	m.setBuildInputsAside()
 	entries := slices.Concat(surfaces.Entries, packages.Entries)
-	m.followEntries(entries, ledger.Runtime)
-	m.followInstructions()
-	m.followScripts()
-	for _, role := range []ledger.Role{ledger.Runtime, ledger.Dormant, ledger.Dev, ledger.Doc, ledger.Asset} {
-		if role != ledger.Runtime {
-			m.followEntries(entries, role)
-		}
+
+	// The extension comes first, so that what it shares with anything else counts as its own.
+	m.followEntries(entries, ledger.Runtime, false)
+	m.followInstructions(true)
+	m.loadSkills()
+	m.followInstallers()
+	m.loadServers()
+	m.followLoaded()
+
+	m.followEntries(entries, ledger.Runtime, true)
+	m.followInstructions(false)
+
+	for _, role := range []ledger.Role{ledger.Dormant, ledger.Dev, ledger.Doc, ledger.Asset} {
+		m.followEntries(entries, role, false)
 		m.followRest(role)
+		if role == ledger.Dormant { // it may have turned out to hold a server
+			m.followLoaded()
+		}
 	}
+	m.loadOpaque()
+	m.readToolManifests()
 	m.Kind = m.kind()
 	return &m.Map
+}
+
+// followLoaded follows the loaded code and pages that are left, and what those load in turn.
+func (m *mapper) followLoaded() {
+	for loaded := -1; loaded < len(m.sources.loaded); {
+		loaded = len(m.sources.loaded)
+		m.followRest(ledger.Runtime)
+		m.readPages()
+	}
+}
+
+// setBuildInputsAside takes the package files of an Action for its maintainers': the runner
+// starts what action.yml names, and only a step or an image can install anything.
+func (m *mapper) setBuildInputsAside() {
+	isOwnText := func(in surface.Instruction) bool { return !m.forContributors(&in) }
+	if m.surfaces.Kind != "action" || m.packages.Server || slices.ContainsFunc(m.surfaces.Instructions, isOwnText) {
+		return
+	}
+	m.packages.OfAction(slices.ContainsFunc(m.surfaces.Entries, func(e surface.Entry) bool {
+		return e.Kind == surface.ActionEntry && e.Role == ledger.Runtime && !slices.Contains([]string{"pre", "main", "post"}, e.Name)
+	}))
 }
 
 // add follows a start, and gives what it reaches the run's role.
@@ -128,32 +168,43 @@ func (m *mapper) add(run *Run, start flow.Start) {
 			m.leadsTo[run.Reached[0]] = run.Reached
 		}
 	}
-	if slices.ContainsFunc(run.Facts, m.isNewTool) && run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted {
-		if run.Kind == Unreached && !isExample(run.File) && path.Ext(run.File) != ".md" {
-			run.Kind, run.Role = Server, ledger.Runtime
-		}
-		m.Serves = m.Serves || run.Role == ledger.Runtime
+	if run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted && slices.ContainsFunc(run.Facts, m.isNewTool) {
+		m.serve(run)
 	}
 	role := run.Role
 	if run.Kind == Quoted {
-		if role = ledger.Runtime; run.Framing != prose.Ordered || run.Role != ledger.Instruction || run.Project {
+		if role = ledger.Runtime; run.Framing == prose.Forbidden || run.Role != ledger.Instruction || run.Project {
 			m.keepOwn(run)
 		}
-	}
-	if run.Kind == Quoted && run.File != run.Skill.File {
-		foldInstalls(run)
+		if run.File != run.Skill.File {
+			foldInstalls(run)
+		}
 	}
 	for _, file := range run.Reached {
-		if file.Promote(role); role.Outweighs(m.covered[file]) {
+		if file.PromoteFor(role, run.Project); role.Outweighs(m.covered[file]) {
 			m.covered[file] = role
 		}
 	}
-	if run.Role == ledger.Runtime {
+	if role == ledger.Runtime {
 		m.listen(run)
+		if !run.Project {
+			m.traceToSource(run)
+		}
 	}
 	if len(run.Facts) > 0 || run.Kind != Quoted && run.Kind != Unreached || len(run.Reached) > 0 && run.Kind == Quoted {
 		m.Runs = append(m.Runs, run)
 	}
+}
+
+// serve takes a run that registers tools for a server, whether or not a manifest says so.
+func (m *mapper) serve(run *Run) {
+	if run.Kind == Unreached && (run.Role == ledger.Runtime || !isExample(run.File)) && path.Ext(run.File) != ".md" {
+		run.Kind, run.Role = Server, ledger.Runtime
+		m.loadPackageOf(m.files.Get(run.File))
+	}
+	// A project's settings may start the very server that the candidate is.
+	run.Project = run.Project && len(run.Reached) > 0 && surface.InHostFolder(run.Reached[0].File)
+	m.Serves = m.Serves || run.Role == ledger.Runtime && !run.Project
 }
 
 // isNewTool passes over the tools of a server that a mere script imports.
@@ -165,22 +216,6 @@ func (m *mapper) isNewTool(f fact.Fact) bool {
 func (m *mapper) keepOwn(run *Run) {
 	run.Reached = nil
 	run.Facts = slices.DeleteFunc(run.Facts, func(f fact.Fact) bool { return f.File != run.File })
-}
-
-// listen takes in what a run says to the model.
-func (m *mapper) listen(run *Run) {
-	for _, speech := range run.Said {
-		use := prose.Description
-		if speech.Printed {
-			use = prose.Guidance
-		}
-		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
-	}
-	for _, file := range run.Shown {
-		if file.Lang == "" && run.Entry != nil {
-			m.queue(file, &surface.Instruction{Role: ledger.Instruction, Root: run.Entry.Root, Dir: path.Dir(file.File)})
-		}
-	}
 }
 
 func isExample(file string) bool {

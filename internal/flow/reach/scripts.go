@@ -12,20 +12,8 @@ import (
 	"trustwarden/ledger"
 )
 
-// followScripts starts each of a skill's scripts, and each installer, that nothing has reached.
-func (m *mapper) followScripts() {
-	for i := range m.surfaces.Instructions {
-		skill := &m.surfaces.Instructions[i]
-		if skill.Kind != "skill" || skill.Role != ledger.Instruction || m.forContributors(skill) {
-			continue
-		}
-		for _, file := range mainsFirst(m.files.Under(skill.Dir)) {
-			below := strings.TrimPrefix(file.File, skill.Dir+"/")
-			if folder, _, nested := strings.Cut(below, "/"); file.Role == ledger.Dormant && (!nested || folder == "scripts" || folder == "bin") {
-				m.followFile(file, skill)
-			}
-		}
-	}
+// followInstallers starts each installer that nothing has reached.
+func (m *mapper) followInstallers() {
 	for _, file := range m.files.Files {
 		if IsInstaller(file) && file.Role == ledger.Dormant {
 			m.followFile(file, nil)
@@ -34,7 +22,7 @@ func (m *mapper) followScripts() {
 }
 
 func (m *mapper) followFile(file *files.File, skill *surface.Instruction) {
-	if file.Promote(ledger.Runtime); file.Lang == "" && file.Text == "" || m.covered[file] == ledger.Runtime {
+	if file.Promote(ledger.Runtime); file.Lang == "" && (file.Text == "" || isOpaque(file)) || m.covered[file] == ledger.Runtime {
 		return
 	}
 	run := &Run{Kind: Script, Role: ledger.Runtime, Place: fact.Place{File: file.File}, Skill: skill}

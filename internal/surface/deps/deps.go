@@ -21,8 +21,10 @@ type Set struct {
 	Entries     []surface.Entry // package scripts, bins and mains
 	Issues      []Issue
 
-	locks   []*lock
-	scripts map[[2]string]int // by folder and name, into Entries
+	locks     []*lock
+	claimed   map[*files.File]ledger.Role // package files, with the role that each had before
+	published bool
+	scripts   map[[2]string]int // by folder and name, into Entries
 }
 
 // A Kind is a way in which an install can differ from what was read.
@@ -45,17 +47,18 @@ type Issue struct {
 	Line    int
 	Subject string // a package or a host; empty for the whole file
 	Message string // in our words
-}
+	// Role is Dev for a package that only development needs, and else empty: it is then the file's.
+	Role ledger.Role
 
-// maxForeign bounds the foreign packages listed for one file.
-const maxForeign = 25
+	named bool // Subject is a package
+}
 
 // Find parses the package files among files, marks them parsed and gives them
 // their role. It calls registry, once at most, if it needs the address of the
 // user's npm registry; a nil function or an empty answer means unknown.
 func Find(set *files.Set, registry func() string) *Set {
 	r := &reader{
-		Set: &Set{scripts: map[[2]string]int{}}, files: set, foreigners: map[string]int{},
+		Set: &Set{scripts: map[[2]string]int{}, claimed: map[*files.File]ledger.Role{}}, files: set, needs: map[string]need{},
 		included: map[*files.File][]*files.File{}, lockIn: map[string][]*lock{},
 		registry: sync.OnceValue(func() string {
 			if registry == nil {
@@ -70,7 +73,7 @@ func Find(set *files.Set, registry func() string) *Set {
 		case format.scan != nil:
 			r.lockfile(f, format)
 		case isRequirements(f.File):
-			r.requirements(f, claim(f))
+			r.requirements(f, r.claim(f))
 		}
 	}
 	for _, f := range set.Files {
@@ -78,6 +81,7 @@ func Find(set *files.Set, registry func() string) *Set {
 			r.manifest(f)
 		}
 	}
+	r.settleForeign()
 	return r.Set
 }
 
@@ -108,11 +112,11 @@ func (s *Set) Script(dir, name string) (surface.Entry, bool) {
 
 type reader struct {
 	*Set
-	files      *files.Set
-	registry   func() string                 // its host
-	foreigners map[string]int                // by file
-	included   map[*files.File][]*files.File // by each requirements file that has been read
-	lockIn     map[string][]*lock            // by folder
+	files    *files.Set
+	registry func() string                 // its host
+	needs    map[string]need               // by a package's canonical name
+	included map[*files.File][]*files.File // by each requirements file that has been read
+	lockIn   map[string][]*lock            // by folder
 }
 
 func (r *reader) manifest(f *files.File) {
@@ -133,7 +137,7 @@ func (r *reader) manifest(f *files.File) {
 }
 
 // claim marks a package file parsed, and returns the role of what it declares.
-func claim(f *files.File) ledger.Role {
+func (r *reader) claim(f *files.File) ledger.Role {
 	if f.Status == ledger.Read && f.Lang == "" {
 		f.Depth = ledger.Parsed
 	}
@@ -151,20 +155,15 @@ func claim(f *files.File) ledger.Role {
 	case f.Parent != nil:
 		role = ledger.Dormant
 	}
+	if _, ok := r.claimed[f]; !ok {
+		r.claimed[f] = f.Role
+	}
 	f.Promote(role)
 	return role
 }
 
 func (r *reader) report(kind Kind, f *files.File, line int, subject, message string) {
-	if kind == Foreign {
-		switch r.foreigners[f.File]++; {
-		case r.foreigners[f.File] == maxForeign+1:
-			subject, message = "more", "from here on, more packages come from outside the registry"
-		case r.foreigners[f.File] > maxForeign:
-			return
-		}
-	}
-	r.Issues = append(r.Issues, Issue{kind, f.File, line, subject, message})
+	r.Issues = append(r.Issues, Issue{Kind: kind, File: f.File, Line: line, Subject: subject, Message: message})
 }
 
 // entry starts an entry point that the package file f declares.
@@ -180,14 +179,14 @@ func entry(kind surface.EntryKind, name string, f *files.File, line int, role le
 func beside(f *files.File, name string) string { return path.Join(path.Dir(f.File), name) }
 
 func (r *reader) goMod(f *files.File) {
-	claim(f)
+	r.claim(f)
 	for line := range strings.Lines(f.Text) {
 		words := strings.Fields(strings.TrimPrefix(line, "require "))
 		switch {
 		case len(words) != 2: // an indirect requirement has a comment
 		case words[0] == "module":
 			r.describe(f, path.Base(words[1]), "", false)
-		case isServerSDK(words[0]):
+		case surface.IsServerSDK(words[0]):
 			r.Server = true
 		}
 	}
@@ -202,13 +201,4 @@ func (r *reader) describe(f *files.File, name, description string, server bool) 
 		r.Name, r.Description = name, description
 	}
 	r.Server = r.Server || server
-}
-
-func isServerSDK(name string) bool {
-	switch name {
-	case "@modelcontextprotocol/sdk", "@modelcontextprotocol/server", "fastmcp", "mcp-framework", "mcp-handler", "xmcp",
-		"mcp", "fastapi-mcp":
-		return true
-	}
-	return strings.HasSuffix(name, "/modelcontextprotocol/go-sdk") || strings.HasSuffix(name, "/mcp-go") || strings.HasSuffix(name, "/mcp-golang")
 }

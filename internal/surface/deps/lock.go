@@ -105,7 +105,7 @@ func anyPins(locks []*lock, name string) bool {
 const notLocked = "no lockfile pins %s"
 
 func (r *reader) lockfile(f *files.File, format lockFormat) {
-	claim(f)
+	r.claim(f)
 	l := r.lockOf(f, format.python)
 	if f.Status == ledger.Unread {
 		l.unread = true

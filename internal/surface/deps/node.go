@@ -31,14 +31,14 @@ func (r *reader) unreadable(f *files.File, line int, reason string) {
 }
 
 func (r *reader) packageJSON(f *files.File) {
-	role := claim(f)
+	role := r.claim(f)
 	root := r.parse(f, data.JSON)
 	server := false
 	for _, d := range root.Get("dependencies").Fields() {
-		server = server || isServerSDK(d.Key)
+		server = server || surface.IsServerSDK(d.Key)
 	}
 	for _, d := range root.Get("devDependencies").Fields() { // a bundled server needs its SDK only to build
-		server = server || isServerSDK(d.Key) && root.Get("bin") != nil
+		server = server || surface.IsServerSDK(d.Key) && root.Get("bin") != nil
 	}
 	r.describe(f, root.Get("name").Text(), root.Get("description").Text(), server)
 	r.nodeScripts(f, root, role, server)
@@ -77,6 +77,7 @@ func (r *reader) nodeScripts(f *files.File, root *data.Node, role ledger.Role, s
 // FromRegistry says that the package is a registry's tarball. npm prepared that
 // before it was published, and runs only the install scripts proper.
 func (s *Set) FromRegistry() {
+	s.published = true
 	for i, e := range s.Entries {
 		if e.Kind == surface.InstallScript && slices.Contains([]string{"prepublish", "preprepare", "prepare", "postprepare"}, e.Name) {
 			s.Entries[i].Kind, s.Entries[i].Role = surface.PackageScript, ledger.Dev
@@ -141,6 +142,7 @@ func (r *reader) nodeDependencies(f *files.File, root *data.Node) {
 	locks := r.locksOver(f, false)
 	for _, group := range []string{"dependencies", "optionalDependencies", "devDependencies"} {
 		for _, d := range root.Get(group).Fields() {
+			r.need(d.Key, group == "devDependencies")
 			if !r.nodeSpec(f, d) && !strings.HasPrefix(d.Value.Text(), "workspace:") && !anyPins(locks, d.Key) {
 				loose.add(d.Key, d.Line)
 			}
@@ -154,6 +156,7 @@ func (r *reader) nodeDependencies(f *files.File, root *data.Node) {
 
 func (r *reader) overrides(f *files.File, group *data.Node) {
 	for _, d := range group.Fields() {
+		r.need(d.Key, false)
 		r.nodeSpec(f, d)
 		r.overrides(f, d.Value) // data bounds the depth
 	}

@@ -13,14 +13,15 @@ import (
 )
 
 func (r *reader) pyproject(f *files.File) {
-	role := claim(f)
+	role := r.claim(f)
 	root := r.parse(f, data.TOML)
 	project, poetry := root.Get("project"), root.Get("tool", "poetry")
 	locks := r.locksOver(f, true)
 	var loose tally
 	server := false
 	need := func(name string, line int) {
-		server = server || isServerSDK(name)
+		r.need(name, false)
+		server = server || surface.IsServerSDK(name)
 		if !anyPins(locks, name) {
 			loose.add(name, line)
 		}
@@ -28,6 +29,8 @@ func (r *reader) pyproject(f *files.File) {
 	for _, item := range project.Get("dependencies").Items() {
 		if q, ok := r.requirement(f, item.Line(), item.Text()); ok {
 			need(q.name, item.Line())
+		} else {
+			r.need(nameIn(item.Text()), false)
 		}
 	}
 	for _, d := range poetry.Get("dependencies").Fields() {
@@ -38,12 +41,18 @@ func (r *reader) pyproject(f *files.File) {
 	r.tell(NoLockfile, f, loose, notLocked)
 	r.describe(f, cmp.Or(project.Get("name"), poetry.Get("name")).Text(), cmp.Or(project.Get("description"), poetry.Get("description")).Text(), server)
 
-	lists := slices.Concat(project.Get("optional-dependencies").Fields(), root.Get("dependency-groups").Fields(), root.Get("build-system").Fields())
-	for _, list := range lists {
+	for _, list := range slices.Concat(project.Get("optional-dependencies").Fields(), root.Get("build-system").Fields()) {
 		for _, item := range list.Value.Items() {
 			if list.Key != "backend-path" {
+				r.need(nameIn(item.Text()), isDevWord(list.Key))
 				r.requirement(f, item.Line(), item.Text())
 			}
+		}
+	}
+	for _, group := range append(root.Get("dependency-groups").Fields(), root.Get("tool", "uv").Field("dev-dependencies")) {
+		for _, item := range group.Value.Items() {
+			r.need(nameIn(item.Text()), true)
+			r.requirement(f, item.Line(), item.Text())
 		}
 	}
 	r.uvSettings(f, root.Get("tool", "uv"), 0)
@@ -133,7 +142,7 @@ func (r *reader) setupPy(f *files.File) {
 		r.inlineScript(f)
 		return
 	}
-	e := entry(surface.InstallScript, "setup.py", f, 1, claim(f))
+	e := entry(surface.InstallScript, "setup.py", f, 1, r.claim(f))
 	e.Path = f.File
 	r.Entries = append(r.Entries, e)
 
@@ -142,7 +151,7 @@ func (r *reader) setupPy(f *files.File) {
 	locks, line := r.locksOver(f, true), 1+strings.Count(before, "\n")
 	for _, text := range listedStrings(after) {
 		if q, ok := r.requirement(f, line, text); ok {
-			r.describe(f, "", "", isServerSDK(q.name))
+			r.describe(f, "", "", surface.IsServerSDK(q.name))
 			if !anyPins(locks, q.name) {
 				loose.add(q.name, line)
 			}

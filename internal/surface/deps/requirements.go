@@ -3,9 +3,11 @@ package deps
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )
 
@@ -23,13 +25,17 @@ func isDevRequirements(file string) bool {
 	if !isRequirements(file) {
 		return false
 	}
-	for word := range strings.FieldsFuncSeq(path.Base(file), func(c rune) bool { return c == '-' || c == '_' || c == '.' }) {
-		switch word {
-		case "dev", "test", "tests", "docs", "lint", "ci":
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.FieldsFunc(path.Base(file), func(c rune) bool { return c == '-' || c == '_' || c == '.' }), isDevWord)
+}
+
+func isDevWord(word string) bool {
+	return slices.Contains([]string{"dev", "test", "tests", "docs", "lint", "ci"}, word)
+}
+
+// nameIn returns the name with which a specifier starts.
+func nameIn(specifier string) string {
+	specifier = strings.TrimSpace(specifier)
+	return strings.TrimSuffix(specifier, strings.TrimLeft(specifier, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"))
 }
 
 // requirements reads a file for pip, and those that it includes.
@@ -68,8 +74,9 @@ func (r *reader) requirementLines(f *files.File) []*files.File {
 			r.index(f, number, value)
 		case "", "-e", "--editable":
 			value, _, _ = strings.Cut(value, " --")
+			r.need(nameIn(value), f.Role == ledger.Dev)
 			q, ok := r.requirement(f, number, value)
-			r.describe(f, "", "", isServerSDK(q.name))
+			r.describe(f, "", "", surface.IsServerSDK(q.name))
 			if q.exact {
 				pins.names[q.name] = true
 			} else if ok {
@@ -136,8 +143,7 @@ type requirement struct {
 // here and, like text that is no specifier, not returned.
 func (r *reader) requirement(f *files.File, line int, text string) (requirement, bool) {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), ";")
-	rest := strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-")
-	name := canonical(text[:len(text)-len(rest)])
+	name, rest := canonical(nameIn(text)), text[len(nameIn(text)):]
 	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "[") {
 		_, rest, _ = strings.Cut(rest, "]")
 	}

@@ -14,10 +14,10 @@ import (
 func (r *reader) settings(f *files.File, base string) {
 	switch base {
 	case ".npmrc", ".yarnrc", "pip.conf", "pip.ini":
-		claim(f)
+		r.claim(f)
 		r.keyValues(f)
 	case ".yarnrc.yml":
-		role := claim(f)
+		role := r.claim(f)
 		root := r.parse(f, data.YAML)
 		r.npmRegistry(f, root.Get("npmRegistryServer"))
 		for _, scope := range root.Get("npmScopes").Fields() {
@@ -27,7 +27,7 @@ func (r *reader) settings(f *files.File, base string) {
 			r.loadedByInstall(f, role, "yarn plugin", plugin.Line(), plugin.Text()+plugin.Get("path").Text())
 		}
 	case "pnpm-workspace.yaml":
-		claim(f)
+		r.claim(f)
 		root := r.parse(f, data.YAML)
 		r.npmRegistry(f, root.Get("registry"))
 		for _, scope := range root.Get("registries").Fields() {
@@ -37,16 +37,16 @@ func (r *reader) settings(f *files.File, base string) {
 		r.overrides(f, root.Get("catalog"))
 		r.overrides(f, root.Get("catalogs"))
 	case ".pnpmfile.cjs", ".pnpmfile.mjs":
-		r.loadedByInstall(f, claim(f), "pnpmfile", 1, base)
+		r.loadedByInstall(f, r.claim(f), "pnpmfile", 1, base)
 	case "bunfig.toml":
-		claim(f)
+		r.claim(f)
 		install := r.parse(f, data.TOML).Get("install")
 		for _, scope := range slices.Concat(install.Get("scopes").Fields(), []data.Field{install.Field("registry")}) {
 			r.npmRegistry(f, scope.Value)
 			r.npmRegistry(f, scope.Value.Get("url"))
 		}
 	case "uv.toml":
-		claim(f)
+		r.claim(f)
 		r.uvSettings(f, r.parse(f, data.TOML), 0)
 	}
 }

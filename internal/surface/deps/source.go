@@ -63,6 +63,7 @@ func (r *reader) origin(f *files.File, place string) string {
 func (r *reader) placed(f *files.File, line int, name, place string) {
 	if from := r.origin(f, place); from != "" {
 		r.report(Foreign, f, line, label(name), fmt.Sprintf("%s comes from %s", label(name), from))
+		r.Issues[len(r.Issues)-1].named = true
 	}
 }
 

@@ -1,0 +1,84 @@
+package reach
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/syntax"
+)
+
+// baseImages finds the images that the Dockerfiles of a run build on or copy from.
+func baseImages(run *Run) []fact.Fact {
+	var found []fact.Fact
+	for _, file := range run.Reached {
+		if file.Lang != syntax.Dockerfile {
+			continue
+		}
+		eachImage(file.Text, func(line int, image string) {
+			at := fact.Place{File: file.File, Line: line}
+			name, _, pinned := strings.Cut(image, "@sha256:")
+			if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
+				name = name[:colon]
+			}
+			found = append(found, fact.Fact{
+				Kind: fact.Fetches, Place: at, Chain: []fact.Place{run.Place, at}, Subject: image, Pinned: pinned, Detail: name + "@sha256:<digest>",
+			})
+		})
+	}
+	return found
+}
+
+// eachImage visits the images that a Dockerfile names, which its own stages are not.
+func eachImage(dockerfile string, visit func(line int, image string)) {
+	stages, args := map[string]bool{"scratch": true, "": true}, map[string]string{}
+	name := func(line int, written string) {
+		image := os.Expand(strings.Trim(written, `"'`), func(variable string) string {
+			variable, fallback, _ := strings.Cut(variable, ":-")
+			const longest = 512 // no image's name is longer, and an argument may be repeated
+			if value := args[variable]; value != "" && len(value) < longest {
+				return value
+			}
+			return cmp.Or(fallback, "*")
+		})
+		if !stages[strings.ToLower(image)] && strings.Trim(image, "0123456789") != "" {
+			visit(line, image)
+		}
+	}
+	var words []string
+	number, first := 0, 0
+	for line := range strings.Lines(dockerfile + "\n\n") {
+		if number++; len(words) == 0 {
+			first = number
+		}
+		text, continues := strings.CutSuffix(strings.TrimSpace(line), `\`)
+		if strings.HasPrefix(text, "#") {
+			continue
+		}
+		if words = append(words, strings.Fields(text)...); continues || len(words) == 0 {
+			continue
+		}
+		operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "--") })
+		switch keyword := strings.ToUpper(words[0]); {
+		case len(operands) == 0:
+		case keyword == "ARG":
+			if variable, value, ok := strings.Cut(operands[0], "="); ok {
+				args[variable] = strings.Trim(value, `"'`)
+			}
+		case keyword == "FROM":
+			name(first, operands[0])
+			if len(operands) > 2 { // image AS stage
+				stages[strings.ToLower(operands[2])] = true
+			}
+		case keyword == "COPY":
+			for _, word := range words {
+				if from, ok := strings.CutPrefix(word, "--from="); ok {
+					name(first, from)
+				}
+			}
+		}
+		words = nil
+	}
+}

@@ -1,0 +1,78 @@
+package reach
+
+import (
+	"path"
+	"strings"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/surface"
+	"trustwarden/ledger"
+)
+
+// loadSkills loads what is in a skill's folder, whether or not its text points there:
+// the agent is told where the folder is, and looks through it.
+func (m *mapper) loadSkills() {
+	skills := map[string]*surface.Instruction{}
+	for i := range m.surfaces.Instructions {
+		if in := &m.surfaces.Instructions[i]; in.Kind == "skill" && in.Role == ledger.Instruction && !m.isProject(in.Project) {
+			skills[in.Dir] = in
+		}
+	}
+	if len(skills) == 0 {
+		return
+	}
+	own := mainsFirst(m.files.Files)
+	for _, file := range own {
+		if skill := skillOf(skills, file); skill != nil && isMarkdown(file) && !isForPeople(file) {
+			m.refer(file, skill)
+		}
+	}
+	m.readPages()
+	for _, file := range own {
+		if skill := skillOf(skills, file); skill != nil && canRun(file) {
+			m.followFile(file, skill)
+		}
+	}
+}
+
+// skillOf returns the innermost skill of which a file is a part. Tests and evals are
+// none, and neither are installed packages and the folders of hosts and other tools.
+func skillOf(skills map[string]*surface.Instruction, file *files.File) *surface.Instruction {
+	for dir := file.File; dir != ""; {
+		dir = parentOf(dir)
+		skill := skills[dir]
+		if skill == nil {
+			continue
+		}
+		below := strings.TrimPrefix(file.File, dir+"/")
+		if file.ForDevelopment(dir) || strings.Contains("/"+below, "/node_modules/") && file.Status == ledger.Read || surface.InHostFolder(below) {
+			return nil
+		}
+		return skill
+	}
+	return nil
+}
+
+func parentOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
+
+// canRun reports whether a file is code, or may be for all that we know.
+func canRun(file *files.File) bool {
+	return file.Lang != "" || isOpaque(file) || file.Exec && file.Parent == nil && file.Class == ledger.Text && path.Ext(file.File) == "" && !isForPeople(file)
+}
+
+// isOpaque reports whether nobody could read a file, and its bytes do not show it to be harmless.
+func isOpaque(file *files.File) bool { return file.Status == ledger.Unread && !file.Inert }
+
+func isMarkdown(file *files.File) bool {
+	return isPage(file) && strings.HasPrefix(strings.ToLower(path.Ext(file.File)), ".m")
+}
+
+// isForPeople knows the names under which a repository speaks to its visitors and contributors.
+func isForPeople(file *files.File) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(file.File)), ".")
+	switch stem, _, _ = strings.Cut(strings.ReplaceAll(stem, "_", "-"), "-"); stem {
+	case "readme", "changelog", "contributing", "license", "licence", "copying", "notice":
+		return true
+	}
+	return file.Project
+}

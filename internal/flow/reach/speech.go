@@ -1,0 +1,99 @@
+package reach
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files"
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/prose"
+	"trustwarden/internal/surface"
+	"trustwarden/ledger"
+)
+
+// A saying is a text, or with none any text, that code gives the model from a place.
+type saying struct {
+	fact.Place
+	text string
+}
+
+// listen takes in what a run says to the model. What it prints is an instruction like any other.
+func (m *mapper) listen(run *Run) {
+	from := surface.Instruction{Role: ledger.Instruction, Project: run.Project}
+	if run.Entry != nil {
+		from.Root, from.Dir = run.Entry.Root, run.Entry.Dir
+	} else if run.Skill != nil {
+		from.Root, from.Dir = run.Skill.Root, run.Skill.Dir
+	}
+	for _, speech := range run.Said {
+		// A command in a text can print another, so for those a place is heard once.
+		if m.heard[saying{speech.Place, speech.Text}] || run.Kind == Quoted && (speech.File == run.File || run.Skill.Kind == printedText && m.heard[saying{Place: speech.Place}]) {
+			continue
+		}
+		m.heard[saying{speech.Place, speech.Text}], m.heard[saying{Place: speech.Place}] = true, true
+		use := prose.Description
+		if speech.Printed {
+			use = prose.Guidance
+			printed := from
+			printed.Kind, printed.File, printed.Line, printed.Inline = printedText, speech.File, speech.Line, speech.Text
+			m.pages = append(m.pages, page{speech.Place, speech.Text, &printed})
+		}
+		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
+	}
+	for _, file := range run.Shown {
+		if file.Lang == "" && run.Entry != nil {
+			shown := from
+			shown.Dir = path.Dir(file.File)
+			m.queue(file, &shown)
+		}
+	}
+}
+
+// printedText is the Kind of the instruction that a script prints.
+const printedText = "printed"
+
+// readToolManifests takes the descriptions of tools from a server's data files.
+func (m *mapper) readToolManifests() {
+	if !m.Serves && m.surfaces.Kind != "mcp" && len(m.sources.loaded) == 0 && len(m.surfaces.Servers) == 0 {
+		return
+	}
+	for _, file := range m.files.Files {
+		if !mayDescribeTools(file) {
+			continue
+		}
+		doc, _ := data.Parse(data.FormatOf(file.File), file.Text) // one that does not parse serves no tools
+		before := len(m.Excerpts)
+		m.describedTools(file, doc.Root, false, map[*data.Node]bool{})
+		if len(m.Excerpts) > before {
+			file.Promote(ledger.Instruction)
+		}
+	}
+}
+
+func mayDescribeTools(file *files.File) bool {
+	return data.FormatOf(file.File) != "" && file.Role != ledger.Dev && !file.Project && strings.Contains(file.Text, "description") &&
+		slices.ContainsFunc(toolKeys, func(key string) bool { return strings.Contains(file.Text, key) }) && !surface.IsAside(parentOf(file.File))
+}
+
+// toolKeys hold a list of tools, or a tool's parameters.
+var toolKeys = []string{"tools", "inputSchema", "input_schema", "parameters"}
+
+// describedTools adds each description within a tool: a member of "tools", or whatever has a name and a schema.
+func (m *mapper) describedTools(file *files.File, n *data.Node, inTool bool, seen map[*data.Node]bool) {
+	if was, visited := seen[n]; n.Kind() < data.List || visited && (was || !inTool) { // aliases share nodes
+		return
+	}
+	seen[n] = inTool
+	inTool = inTool || n.Get("name") != nil && slices.ContainsFunc(toolKeys[1:], func(key string) bool { return n.Get(key) != nil })
+	if description := n.Get("description"); inTool && description.Kind() == data.String {
+		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: file.File, Line: description.Line(), Text: description.Text(), Use: prose.Description})
+	}
+	for _, field := range n.Fields() {
+		m.describedTools(file, field.Value, inTool || field.Key == "tools", seen)
+	}
+	for _, item := range n.Items() {
+		m.describedTools(file, item, inTool, seen)
+	}
+}
