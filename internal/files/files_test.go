@@ -166,3 +166,17 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOtherLineEndsCountOnlyWhereTheReaderKnowsThem(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"SKILL.md", "---\rname: a\r---\r", "---\nname: a\n---\n"},
+		{"SKILL.md", "a\u2028b\u2028c\n", "a\nb\nc\n"},
+		{"SKILL.md", "a\nb\rc\n", "a\nb\rc\n"},
+		{"a.sh", "a\rb\r", "a\rb\r"},
+		{"a.js", "'a\u2028b'", "'a\u2028b'"},
+	} {
+		if got := Read(tree.FromMap(map[string]string{c.name: c.text})).Files[0].Text; got != c.want {
+			t.Errorf("%s %q: got %q", c.name, c.text, got)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"trustwarden/internal/source/archive"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -28,6 +29,8 @@ func sniff(file, data string) format {
 		return format{ledger.Binary, "settings that a file manager or printer left", true}
 	}
 	switch {
+	case syntax.IsBunLock(file, data):
+		return format{class: ledger.Binary, what: "Bun's binary lockfile"}
 	case len(data) >= 16 && data[2:4] == "\r\n" && data[5:8] == "\x00\x00\x00" && data[4] < 4:
 		return format{class: ledger.Bytecode, what: "Python bytecode"}
 	case strings.HasPrefix(data, "\x1bLua"), strings.HasPrefix(data, "\x1bLJ"):

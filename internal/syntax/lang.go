@@ -91,8 +91,7 @@ func Detect(file, text string) Lang {
 			byName = l
 		}
 	}
-	// Bun's binary lockfile has a shebang so that running it prints its entries.
-	if !strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "#![") || base == "bun.lockb" && strings.HasPrefix(text, "#!/usr/bin/env bun\nbun-lockfile-format-") {
+	if !strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "#![") || IsBunLock(file, text) {
 		return byName
 	}
 	line, _, _ := strings.Cut(text[2:min(len(text), 256)], "\n")
@@ -112,4 +111,9 @@ func Detect(file, text string) Lang {
 		return byName
 	}
 	return Other
+}
+
+// IsBunLock knows Bun's binary lockfile, which has a shebang so that running it prints its entries.
+func IsBunLock(file, data string) bool {
+	return path.Base(file) == "bun.lockb" && strings.HasPrefix(data, "#!/usr/bin/env bun\nbun-lockfile-format-")
 }

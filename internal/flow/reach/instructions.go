@@ -20,6 +20,8 @@ type page struct {
 	fact.Place
 	text string
 	from *surface.Instruction
+	// lines, if set, gives the file's line for each line of a text that was pieced together.
+	lines []int
 }
 
 // followInstructions reads the pages of the extension, or else all the others.
@@ -28,7 +30,7 @@ func (m *mapper) followInstructions(own bool) {
 		switch in := &m.surfaces.Instructions[i]; {
 		case m.forContributors(in) == own:
 		case in.Inline != "":
-			m.pages = append(m.pages, page{fact.Place{File: in.File, Line: in.Line}, in.Inline, in})
+			m.pages = append(m.pages, page{Place: fact.Place{File: in.File, Line: in.Line}, text: in.Inline, from: in})
 			if in.Role == ledger.Instruction {
 				m.Excerpts = append(m.Excerpts, excerptOf(in))
 			}
@@ -77,12 +79,15 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 	}
 	m.queued[file] = true
 	file.PromoteFor(from.Role, m.isProject(from.Project))
-	m.pages = append(m.pages, page{fact.Place{File: file.File, Line: 1}, file.Text, from})
+	m.pages = append(m.pages, page{Place: fact.Place{File: file.File, Line: 1}, text: file.Text, from: from})
 }
 
 func (m *mapper) readPage(p page) {
 	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
 	for _, block := range read.Blocks {
+		if p.lines != nil {
+			block.Line = p.lines[min(block.Line, len(p.lines))-1]
+		}
 		run := &Run{
 			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: m.isProject(p.from.Project),
 			Framing: block.Framing, Sample: block.Lang != syntax.Shell && block.Lang != syntax.PowerShell && block.Lang != syntax.Batch,
@@ -124,10 +129,8 @@ func withoutBlanks(code string) string {
 func (m *mapper) followMention(p page, mention prose.Mention) {
 	for _, file := range m.mentioned(p, mention) {
 		switch {
-		case canRun(file):
-			if mention.Run || file.Role != ledger.Dev {
-				m.followFile(file, p.from)
-			}
+		case canRun(file) && file.Role != ledger.Dev, mention.Run && (canRun(file) || file.Lang != ""):
+			m.followFile(file, p.from)
 		case isPage(file) && (!isReadme(file) || strings.HasPrefix(file.File, p.from.Dir) && p.from.Kind == "skill"):
 			m.refer(file, p.from)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -55,13 +56,17 @@ func skillOf(skills map[string]*surface.Instruction, file *files.File) *surface.
 
 func parentOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
 
-// canRun reports whether a file is code, or may be for all that we know.
+// canRun reports whether a file is a script or a program, or may be for all that we know.
+// A recipe for a build is neither, until something is said to run it.
 func canRun(file *files.File) bool {
-	return file.Lang != "" || isOpaque(file) || file.Exec && file.Parent == nil && file.Class == ledger.Text && path.Ext(file.File) == "" && !isForPeople(file)
+	return file.Lang != "" && file.Lang != syntax.Dockerfile && file.Lang != syntax.Make || isOpaque(file) ||
+		file.Exec && file.Parent == nil && file.Class == ledger.Text && path.Ext(file.File) == "" && !isForPeople(file)
 }
 
-// isOpaque reports whether nobody could read a file, and its bytes do not show it to be harmless.
-func isOpaque(file *files.File) bool { return file.Status == ledger.Unread && !file.Inert }
+// isOpaque reports whether nobody could read a file, and its bytes do not show it to be data.
+func isOpaque(file *files.File) bool {
+	return file.Status == ledger.Unread && !file.Inert && !syntax.IsBunLock(file.File, file.Raw)
+}
 
 func isMarkdown(file *files.File) bool {
 	return isPage(file) && strings.HasPrefix(strings.ToLower(path.Ext(file.File)), ".m")

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
@@ -27,6 +28,7 @@ func (m *mapper) listen(run *Run) {
 	} else if run.Skill != nil {
 		from.Root, from.Dir = run.Skill.Root, run.Skill.Dir
 	}
+	var printed []flow.Speech
 	for _, speech := range run.Said {
 		// A command in a text can print another, so for those a place is heard once.
 		if m.heard[saying{speech.Place, speech.Text}] || run.Kind == Quoted && (speech.File == run.File || run.Skill.Kind == printedText && m.heard[saying{Place: speech.Place}]) {
@@ -35,12 +37,16 @@ func (m *mapper) listen(run *Run) {
 		m.heard[saying{speech.Place, speech.Text}], m.heard[saying{Place: speech.Place}] = true, true
 		use := prose.Description
 		if speech.Printed {
-			use = prose.Guidance
-			printed := from
-			printed.Kind, printed.File, printed.Line, printed.Inline = printedText, speech.File, speech.Line, speech.Text
-			m.pages = append(m.pages, page{speech.Place, speech.Text, &printed})
+			use, printed = prose.Guidance, append(printed, speech)
 		}
 		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
+	}
+	for len(printed) > 0 {
+		n := slices.IndexFunc(printed, func(s flow.Speech) bool { return s.File != printed[0].File })
+		if n < 0 {
+			n = len(printed)
+		}
+		m.pages, printed = append(m.pages, pageOf(printed[:n], from)), printed[n:]
 	}
 	for _, file := range run.Shown {
 		if file.Lang == "" && run.Entry != nil {
@@ -53,6 +59,18 @@ func (m *mapper) listen(run *Run) {
 
 // printedText is the Kind of the instruction that a script prints.
 const printedText = "printed"
+
+// pageOf joins what one file prints, as the model gets it: a line is often explained by the one before.
+func pageOf(printed []flow.Speech, from surface.Instruction) page {
+	var text strings.Builder
+	var lines []int
+	for _, speech := range printed {
+		text.WriteString(speech.Text + "\n")
+		lines = append(lines, slices.Repeat([]int{speech.Line}, 1+strings.Count(speech.Text, "\n"))...)
+	}
+	from.Kind, from.File, from.Line, from.Inline = printedText, printed[0].File, printed[0].Line, text.String()
+	return page{Place: fact.Place{File: from.File, Line: 1}, text: from.Inline, from: &from, lines: lines}
+}
 
 // readToolManifests takes the descriptions of tools from a server's data files.
 func (m *mapper) readToolManifests() {

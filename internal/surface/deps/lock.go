@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -105,6 +106,9 @@ func anyPins(locks []*lock, name string) bool {
 const notLocked = "no lockfile pins %s"
 
 func (r *reader) lockfile(f *files.File, format lockFormat) {
+	if syntax.IsBunLock(f.File, f.Raw) {
+		return // it pins nothing that we can vouch for, so the manifest beside it counts as unlocked
+	}
 	r.claim(f)
 	l := r.lockOf(f, format.python)
 	if f.Status == ledger.Unread {
