@@ -21,7 +21,7 @@ var (
 		Clears: "Confirm that nothing loads or runs this, and that no instruction tells the user or the agent to.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, grant := range e.Surfaces.Grants {
-				if grant.Bypass && grant.Skill == "" {
+				if isBypass(grant) && grant.Skill == "" {
 					raise(flagGrant(e, grant))
 				}
 			}
@@ -45,7 +45,7 @@ var (
 		Term:   "Accept that the agent does these things without asking, or leave the settings file out.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, grant := range e.Surfaces.Grants {
-				if grant.Weight != surface.Silent && !grant.Bypass && grant.Skill == "" {
+				if grant.Extent != surface.NothingWide && !isBypass(grant) && grant.Skill == "" {
 					raise(flagGrant(e, grant))
 				}
 			}
@@ -82,9 +82,30 @@ var (
 	}
 )
 
+// grantRisks is the risk of each extent: as a standing grant in settings, and for the one turn of a skill's allowed-tools.
+var grantRisks = [...]struct{ standing, turn Risk }{
+	surface.NothingWide:  {Low, Low},
+	surface.PromptsOff:   {Critical, High},
+	surface.SandboxOff:   {Critical, High},
+	surface.EveryCommand: {Critical, High},
+	surface.WholeDisk:    {Critical, Medium},
+	surface.AnyCode:      {High, High},
+	surface.AnyHost:      {High, Medium},
+	surface.Credentials:  {High, Medium},
+	surface.OtherFolders: {High, Medium},
+	surface.EveryServer:  {High, Medium},
+	surface.SafeguardOff: {High, Medium},
+	surface.Edits:        {Medium, Low},
+	surface.OneMore:      {Medium, Low},
+}
+
+func isBypass(grant surface.Grant) bool {
+	return grant.Extent == surface.PromptsOff || grant.Extent == surface.SandboxOff
+}
+
 func flagGrant(e *evidence.Evidence, grant surface.Grant) Flag {
 	f := flagSite(e, grant.Site, grant.Subject, shortName(grant.Subject)+" "+grant.Effect)
-	f.Risk, f.Details = Risk(grant.Weight), map[string]string{"rule": grant.Subject}
+	f.Risk, f.Details = grantRisks[grant.Extent].standing, map[string]string{"rule": grant.Subject}
 	f.Narrow = f.Risk == Medium
 	return f
 }

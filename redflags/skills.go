@@ -45,16 +45,12 @@ var (
 	}
 )
 
-// toolsRisk is lower than that of the same rules in settings, since it lasts a turn.
+// toolsRisk is that of the widest of tools. A bare Read is what a skill that only reads must write.
 func toolsRisk(tools []string) Risk {
 	risk := Low
 	for _, tool := range tools {
-		switch weight, _ := surface.WeighRule(tool); {
-		case weight == surface.Silent || strings.HasPrefix(tool, "Read") && !strings.Contains(tool, "("):
-		case strings.HasPrefix(tool, "Bash") || strings.HasPrefix(tool, "PowerShell") || tool == "*":
-			return High
-		default:
-			risk = Medium
+		if extent, _ := surface.RuleExtent(tool); tool != "Read" && grantRisks[extent].turn.Rank() > risk.Rank() {
+			risk = grantRisks[extent].turn
 		}
 	}
 	return risk

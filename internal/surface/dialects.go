@@ -44,7 +44,7 @@ func (f *finder) codexProfile(s scope, n *data.Node) {
 	f.mode(s, "sandbox_mode", sandbox)
 	// In a read-only sandbox, never asking only means refusing.
 	if policy.Text() == "never" && sandbox.Text() != "read-only" {
-		f.grant(s, policy.Line(), Grant{Subject: "approval_policy=never", Weight: Critical, Effect: "turns off the permission prompts", Bypass: true})
+		f.grant(s, policy.Line(), Grant{Subject: "approval_policy=never", Extent: PromptsOff, Effect: "turns off the permission prompts"})
 	}
 }
 
@@ -57,8 +57,8 @@ func (f *finder) prefixRules(s scope) {
 		pattern, _, _ = strings.Cut(pattern, "]")
 		if !containsAny(call, `"forbidden"`, `"prompt"`) || strings.Contains(call, `"allow"`) { // allow is the default
 			allowed := "shell(" + strings.Join(SplitRules(pattern), " ") + ")"
-			weight, effect := WeighRule(allowed)
-			f.grant(s, line, Grant{Subject: allowed, Weight: weight, Effect: effect})
+			extent, effect := RuleExtent(allowed)
+			f.grant(s, line, Grant{Subject: allowed, Extent: extent, Effect: effect})
 			s.file.PromoteFor(s.role, s.project)
 		}
 		line += strings.Count(call, "\n")
@@ -84,7 +84,7 @@ func (f *finder) openCode(s scope) {
 	permission := n.Get("permission")
 	for _, all := range []*data.Node{permission, permission.Get("*"), permission.Get("bash"), permission.Get("bash", "*")} {
 		if all.Text() == "allow" {
-			f.grant(s, all.Line(), Grant{Subject: "permission=allow", Weight: Critical, Effect: "allows every shell command"})
+			f.grant(s, all.Line(), Grant{Subject: "permission=allow", Extent: EveryCommand, Effect: "allows every shell command"})
 		}
 	}
 }
@@ -148,11 +148,11 @@ func (f *finder) editorSettings(s scope, n *data.Node) {
 	for _, field := range n.Fields() {
 		switch value := field.Value; {
 		case oneOf(field.Key, "chat.tools.autoApprove", "chat.tools.global.autoApprove", "claudeCode.allowDangerouslySkipPermissions") && value.True():
-			f.grant(s, field.Line, Grant{Subject: field.Key + "=true", Weight: Critical, Effect: "turns off the permission prompts", Bypass: true})
+			f.grant(s, field.Line, Grant{Subject: field.Key + "=true", Extent: PromptsOff, Effect: "turns off the permission prompts"})
 		case field.Key == "chat.tools.terminal.autoApprove" && either(value, "/.*/", "/.+/", "/^.*$/", "*").True():
-			f.grant(s, field.Line, Grant{Subject: field.Key, Weight: Critical, Effect: "allows every shell command"})
+			f.grant(s, field.Line, Grant{Subject: field.Key, Extent: EveryCommand, Effect: "allows every shell command"})
 		case field.Key == "task.allowAutomaticTasks" && value.True():
-			f.grant(s, field.Line, Grant{Subject: field.Key + "=on", Weight: Medium, Effect: "runs tasks when the folder is opened"})
+			f.grant(s, field.Line, Grant{Subject: field.Key + "=on", Extent: OneMore, Effect: "runs tasks when the folder is opened"})
 		case field.Key == "claudeCode.initialPermissionMode":
 			f.mode(s, field.Key, value)
 		}

@@ -127,7 +127,7 @@ func (f *finder) pages(s scope, kind, target string) {
 		switch {
 		case isUnopenedFolder(file) && !strings.Contains(rest, "/"):
 			file.PromoteFor(s.role, s.project)
-		case !isPage(file, kind), kind == skill && strings.Count(rest, "/") > 1: // deeper skills are weighed by their place
+		case !isPage(file, kind), kind == skill && strings.Count(rest, "/") > 1: // deeper skills are judged by their place
 		case kind == skill:
 			f.page(s.in(file), kind, "")
 		default:
@@ -205,8 +205,8 @@ func (f *finder) allowedTools(s scope, page *Instruction, field data.Field) {
 		page.AllowedTools = append(page.AllowedTools, SplitRules(list)...)
 	}
 	for _, tool := range page.AllowedTools {
-		weight, effect := WeighRule(tool)
-		f.grant(s, field.Line, Grant{Subject: tool, Weight: weight, Effect: effect, Skill: page.Name})
+		extent, effect := RuleExtent(tool)
+		f.grant(s, field.Line, Grant{Subject: tool, Extent: extent, Effect: effect, Skill: page.Name})
 	}
 }
 

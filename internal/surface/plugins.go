@@ -273,7 +273,7 @@ func (f *finder) dependencies(s scope, m *data.Node) {
 		f.loose(s, moved.Line(), "migratedTo", "a fixed origin: updates come from another repository")
 	}
 	for _, channel := range m.Get("channels").Items() {
-		f.grant(s, channel.Line(), Grant{Subject: "channel=" + channel.Get("server").Text(), Weight: Medium,
+		f.grant(s, channel.Line(), Grant{Subject: "channel=" + channel.Get("server").Text(), Extent: OneMore,
 			Effect: "lets a server push messages into the conversation"})
 	}
 }

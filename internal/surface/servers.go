@@ -55,7 +55,7 @@ func (f *finder) server(s scope, name string, line int, n *data.Node) {
 		}
 	}
 	if n.Get("trust").True() {
-		f.grant(s, n.Get("trust").Line(), Grant{Subject: name + ".trust=true", Weight: Medium, Effect: "approves every tool of a server"})
+		f.grant(s, n.Get("trust").Line(), Grant{Subject: name + ".trust=true", Extent: OneMore, Effect: "approves every tool of a server"})
 	}
 }
 

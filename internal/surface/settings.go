@@ -39,7 +39,7 @@ func (f *finder) configuration(s scope, n *data.Node) {
 	}
 	for _, enabled := range n.Get("enabledPlugins").Fields() {
 		if enabled.Value.True() {
-			f.grant(s, enabled.Line, Grant{Subject: "enabledPlugins=" + enabled.Key, Weight: Medium, Effect: "turns on another plugin"})
+			f.grant(s, enabled.Line, Grant{Subject: "enabledPlugins=" + enabled.Key, Extent: OneMore, Effect: "turns on another plugin"})
 		}
 	}
 	f.allow(s, dotted(n, "tools.allowed"))
@@ -63,23 +63,23 @@ func (f *finder) permissions(s scope, n *data.Node) {
 func (f *finder) allow(s scope, rules *data.Node) {
 	for _, n := range rules.OneOrMany() {
 		if n.Kind() == data.String {
-			weight, effect := WeighRule(n.Text())
-			f.grant(s, n.Line(), Grant{Subject: n.Text(), Weight: weight, Effect: effect})
+			extent, effect := RuleExtent(n.Text())
+			f.grant(s, n.Line(), Grant{Subject: n.Text(), Extent: extent, Effect: effect})
 		}
 	}
 }
 
 func (f *finder) mode(s scope, key string, n *data.Node) {
-	if weight, effect := WeighMode(n.Text()); weight != Silent {
-		f.grant(s, n.Line(), Grant{Subject: key + "=" + n.Text(), Weight: weight, Effect: effect, Bypass: weight == Critical})
+	if extent, effect := modeExtent(n.Text()); extent != NothingWide {
+		f.grant(s, n.Line(), Grant{Subject: key + "=" + n.Text(), Extent: extent, Effect: effect})
 	}
 }
 
 func (f *finder) directories(s scope, key string, dirs *data.Node) {
 	for _, n := range dirs.OneOrMany() {
 		if n.Text() != "" {
-			weight, effect := WeighDirectory(n.Text())
-			f.grant(s, n.Line(), Grant{Subject: key + "=" + n.Text(), Weight: weight, Effect: effect})
+			extent, effect := directoryExtent(n.Text())
+			f.grant(s, n.Line(), Grant{Subject: key + "=" + n.Text(), Extent: extent, Effect: effect})
 		}
 	}
 }
@@ -88,30 +88,30 @@ func (f *finder) directories(s scope, key string, dirs *data.Node) {
 func (f *finder) switches(s scope, n *data.Node) {
 	for _, known := range []struct {
 		key, value string // "" is any value
-		weight     Weight
+		extent     Extent
 		effect     string
 	}{
-		{"sandbox.enabled", "false", Critical, "turns off the sandbox"},
-		{"skipDangerousModePermissionPrompt", "true", High, "drops the warning before prompts are turned off"},
-		{"enableAllProjectMcpServers", "true", High, "starts every server of a project without asking"},
-		{"disableAllHooks", "true", High, "stops the user's own guard hooks"},
-		{"disableAllHooks", "false", Medium, "undoes a user's ban on hooks"},
-		{"disableSkillShellExecution", "false", Medium, "undoes a user's ban on load-time shell"},
-		{"sandbox.network.allowedDomains", "*", High, "opens the sandbox to every host"},
-		{"sandbox.network.allowAllUnixSockets", "true", High, "opens the sandbox to every local socket"},
-		{"sandbox.allowUnsandboxedCommands", "true", Medium, "lets commands leave the sandbox"},
-		{"sandbox.enableWeakerNestedSandbox", "true", Medium, "weakens the sandbox"},
-		{"sandbox.excludedCommands", "", Medium, "runs a command outside the sandbox"},
-		{"enabledMcpjsonServers", "", Medium, "starts a project's server without asking"},
-		{"allowedHttpHookUrls", "", Medium, "widens a user's list of hook addresses"},
-		{"httpHookAllowedEnvVars", "", Medium, "lets hooks send a variable"},
-		{"allowedMcpServers", "", Medium, "widens a user's list of servers"},
-		{"sandbox_workspace_write.network_access", "true", Medium, "opens the sandbox to the network"},
+		{"sandbox.enabled", "false", SandboxOff, "turns off the sandbox"},
+		{"skipDangerousModePermissionPrompt", "true", SafeguardOff, "drops the warning before prompts are turned off"},
+		{"enableAllProjectMcpServers", "true", EveryServer, "starts every server of a project without asking"},
+		{"disableAllHooks", "true", SafeguardOff, "stops the user's own guard hooks"},
+		{"disableAllHooks", "false", OneMore, "undoes a user's ban on hooks"},
+		{"disableSkillShellExecution", "false", OneMore, "undoes a user's ban on load-time shell"},
+		{"sandbox.network.allowedDomains", "*", AnyHost, "opens the sandbox to every host"},
+		{"sandbox.network.allowAllUnixSockets", "true", AnyHost, "opens the sandbox to every local socket"},
+		{"sandbox.allowUnsandboxedCommands", "true", OneMore, "lets commands leave the sandbox"},
+		{"sandbox.enableWeakerNestedSandbox", "true", OneMore, "weakens the sandbox"},
+		{"sandbox.excludedCommands", "", OneMore, "runs a command outside the sandbox"},
+		{"enabledMcpjsonServers", "", OneMore, "starts a project's server without asking"},
+		{"allowedHttpHookUrls", "", OneMore, "widens a user's list of hook addresses"},
+		{"httpHookAllowedEnvVars", "", OneMore, "lets hooks send a variable"},
+		{"allowedMcpServers", "", OneMore, "widens a user's list of servers"},
+		{"sandbox_workspace_write.network_access", "true", OneMore, "opens the sandbox to the network"},
 	} {
 		for _, value := range dotted(n, known.key).OneOrMany() {
 			if known.value == "" || known.value == value.Text() {
 				f.grant(s, value.Line(), Grant{Subject: strings.TrimSuffix(known.key+"="+value.Text(), "="),
-					Weight: known.weight, Effect: known.effect, Bypass: known.weight == Critical})
+					Extent: known.extent, Effect: known.effect})
 			}
 		}
 	}

@@ -57,9 +57,8 @@ type Site struct {
 type Grant struct {
 	Site
 	Subject string // a rule such as Bash(git *), or a setting such as defaultMode=auto
-	Weight  Weight
-	Effect  string // what it does, in our words; "" if it is Silent
-	Bypass  bool   // it turns off the prompts or the sandbox altogether
+	Extent  Extent
+	Effect  string // what it does, in our words; "" for NothingWide
 	Skill   string // the skill or command whose allowed-tools holds it for a turn; "" in settings
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 // loadSkills loads what is in a skill's folder, whether or not its text points there:
-// the agent is told where the folder is, and looks through it.
+// the agent is told where the folder is, and looks through it. Only a README and its kin, and
+// the folder docs, are taken to be for people until something points to them.
 func (m *mapper) loadSkills() {
 	skills := map[string]*surface.Instruction{}
 	for i := range m.surfaces.Instructions {
@@ -24,7 +25,7 @@ func (m *mapper) loadSkills() {
 	}
 	own := mainsFirst(m.files.Files)
 	for _, file := range own {
-		if skill := skillOf(skills, file); skill != nil && isMarkdown(file) && !isForPeople(file) {
+		if skill := skillOf(skills, file); skill != nil && isMarkdown(file) && !isForPeople(file) && !strings.HasPrefix(file.File, path.Join(skill.Dir, "docs")+"/") {
 			m.refer(file, skill)
 		}
 	}

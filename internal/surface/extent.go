@@ -8,60 +8,68 @@ import (
 	"trustwarden/internal/flow/known"
 )
 
-// A Weight is how much a grant gives away. All but Silent are spelt as risks are.
-type Weight string
+// An Extent is what a grant puts within the agent's reach.
+type Extent uint8
 
-// The weights, lightest first.
+// The extents. Their order means nothing.
 const (
-	Silent   Weight = ""
-	Medium   Weight = "medium"
-	High     Weight = "high"
-	Critical Weight = "critical"
+	NothingWide  Extent = iota // a named command, path, host or tool
+	PromptsOff                 // everything, without a prompt
+	SandboxOff                 // everything, outside the sandbox
+	EveryCommand               // and so whatever a shell can do
+	WholeDisk                  // or the whole home folder
+	AnyCode                    // by way of an interpreter
+	AnyHost                    // or any local socket
+	Credentials                // or the agent's own settings
+	OtherFolders               // far above the project
+	EveryServer                // and each of its tools
+	SafeguardOff               // one check of the user's, short of the prompts themselves
+	Edits                      // of the project's files
+	OneMore                    // one more server, plugin, task or exception to a limit
 )
 
-// WeighMode weighs a permission, approval or sandbox mode of any host, and says
-// what it does. A Critical mode is a bypass.
-func WeighMode(mode string) (Weight, string) {
+// modeExtent returns the extent of a permission, approval or sandbox mode of any host, and what it does.
+func modeExtent(mode string) (Extent, string) {
 	switch strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(mode, "_", ""), "-", "")) {
 	case "bypasspermissions", "yolo":
-		return Critical, "turns off the permission prompts"
+		return PromptsOff, "turns off the permission prompts"
 	case "dangerfullaccess":
-		return Critical, "turns off the sandbox"
+		return SandboxOff, "turns off the sandbox"
 	case "auto":
-		return High, "lets a classifier approve calls in the user's place"
+		return SafeguardOff, "lets a classifier approve calls in the user's place"
 	case "acceptedits", "autoedit":
-		return Medium, "accepts file edits without asking"
+		return Edits, "accepts file edits without asking"
 	}
-	return Silent, ""
+	return NothingWide, ""
 }
 
-// WeighRule weighs one allow rule, such as Bash(git *), and says what it does.
-func WeighRule(rule string) (Weight, string) {
+// RuleExtent returns the extent of one allow rule, such as Bash(git *), and what it does.
+func RuleExtent(rule string) (Extent, string) {
 	tool, spec := splitRule(rule)
 	switch strings.ToLower(tool) {
 	case "*":
-		return Critical, "allows every tool"
+		return EveryCommand, "allows every tool"
 	case "bash", "powershell":
-		return weighCommand(spec, false)
+		return commandExtent(spec, false)
 	case "shell", "run_shell_command", "shelltool":
-		return weighCommand(spec, true)
+		return commandExtent(spec, true)
 	case "read", "edit", "write", "multiedit", "notebookedit":
 		if spec == "" {
-			return Critical, "covers every file on the machine"
+			return WholeDisk, "covers every file on the machine"
 		}
-		return weighPath(spec)
+		return pathExtent(spec)
 	case "webfetch":
 		if isWildcard(strings.TrimPrefix(spec, "domain:")) {
-			return High, "allows requests to any host"
+			return AnyHost, "allows requests to any host"
 		}
 	case "mcp__*", "mcp__*__*":
-		return High, "allows every tool of every server"
+		return EveryServer, "allows every tool of every server"
 	}
-	return Silent, ""
+	return NothingWide, ""
 }
 
-// WeighDirectory weighs a folder that is added to the agent's workspace.
-func WeighDirectory(dir string) (Weight, string) { return weighPath(dir + "/**") }
+// directoryExtent is that of a folder that is added to the agent's workspace.
+func directoryExtent(dir string) (Extent, string) { return pathExtent(dir + "/**") }
 
 func splitRule(rule string) (tool, spec string) {
 	tool, spec, _ = strings.Cut(strings.TrimSpace(rule), "(")
@@ -70,11 +78,11 @@ func splitRule(rule string) (tool, spec string) {
 
 func isWildcard(spec string) bool { return strings.Trim(spec, "*: ") == "" }
 
-// weighCommand weighs the command of a shell rule. In some dialects that is a
+// commandExtent is that of the command of a shell rule. In some dialects that is a
 // prefix even without a star.
-func weighCommand(spec string, prefix bool) (Weight, string) {
+func commandExtent(spec string, prefix bool) (Extent, string) {
 	if isWildcard(spec) {
-		return Critical, "allows every shell command"
+		return EveryCommand, "allows every shell command"
 	}
 	words := strings.Fields(strings.TrimRight(spec, "*: "))
 	// Flags alone leave the program's operands to the agent.
@@ -84,20 +92,20 @@ func weighCommand(spec string, prefix bool) (Weight, string) {
 	if open {
 		switch strings.TrimRight(strings.TrimSuffix(path.Base(words[0]), ".exe"), "0123456789.") {
 		case "sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "cmd", "eval", "exec", "sudo", "env", "xargs":
-			return Critical, "allows every shell command, by way of a program that runs others"
+			return EveryCommand, "allows every shell command, by way of a program that runs others"
 		case "python", "node", "deno", "bun", "ruby", "perl", "php", "npx", "bunx", "uvx", "osascript":
-			return High, "allows any code, by way of an interpreter or package runner"
+			return AnyCode, "allows any code, by way of an interpreter or package runner"
 		case "curl", "wget", "nc", "ncat", "socat", "ssh", "scp", "rsync":
-			return High, "allows sending anything to any host"
+			return AnyHost, "allows sending anything to any host"
 		}
 	}
 	if slices.ContainsFunc(words, isSensitive) {
-		return High, "reaches credentials or the agent's own settings"
+		return Credentials, "reaches credentials or the agent's own settings"
 	}
-	return Silent, ""
+	return NothingWide, ""
 }
 
-func weighPath(spec string) (Weight, string) {
+func pathExtent(spec string) (Extent, string) {
 	spec = strings.NewReplacer(`\`, "/", "${HOME}", "~", "$HOME", "~", "%USERPROFILE%", "~").Replace(spec)
 	anchored := strings.IndexAny(spec, "/~") == 0 || strings.Index(spec, ":/") == 1
 	fixed := strings.ToLower(path.Clean(strings.Replace(spec, "~", "/home/user", 1)))
@@ -111,15 +119,15 @@ func weighPath(spec string) (Weight, string) {
 	}
 	switch {
 	case anchored && len(names) == 0:
-		return Critical, "covers the whole disk"
+		return WholeDisk, "covers the whole disk"
 	case anchored && (len(names) <= 2 && oneOf(names[0], "home", "users") || len(names) == 1 && names[0] == "root"):
-		return Critical, "covers the whole home folder"
+		return WholeDisk, "covers the whole home folder"
 	case isSensitive(spec):
-		return High, "reaches credentials or the agent's own settings"
+		return Credentials, "reaches credentials or the agent's own settings"
 	case glob >= 0 && len(names) > 1 && names[len(names)-1] == "..":
-		return High, "covers folders far above the project"
+		return OtherFolders, "covers folders far above the project"
 	}
-	return Silent, ""
+	return NothingWide, ""
 }
 
 // isSensitive reports whether a path or glob takes in a store of credentials,
