@@ -131,13 +131,13 @@ func (m machine) declare(settings string) {
 }
 
 func TestADeclaredScanner(t *testing.T) {
-	const where = `"locations":[{"physicalLocation":{"artifactLocation":{"uri":"file:///candidate/my%20notes.md"},"region":{"startLine":1}}}]`
+	const where = `"locations":[{"physicalLocation":{"artifactLocation":{"uri":"file:///candidate/readme-a%20b.md"},"region":{"startLine":1}}}]`
 	for name, c := range map[string]struct {
 		run, reads, read string
 		want             vet.Verdict
 	}{
 		"says nothing of what it read": {`"results":[]`, "", "", vet.Conditional},
-		"is known to read pages":       {`"results":[]`, `"*.md"`, "SKILL.md? my notes.md?", vet.Pass},
+		"is known to read pages":       {`"results":[]`, `"*.md"`, "SKILL.md? readme-a b.md?", vet.Pass},
 		"lists what it read":           {`"results":[],"artifacts":[{"location":{"uri":"SKILL.md"}},{"location":{"uri":"../x"}}]`, "", "SKILL.md", vet.Pass},
 		"gave up on a file":            {`"results":[],"invocations":[{"toolExecutionNotifications":[{` + where + `}]}]`, `"*.md"`, "SKILL.md?", vet.Pass},
 		"failed":                       {`"results":[],"invocations":[{"executionSuccessful":false}]`, `"*"`, "", vet.Conditional},
@@ -148,7 +148,7 @@ func TestADeclaredScanner(t *testing.T) {
 			m := newMachine(t)
 			m.declare("reads = [" + c.reads + "]\n")
 			m.install("mine", m.prints(`{"runs":[{`+c.run+`}]}`))
-			if r := m.vet(candidate(files{"SKILL.md": page, "my notes.md": "Notes.\n"}), scanners.Options{}); r.Verdict != c.want || readBy(r, "mine") != c.read {
+			if r := m.vet(candidate(files{"SKILL.md": page, "readme-a b.md": "Notes.\n"}), scanners.Options{}); r.Verdict != c.want || readBy(r, "mine") != c.read {
 				t.Errorf("got %s, having read %q: %+v", r.Verdict, readBy(r, "mine"), r.Scanners)
 			}
 		})
