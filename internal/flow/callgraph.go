@@ -54,7 +54,7 @@ func (g *callGraph) factsFrom(roots []unit) (facts []fact.Fact) {
 	found, seen := map[int]bool{}, map[*syntax.Node]bool{}
 	for queue := roots; len(queue) > 0; queue = queue[1:] {
 		u := queue[0]
-		if g.allowance < 0 {
+		if g.allowance--; g.allowance < 0 {
 			at := u.place(u.node)
 			return []fact.Fact{{Kind: fact.Unclear, Place: at, Chain: []fact.Place{at}, Subject: "which of the server's capabilities are this tool's"}}
 		}

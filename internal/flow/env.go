@@ -39,6 +39,9 @@ func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
 	var found *value.Value
 	for _, name := range f.Texts(names) {
 		if value.HasHole(name) {
+			if known.HoldsLogin(name) { // such as f"{service}_TOKEN"
+				f.note(at, fact.Fact{Kind: fact.Reads, Subject: name, Inferred: true})
+			}
 			found = f.Join(found, &value.Value{Taint: names.Taint.Only(fact.Environment)})
 		} else {
 			found = f.Join(found, f.getenv(at, name))

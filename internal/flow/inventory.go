@@ -19,6 +19,8 @@ type inventory struct {
 	said       map[Speech]bool // what is in the trace already
 	units      []unit
 	importedAt map[string]fact.Place // of each library
+	cursor     map[*syntax.Node]int  // how far into a block isRequested has come
+	lines      map[string][]string   // of the files with settings classes
 	serverAt   endpoint
 	toolbox
 }
@@ -163,14 +165,14 @@ func (u unit) declaredAddress(n *syntax.Node, above []*syntax.Node) {
 	if cutShort || !strings.Contains(host, ".") || strings.HasSuffix(n.Text, ".") || known.Placeholder(host) {
 		return
 	}
-	if known.NamesService(n.Text, bindings(n, above)) || isRequested(n, above) {
+	if known.NamesService(n.Text, bindings(n, above)) || u.isRequested(n, above) {
 		u.note(n, fact.Fact{Kind: fact.Addresses, Subject: host, Inferred: true})
 	}
 }
 
 // isRequested reports whether an address is handed to a call that is named for
 // a request, as it stands or by way of a variable in the next few statements.
-func isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
+func (u unit) isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
 	const few = 12
 	requests := func(call *syntax.Node) bool {
 		return call.Kind == syntax.Call && len(call.Kids) > 1 && known.HintOf("", call.Kids[0].Text) >= known.Gets
@@ -183,8 +185,9 @@ func isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
 	if parent.Kind != syntax.Assign || parent.Kids[0].Kind != syntax.Name || top == 0 {
 		return requests(parent) && parent.Kids[1] == n
 	}
-	statements := above[top-1].Kids
-	statements = statements[slices.Index(statements, parent)+1:]
+	block := above[top-1]
+	put(&u.cursor, block, u.cursor[block]+slices.Index(block.Kids[u.cursor[block]:], parent))
+	statements := block.Kids[u.cursor[block]+1:]
 	for _, statement := range statements[:min(len(statements), few)] {
 		syntax.Walk(statement, func(call *syntax.Node) bool {
 			found = found || requests(call) && call.Kids[1].Kind == syntax.Name && call.Kids[1].Text == parent.Kids[0].Text

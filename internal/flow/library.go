@@ -84,7 +84,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if result.Taint.Has(fact.Secret) && !known.LocalModule(c.name) {
 		keepLogin(c, result)
 	}
-	if len(c.name) < 80 {
+	if !strings.Contains(owner, "(") && len(c.name) < 1<<10 && !strings.HasSuffix(c.name, ")()") { // past that it is any unknown object
 		result.Refs = []string{c.name + "()"}
 	}
 	return result

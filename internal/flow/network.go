@@ -99,7 +99,7 @@ func (f *frame) configure(r *remote, key string, v *value.Value) {
 		} else {
 			f.aim(r, v)
 		}
-	case "timeout", "agent", "dispatcher", "signal", "verify", "method", "context", "env", "options", "proxies", "ca", "port":
+	case "timeout", "agent", "dispatcher", "signal", "verify", "method", "env", "options", "proxies", "ca", "port":
 	default:
 		if isBodyOption(key) || r.sdk && r.open && !known.SecretName(key) && !strings.Contains(key, "header") {
 			r.body.Add(f.Deep(v))

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
@@ -111,7 +112,7 @@ func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
 			if v.Line > 0 && f.inShell() {
 				speech.Line = int(v.Line)
 			}
-			if len(text) >= shortest && strings.Contains(text, " ") && !f.said[speech] {
+			if len(text) >= shortest && strings.ContainsFunc(text, partsWords) && !f.said[speech] {
 				put(&f.said, speech, true)
 				f.trace.Said = append(f.trace.Said, speech)
 			}
@@ -120,6 +121,9 @@ func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
 	add("", v)
 	f.Visit(v, add)
 }
+
+// partsWords reports whether a character is a space, or of a script that is written without any.
+func partsWords(r rune) bool { return r == ' ' || r > unicode.MaxLatin1 && unicode.IsLetter(r) }
 
 // mentions reports whether v gives a key a value, as a structure or as JSON text.
 func (f *frame) mentions(v *value.Value, key, want string) bool {
