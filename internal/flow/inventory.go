@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
@@ -52,6 +53,7 @@ func (f *frame) takeInventory() {
 			settings.see(u, n, above)
 			if n.Kind == syntax.Str {
 				u.declaredAddress(n, above)
+				u.declaredProgram(n, above)
 			}
 			if f.serves {
 				u.declaredTool(n, above)
@@ -165,7 +167,7 @@ func (u unit) declaredAddress(n *syntax.Node, above []*syntax.Node) {
 	if cutShort || !strings.Contains(host, ".") || strings.HasSuffix(n.Text, ".") || known.Placeholder(host) {
 		return
 	}
-	if known.NamesService(n.Text, bindings(n, above)) || u.isRequested(n, above) {
+	if known.NamesService(n.Text, parent.Kind != syntax.Concat, bindings(n, above)) || u.isRequested(n, above) {
 		u.note(n, fact.Fact{Kind: fact.Addresses, Subject: host, Inferred: true})
 	}
 }
@@ -175,7 +177,7 @@ func (u unit) declaredAddress(n *syntax.Node, above []*syntax.Node) {
 func (u unit) isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
 	const few = 12
 	requests := func(call *syntax.Node) bool {
-		return call.Kind == syntax.Call && len(call.Kids) > 1 && known.HintOf("", call.Kids[0].Text) >= known.Gets
+		return call.Kind == syntax.Call && len(call.Kids) > 1 && known.HintOf("", calleeName(call)) >= known.Gets
 	}
 	top := len(above) - 1
 	for ; top > 0 && (above[top].Kind == syntax.Either || above[top].Kind == syntax.Concat && above[top].Kids[0] == n); top-- {
@@ -195,6 +197,31 @@ func (u unit) isRequested(n *syntax.Node, above []*syntax.Node) (found bool) {
 		})
 	}
 	return found
+}
+
+// declaredProgram notes a literal that is the command of a call named for starting or finding a program.
+// In a bundle, such a call goes through a copy of a library that is too intricate to carry the name along.
+func (u unit) declaredProgram(n *syntax.Node, above []*syntax.Node) {
+	call, command := above[len(above)-1], n
+	if call.Kind == syntax.Concat && call.Kids[0] == n && strings.Contains(n.Text, " ") && len(above) > 1 {
+		call, command = above[len(above)-2], call
+	}
+	if call.Kind != syntax.Call || len(call.Kids) < 2 || call.Kids[1] != command || !known.StartsProgram(calleeName(call)) {
+		return
+	}
+	program, _, _ := strings.Cut(n.Text, " ")
+	if program != "" && unicode.IsLower(rune(program[0])) && !strings.ContainsAny(program, "/\\(=:\n") && !isSQL(n.Text) {
+		u.note(n, fact.Fact{Kind: fact.Starts, Subject: program, Inferred: true})
+	}
+}
+
+// calleeName returns the last name of what a call calls, also where a compiler has written (0, core.getInput).
+func calleeName(call *syntax.Node) string {
+	callee := call.Kids[0]
+	if callee.Kind == syntax.Block && len(callee.Kids) > 0 {
+		callee = callee.Kids[len(callee.Kids)-1]
+	}
+	return callee.Text
 }
 
 // noteLibrary notes what importing a library brings with it.

@@ -35,15 +35,6 @@ func mentionsEnv(name string) bool {
 	})
 }
 
-// calleeOf returns the last name of what a call calls, with that of its object for a plain get.
-func calleeOf(call *syntax.Node) string {
-	callee := call.Kids[0]
-	if callee.Kind == syntax.Attr && callee.Text == "get" {
-		return callee.Kids[0].Text
-	}
-	return callee.Text
-}
-
 func (u unit) noteVariable(at *syntax.Node, name string) {
 	if known.HoldsLogin(name) {
 		u.note(at, fact.Fact{Kind: fact.Reads, Subject: name, Inferred: true})
@@ -77,9 +68,9 @@ func (s *settings) see(u unit, n *syntax.Node, above []*syntax.Node) {
 }
 
 func (s *settings) seeCall(u unit, n *syntax.Node) {
-	callee, first := calleeOf(n), n.Kids[1]
-	if callee == "" && n.Kids[0].Kind == syntax.Block && len(n.Kids[0].Kids) > 0 { // a compiler's (0, core.getInput)
-		callee = n.Kids[0].Kids[len(n.Kids[0].Kids)-1].Text
+	callee, first := calleeName(n), n.Kids[1]
+	if callee == "get" && n.Kids[0].Kind == syntax.Attr { // environ.get
+		callee = n.Kids[0].Kids[0].Text
 	}
 	switch {
 	case first.Kind != syntax.Str:

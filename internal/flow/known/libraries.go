@@ -92,15 +92,16 @@ func AddressOption(name string) bool { return anyIn("address", strings.Join(name
 
 // NamesService reports whether the names that an address is kept under, the nearest first, say that it is a service's.
 // Of a host that is called api, or of a repository, they need only not say that it is a page.
-func NamesService(address string, names []string) bool {
+// One that is not whole, but the start of a template, is more often a link to show.
+func NamesService(address string, whole bool, names []string) bool {
 	host := HostOf(address)
-	named, bare := strings.HasPrefix(host, "api.") || strings.HasSuffix(address, ".git"), strings.HasSuffix(address, host)
+	named := strings.HasPrefix(host, "api.") || strings.HasSuffix(address, ".git")
 	for _, name := range names {
 		words := nameWords(name)
 		if anyIn("page", words...) {
 			return false
 		}
-		if anyIn("locator", words...) && (anyIn("service", words...) || name == strings.ToUpper(name) || bare && len(words) > 1) {
+		if anyIn("locator", words...) && (anyIn("service", words...) || name == strings.ToUpper(name) || whole && len(words) > 1) {
 			return true
 		}
 	}
@@ -125,6 +126,9 @@ func VariableName(name string) string { return strings.Join(nameWords(name), "_"
 func Listens(name string) bool {
 	return anyIn("listens", name, name[strings.LastIndexByte(name, '.')+1:])
 }
+
+// StartsProgram reports whether a call is named for starting or finding a program.
+func StartsProgram(name string) bool { return anyIn("starts", name) }
 
 // enclosing yields a name, and then each module or namespace that it is in.
 func enclosing(name string) iter.Seq[string] {
