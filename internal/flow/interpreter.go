@@ -92,6 +92,18 @@ func (f *frame) powerShell(c *command) {
 	}
 }
 
+// leavesOnFirstLine reports whether sh is sure to get no further in a script that is for cmd too.
+func leavesOnFirstLine(script string) bool {
+	line, _, _ := strings.Cut(script, "\n")
+	tree := Parse(line, syntax.Shell)
+	if !strings.HasPrefix(line, ":;") || len(tree.Gaps) > 0 || len(tree.Body.Kids) == 0 || strings.ContainsAny(line, `&\`) || strings.Contains(line, "()") {
+		return false
+	}
+	last := tree.Body.Kids[len(tree.Body.Kids)-1]
+	return last.Kind == syntax.Command && len(last.Kids) > 0 &&
+		(last.Kids[0].Text == "exit" || last.Kids[0].Text == "exec" && len(last.Kids) > 1 && interpreterOf(last.Kids[1].Text) != "")
+}
+
 func hasOption(word string, letter byte) bool {
 	return len(word) > 1 && word[0] == '-' && word[1] != '-' && strings.IndexByte(word, letter) > 0
 }

@@ -42,7 +42,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	}
 	f.running[file]++
 	defer func() { f.running[file]-- }()
-	if lang == syntax.Batch && f.src.lang == syntax.Shell && strings.HasPrefix(file.Text, ":") {
+	if lang == syntax.Batch && f.src.lang == syntax.Shell && strings.HasPrefix(file.Text, ":") && !leavesOnFirstLine(file.Text) {
 		lang = syntax.Shell // a polyglot, whose first line is a label to cmd and a no-op to sh
 	}
 	inner := f.child(at, rooted(file.File), f.asArguments(args))

@@ -30,6 +30,9 @@ func (b *batch) statement() {
 		b.groups = max(b.groups-1, 0)
 	case b.atAny(" \t\r\n@&|,;="):
 		b.skip(1)
+	case b.eat(":;"): // a label to cmd, and a command to sh
+		line := b.line()
+		b.Push(b.perhaps(b.command(line, "sh -c", b.str(line, strings.TrimSpace(b.upTo("\n"))), b.self(line), b.New(syntax.Var, line, "@"))))
 	case b.at(":"), b.keyword("rem"):
 		b.upTo("\n")
 	case b.keyword("if"):
