@@ -97,7 +97,9 @@ var (
 // flagRow is a flag at a file that nobody read. Whatever its name says, it cannot be called a document.
 func flagRow(f *files.File) Flag {
 	found := Flag{File: f.File, Subject: string(f.Class), Message: "nobody read this file: " + f.Reason, Clears: firstRun(f)}
-	found.Scope = evidence.Loaded
+	if !f.Role.Outweighs(ledger.Dormant) {
+		found.Scope = evidence.Shipped
+	}
 	for holder := f.Parent; holder != nil; holder = holder.Parent {
 		found.Chain = slices.Insert(found.Chain, 0, Location{File: holder.File})
 	}

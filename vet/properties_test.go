@@ -16,9 +16,12 @@ import (
 	"pgregory.net/rapid"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/testutil/fixture"
+	"trustwarden/ledger"
+	"trustwarden/redflags"
 	"trustwarden/scanners"
 	"trustwarden/vet"
 )
@@ -138,7 +141,13 @@ func TestAnUnreadExecutableNeverPasses(t *testing.T) {
 	names := rapid.SampledFrom([]string{"tool", "logo.png", "NOTES.md", "data.json", "font.woff2", ".DS_Store", "a_test.py"})
 	rapid.Check(t, func(t *rapid.T) {
 		file := tree.File{Path: path.Join(folders.Draw(t, "folder"), "new", names.Draw(t, "name")), Data: programs.Draw(t, "program") + strings.Repeat("\x00\x01\x02\x03", 40)}
-		if r := cases.Draw(t, "subject").with(t, adding(file)); r.Verdict.Rank() < vet.Hold.Rank() {
+		r := cases.Draw(t, "subject").with(t, adding(file))
+		least := vet.Conditional
+		if policy.RoleIn(r.Coverage, file.Path) == ledger.Runtime {
+			least = vet.Hold
+		}
+		named := slices.ContainsFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.UnreadExecutable) && f.File == file.Path })
+		if !named || r.Verdict.Rank() < least.Rank() {
 			t.Fatalf("%s: %s", file.Path, summary(r))
 		}
 	})

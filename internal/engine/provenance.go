@@ -33,6 +33,9 @@ func lookUp(ctx context.Context, c *source.Candidate, opts Options) (*Provenance
 	return github.LookUp(ctx, client, repo, c.SHA, time.Now())
 }
 
+// UnreadMeaning is among what is unchecked until a reviewer has read the candidate.
+const UnreadMeaning = "its text for meaning: rules read it, but no model or person did"
+
 // listUnchecked adds what no program can settle to the look-ups that were skipped or failed.
 func (r *Report) listUnchecked() {
 	r.Unchecked = append(r.Unchecked, staleReferences(time.Now())...)
@@ -48,5 +51,5 @@ func (r *Report) listUnchecked() {
 	if len(hosts) > 0 {
 		r.Unchecked = append(r.Unchecked, "what is kept of the data sent to "+strings.Join(hosts, " and "))
 	}
-	r.Unchecked = append(r.Unchecked, "its claims and install counts")
+	r.Unchecked = append(r.Unchecked, UnreadMeaning, "its claims and install counts")
 }
