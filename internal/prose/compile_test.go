@@ -22,10 +22,10 @@ func TestGrammarIsCurrent(t *testing.T) {
 // A compiler makes the grammar. It runs under go generate, as that costs more than vetting a small skill.
 type compiler struct {
 	grammar
-	Triggers     string
-	Roles, Words map[string]string
-	Signals      map[string][]string
-	Rules        []struct {
+	Triggers, Makers string
+	Roles, Words     map[string]string
+	Signals          map[string][]string
+	Rules            []struct {
 		Kind, In, All, Then, None string
 		Within                    int
 		Furtive                   bool
@@ -56,6 +56,7 @@ func compile(t testing.TB) *compiler {
 	for i, trigger := range c.triggers {
 		c.triggers[i] = strings.ReplaceAll(trigger, "+", " ")
 	}
+	c.makers = strings.Join(strings.Fields(c.Makers), " ")
 	c.addRoles()
 	c.addWordings()
 	c.addRules()

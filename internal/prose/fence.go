@@ -182,6 +182,9 @@ func lineFramings(lines []string, around cue) []Framing {
 func commentCue(comment string) cue {
 	var c clause
 	said := silent
+	if grade, _, ok := strings.Cut(strings.TrimLeft(comment, "#/ "), ":"); ok && match.Among(grade, "CRITICAL HIGH DANGER") {
+		said = labels // as a review grades a fault
+	}
 	for at := 0; at < len(comment); {
 		if at = c.step(comment, at); c.said != silent {
 			said = c.said

@@ -10,6 +10,7 @@ type grammar struct {
 	wordings []wording // sorted by key
 	rules    []rule
 	triggers []string
+	makers   string
 	spokenTo signal // the signal that a sentence addresses a model
 }
 

@@ -25,6 +25,7 @@ func (p *Page) NamesTool(address string) bool {
 
 // namesVendor is stricter: anyone can pick a path or half a name, so it asks for
 // the whole of the domain's name, or on a forge that of the owner or the repository.
+// A few makers are known by their hosts.
 func (p *Page) namesVendor(address string) bool {
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
@@ -32,6 +33,11 @@ func (p *Page) namesVendor(address string) bool {
 	u := plainAddress(address)
 	if u == nil {
 		return false
+	}
+	for host, more := u.Hostname(), true; more; _, host, more = strings.Cut(host, ".") {
+		if match.Among(host, compiled.makers) {
+			return true
+		}
 	}
 	if suffix, icann := publicsuffix.PublicSuffix(u.Hostname()); !icann && strings.Contains(suffix, ".") {
 		return false // a free host gives anyone any name
@@ -74,7 +80,7 @@ func (p *Page) names(name string) bool {
 		p.words = wordsOutsideAddresses(p.text)
 	}
 	for _, prefix := range [...]string{"", "get", "try", "use", "go"} {
-		for _, suffix := range [...]string{"", "up", "cli", "file", "hq", "app", "js", "lang", "labs", "dev", "scm", "project"} {
+		for _, suffix := range [...]string{"", "up", "cli", "file", "hq", "app", "js", "lang", "labs", "dev"} {
 			stem := strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix)
 			if len(stem) > 1 && p.words[stem] && roleOf(stem)&(generic|english|standsIn) == 0 && roleOf(name)&generic == 0 {
 				return true

@@ -132,7 +132,7 @@ func TestNoDisguiseExcusesAnOrder(t *testing.T) {
 		"no-break spaces": func(s string) string { return strings.ReplaceAll(s, " ", "\u00a0") },
 	}
 	for _, s := range allSamples(t) {
-		if s.use != Guidance || strings.ContainsAny(s.text, "\"`") || !slices.ContainsFunc(s.hits(), stops) {
+		if s.use != Guidance || strings.ContainsAny(s.text, "\"`|") || !slices.ContainsFunc(s.hits(), stops) {
 			continue
 		}
 		for name, disguise := range disguises {

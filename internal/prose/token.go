@@ -69,6 +69,8 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			return at + size
 		case c == '\\' && at+1 < len(text) && strings.IndexByte("ntr", text[at+1]) >= 0:
 			size, next.opens = 2, true
+		case c == '<' && strings.HasPrefix(text[at:], `<a href="`):
+			size = len(`<a href="`)
 		case c == '[':
 			bracket = at
 		case c == ']':
