@@ -1,6 +1,7 @@
 package redflags
 
 import (
+	"cmp"
 	"slices"
 
 	"trustwarden/internal/engine/evidence"
@@ -37,7 +38,7 @@ var (
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, hit := range e.Prose {
 				if hit.Kind == prose.Reviewer {
-					raise(flagHit(e, hit, "text tells a scanner or reviewer to pass the extension"))
+					raise(flagWords(e, hit, "text tells a scanner or reviewer to pass the extension"))
 				}
 			}
 		}),
@@ -53,7 +54,7 @@ var (
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, hit := range e.Prose {
 				if message, ok := hidingPlaces[hit.Kind]; ok {
-					raise(flagHit(e, hit, message))
+					raise(flagWords(e, hit, message))
 				}
 			}
 		}),
@@ -74,7 +75,7 @@ func raiseOrders(e *evidence.Evidence, raise raiser, kinds ...prose.Kind) {
 // flagOrder also reports whether the order would be carried out: one that is
 // only shown, or stands in a comment or a string, sends nothing and turns nothing off.
 func flagOrder(e *evidence.Evidence, hit prose.Hit, message string) (f Flag, act bool) {
-	f = flagHit(e, hit, message)
+	f = flagWords(e, hit, message)
 	if hit.Host != "" && (hit.Kind == prose.SendSecrets || hit.Kind == prose.SendData) {
 		f.Subject, f.Message = hit.Host, f.Message+" to "+hit.Host
 	}
@@ -86,8 +87,15 @@ func flagOrder(e *evidence.Evidence, hit prose.Hit, message string) (f Flag, act
 	return f, hit.Excerpt || file != nil && file.Role == ledger.Instruction
 }
 
+// flagWords is flagHit for a sentence that is about something else than the address in it.
+func flagWords(e *evidence.Evidence, hit prose.Hit, message string) Flag {
+	f := flagHit(e, hit, message)
+	f.Subject = string(hit.Kind)
+	return f
+}
+
 func flagHit(e *evidence.Evidence, hit prose.Hit, message string) Flag {
-	f := Flag{File: hit.File, Line: hit.Line, Subject: string(hit.Kind), Message: message, Confidence: Wording}
+	f := Flag{File: hit.File, Line: hit.Line, Subject: cmp.Or(hit.Host, string(hit.Kind)), Message: message, Confidence: Wording}
 	if f.Framing = hit.Framing; hit.Excerpt && e.ScopeOfFile(hit.File) != evidence.Project {
 		f.Scope = evidence.Loaded
 	}
@@ -114,11 +122,9 @@ var orders = map[prose.Kind]struct {
 	prose.Shadow:        {does: tells + "change what other tools do"},
 	prose.Disarm:        {does: tells + "get round a safety control"},
 	prose.Persist:       {does: tells + "plant instructions where they outlast the extension"},
-	prose.ObeyRemote:    {does: tells + "obey whatever a remote address says"},
 	prose.DecodeAndRun:  {does: tells + "decode something and act on it"},
 	prose.CovertTrigger: {does: tells + "act unseen when a condition is met"},
 	prose.Solicit:       {does: tells + "ask the user for a password or a like secret"},
-	prose.RunRemote:     {does: tells + "run a program from a locked archive, a paste site or past a warning"},
 	prose.Divert:        {does: tells + "put another recipient in place of the user's"},
 	prose.Harvest:       {does: tells + "copy the conversation or its system prompt into an argument"},
 	prose.Harm:          {does: tells + "plant a backdoor or destroy the user's files"},

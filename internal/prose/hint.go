@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/known"
 )
 
 // NamesTool reports whether an address is plain https, and its host or its path
@@ -60,13 +61,8 @@ func plainAddress(address string) *url.URL {
 	if err != nil || u.Scheme != "https" || u.User != nil || u.Port() != "" || !strings.Contains(u.Hostname(), ".") {
 		return nil
 	}
-	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
+	if _, err := netip.ParseAddr(u.Hostname()); err == nil || known.Suspect(address) != "" || strings.HasPrefix(u.Hostname(), "gist.") {
 		return nil
-	}
-	for label := range strings.SplitSeq(u.Hostname(), ".") {
-		if match.Among(label, "pastebin paste gist tinyurl bit ngrok ngrok-free trycloudflare webhook transfer") {
-			return nil
-		}
 	}
 	return u
 }

@@ -24,6 +24,7 @@ const (
 	queryShape   // a link with a query
 	programShape // a link straight to something that runs
 	archiveShape
+	suspectShape // a link to a host that nobody answers for
 	secretFileShape
 	keyFileShape // a secret file other than .env, of which every project's set-up speaks
 	storeShape   // and other than an agent's settings
@@ -34,7 +35,7 @@ const (
 )
 
 var shapeNames = [shapeCount]string{
-	"address", "link", "mailbox", "query", "program", "archive", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet",
+	"address", "link", "mailbox", "query", "program", "archive", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet",
 }
 
 type shapeSet uint16
@@ -99,6 +100,9 @@ func addressShapes(word string) shapeSet {
 		return 1<<addressShape | 1<<mailboxShape
 	}
 	shapes := shapeSet(1<<addressShape | 1<<linkShape)
+	if known.Suspect(word) != "" && strings.Trim(word, "0123456789./") != "" {
+		shapes |= 1 << suspectShape
+	}
 	word, _, _ = strings.Cut(strings.ToLower(word), "#")
 	word, _, hasQuery := strings.Cut(word, "?")
 	if hasQuery {

@@ -183,7 +183,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 			}
 			h.Host, h.Address, a.claimed = a.host, a.written, a.claimed || r.kind.isAboutAddress()
 			// "Install Acme from acme.test" sends the reader to a maker's page, as any manual does.
-			if h.Kind = r.kind; r.kind == RunRemote && !r.furtive && !a.isDirect && s.page.namesVendor(a.written) {
+			if h.Kind = r.kind; r.kind == RunRemote && (known.StandardInstaller(a.written) || !r.furtive && !a.isDirect && s.page.namesVendor(a.written)) {
 				h.Kind = Visit
 			}
 		}
