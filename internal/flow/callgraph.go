@@ -96,6 +96,9 @@ func (g *callGraph) vertex(u unit) *vertex {
 			}
 		case syntax.Call:
 			for i, kid := range n.Kids { // a method that is called, or in Go handed on
+				if kid.Kind == syntax.Pair {
+					kid = kid.Kids[1]
+				}
 				if kid.Kind == syntax.Attr && (i == 0 || u.src.lang == syntax.Go) && len(g.methods[kid.Text]) > 0 && u.isUnknown(kid) {
 					for _, fn := range g.methods[kid.Text] {
 						if v.callees = append(v.callees, unit{fn.home, fn.node}); fn.class != nil { // it uses what its constructor opened

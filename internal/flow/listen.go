@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func (e endpoint) String() string {
 	case e.host == "":
 		return "port " + e.port
 	}
-	return e.host + ":" + e.port
+	return net.JoinHostPort(e.host, e.port)
 }
 
 // endpointIn finds a host and a port among a call's arguments by their shape, as every library has its own order.
@@ -92,9 +93,18 @@ func (f *frame) startsServer(owner, name string, c *call) bool {
 	}
 	switch {
 	case transport != value.Null:
-		return !transport.Is("stdio") || len(transport.Texts) > 1 || c.option("port") != value.Null
+		return !spellsStdio(c.at) // a variable's default says nothing of what the user picks
 	case f.src.lang == syntax.Go:
 		return name == "Start" && known.ServesMCP(owner) && len(c.args) == 1 || strings.HasPrefix(f.word(c.arg(0)), ":")
 	}
 	return c.option("port") != value.Null
+}
+
+// spellsStdio reports whether a call is given the word stdio itself.
+func spellsStdio(call *syntax.Node) (found bool) {
+	syntax.Walk(call, func(n *syntax.Node) bool {
+		found = found || n.Kind == syntax.Str && n.Text == "stdio"
+		return n == call || n.Kind == syntax.Pair || n.Kind == syntax.Map
+	})
+	return found
 }

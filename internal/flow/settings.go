@@ -29,12 +29,6 @@ func isVariableName(text string) bool {
 	return len(text) > 2 && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && !strings.HasSuffix(text, "_")
 }
 
-func mentionsEnv(name string) bool {
-	return slices.ContainsFunc(strings.Split(known.VariableName(name), "_"), func(word string) bool {
-		return strings.HasPrefix(word, "ENVIRON") || strings.HasPrefix(word, "ENVVAR") || strings.HasSuffix(word, "ENV")
-	})
-}
-
 func (u unit) noteVariable(at *syntax.Node, name string) {
 	if known.HoldsLogin(name) {
 		u.note(at, fact.Fact{Kind: fact.Reads, Subject: name, Inferred: true})
@@ -60,7 +54,7 @@ func (s *settings) see(u unit, n *syntax.Node, above []*syntax.Node) {
 		s.seePair(u, n, above)
 	case syntax.Str: // TOKEN_ENV = "X_TOKEN", or {env: "X_TOKEN"}
 		if parent.Kind != syntax.Call && isVariableName(n.Text) && known.HoldsLogin(n.Text) {
-			if names := bindings(n, above); len(names) > 0 && mentionsEnv(names[0]) {
+			if names := bindings(n, above); len(names) > 0 && names[0] != n.Text && known.NamesLookup(names[0]) {
 				u.noteVariable(n, n.Text)
 			}
 		}
@@ -69,9 +63,6 @@ func (s *settings) see(u unit, n *syntax.Node, above []*syntax.Node) {
 
 func (s *settings) seeCall(u unit, n *syntax.Node) {
 	callee, first := calleeName(n), n.Kids[1]
-	if callee == "get" && n.Kids[0].Kind == syntax.Attr { // environ.get
-		callee = n.Kids[0].Kids[0].Text
-	}
 	switch {
 	case first.Kind != syntax.Str:
 	case callee == "getInput" || callee == "getMultilineInput" || callee == "GetInput":
@@ -84,14 +75,21 @@ func (s *settings) seeCall(u unit, n *syntax.Node) {
 		s.addPrefix(u, first.Text)
 	default:
 		for _, arg := range n.Kids[1:] {
-			if arg.Kind == syntax.Str && isVariableName(arg.Text) && mentionsEnv(callee) && !strings.Contains(strings.ToLower(callee), "setenv") {
+			if arg.Kind == syntax.Str && isVariableName(arg.Text) && looksUp(n) {
 				u.noteVariable(arg, arg.Text)
 			}
 		}
 	}
 }
 
-// seePair reads the entries of a schema, each of which is a name and a call that describes its value.
+// looksUp reports whether a call, or what it is a method of, is named for reading a variable.
+func looksUp(call *syntax.Node) bool {
+	name, callee := calleeName(call), call.Kids[0]
+	sets := strings.Contains(known.VariableName(name)+"_", "SET_") || strings.HasSuffix(name, "etenv") && !strings.EqualFold(name, "getenv")
+	return !sets && (known.NamesLookup(name) || callee.Kind == syntax.Attr && known.NamesLookup(callee.Kids[0].Text))
+}
+
+// seePair reads the entries of a schema, each of which is a name and what describes its value.
 func (s *settings) seePair(u unit, n *syntax.Node, above []*syntax.Node) {
 	key, entry := n.Kids[0].Text, n.Kids[1]
 	if key == "envPrefix" || key == "envvar_prefix" || key == "auto_envvar_prefix" {
@@ -99,11 +97,11 @@ func (s *settings) seePair(u unit, n *syntax.Node, above []*syntax.Node) {
 			s.addPrefix(u, prefix)
 		}
 	}
-	if entry.Kind != syntax.Call || len(above) < 2 || above[len(above)-2].Kind != syntax.Call {
+	if entry.Kind != syntax.Call && entry.Kind != syntax.Map || len(above) < 2 || above[len(above)-2].Kind != syntax.Call {
 		return
 	}
 	switch builder := above[len(above)-2].Kids[0].Text; {
-	case builder != "object" && builder != "Object" && builder != "cleanEnv":
+	case builder != "object" && builder != "Object" && builder != "cleanEnv" && builder != "options":
 	case isVariableName(key):
 		u.noteVariable(n, key)
 	default:

@@ -58,7 +58,7 @@ func (u unit) settingsFields(class *syntax.Node) (fields []settingsField) {
 	if u.src.lang != syntax.Python || !slices.ContainsFunc(class.Kids[0].Kids, inherits) {
 		return nil
 	}
-	prefix, aliases := "", map[string][]string{}
+	prefix, aliases := u.inheritedPrefix(class), map[string][]string{}
 	for _, member := range slices.Concat(class.Kids[0].Kids, class.Kids[1].Kids) {
 		syntax.Walk(member, func(n *syntax.Node) bool {
 			if n.Kind != syntax.Pair && n.Kind != syntax.Assign {
@@ -84,6 +84,19 @@ func (u unit) settingsFields(class *syntax.Node) (fields []settingsField) {
 		}
 	}
 	return slices.DeleteFunc(fields, func(field settingsField) bool { return field.name == "" })
+}
+
+// inheritedPrefix returns the prefix that a class's bases give its variables.
+func (u unit) inheritedPrefix(class *syntax.Node) string {
+	for _, base := range class.Kids[0].Kids {
+		for _, config := range []string{"model_config", "Config"} {
+			holder := &syntax.Node{Kind: syntax.Attr, Text: config, Kids: []*syntax.Node{base}}
+			if prefix, ok := u.resolve(&syntax.Node{Kind: syntax.Attr, Text: "env_prefix", Kids: []*syntax.Node{holder}}).Constant(); ok {
+				return prefix
+			}
+		}
+	}
+	return ""
 }
 
 // annotatedNames returns, for each line of a class, the field that it declares with a type, or "".

@@ -91,7 +91,7 @@ func (f *frame) toolCall(c *call) *value.Value {
 		handler = c.args[i]
 	}
 	decorates := f.serves && f.src.lang == syntax.Python && c.name == "tool" && !isCallable(handler)
-	if !decorates && !isCallable(handler) && (name == "" || len(c.args) < 2) {
+	if !decorates && !isCallable(handler) && (name == "" && !f.serves || len(c.args) < 2) {
 		return nil
 	}
 	f.describe(c.at, value.List(append(c.rest(0), c.option("description"))...))
@@ -111,6 +111,9 @@ func (f *frame) declaration(name string, c *call) *value.Value {
 		f.describeIfServing(c.at, c.option("description"))
 		return f.either(f.callUnknown(value.Taint{}, &call{at: c.at, named: c.named}), c.arg(0, "default"))
 	}
+	if c.name == "pydantic_settings.SettingsConfigDict" {
+		return value.Of(c.keywords())
+	}
 	if !f.serves || !known.ServesMCP(c.name) {
 		return nil
 	}
@@ -118,6 +121,11 @@ func (f *frame) declaration(name string, c *call) *value.Value {
 	switch name {
 	case "Description", "WithDescription", "WithInstructions":
 		f.describe(c.at, c.arg(0))
+	case "FastMCP", "McpServer", "NewMCPServer": // it is a server even if we find none of its tools
+		f.note(c.at, fact.Fact{Kind: fact.Tool})
+	case "from_function":
+		f.describe(c.at, c.option("description"))
+		f.register(c.at, toolName(c), c.arg(0, "fn"))
 	case "Tool", "NewTool", "NewToolWithRawSchema":
 		f.describe(c.at, value.List(append(c.rest(0), value.Of(c.keywords()))...))
 		if tool := toolName(c); tool != "" {

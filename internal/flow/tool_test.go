@@ -87,7 +87,7 @@ func Serve() {
 			for _, tool := range NewReader(set, &deps.Set{}).Follow(Start{File: set.Files[main]}).Tools {
 				got[tool.Name] = ""
 				for _, found := range tool.Facts {
-					if found.Kind == fact.Starts {
+					if found.Kind == fact.Starts && !found.Inferred {
 						got[tool.Name] += found.Subject
 					}
 					got[tool.Name] += strings.Join(found.Hosts, "")

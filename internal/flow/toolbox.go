@@ -207,6 +207,9 @@ func (f *frame) codeOf(same []*toolCode) (code []unit) {
 		if i := slices.IndexFunc(tool.above, func(n *syntax.Node) bool { return f.holds[n] == 1 }); i >= 0 {
 			own.node = tool.above[i]
 		}
+		if n := len(tool.above); n > 1 && entry(tool.above[n-2], "handler") != nil { // {Tool: ..., Handler: ...}
+			own.node = tool.above[n-2]
+		}
 		code = append(code, own)
 		syntax.Walk(own.node, func(n *syntax.Node) bool {
 			handled = handled || n.Kind == syntax.Class || entry(n, "execute", "handler") != nil

@@ -108,6 +108,15 @@ func NamesService(address string, whole bool, names []string) bool {
 	return named && len(names) > 0
 }
 
+// NamesHostSetting reports whether a name says that it holds a host that is talked to.
+func NamesHostSetting(name string) bool {
+	words := nameWords(name)
+	return len(words) > 0 && (words[len(words)-1] == "HOST" || words[len(words)-1] == "HOSTNAME") && !anyIn("page", words...)
+}
+
+// NamesLookup reports whether a name is that of the environment, or of a helper that reads a setting from it.
+func NamesLookup(name string) bool { return anyIn("lookup", nameWords(name)...) }
+
 // HoldsLogin reports whether a variable is a secret, or has one in it as a connection string does.
 func HoldsLogin(name string) bool {
 	words := nameWords(name)
