@@ -17,7 +17,7 @@ var stages = strings.Fields(`
 	internal/host internal/source internal/surface
 	internal/flow internal/prose internal/flow/reach
 	internal/engine/evidence redflags internal/policy scanners terms
-	internal/engine vet revet
+	internal/engine vet revet internal/reviewer
 	internal/record internal/lint internal/cli/refresh internal/report internal/gate internal/guard
 	internal/cli
 `)

@@ -6,10 +6,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustwarden/internal/cli/review"
-	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/reviewer"
 	"trustwarden/vet"
 )
 

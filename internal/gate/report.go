@@ -5,8 +5,8 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/reviewer"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"

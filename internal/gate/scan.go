@@ -15,9 +15,9 @@ import (
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/gate/manifest"
-	"trustwarden/internal/gate/reviewer"
 	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/reviewer"
 	"trustwarden/internal/source"
 	"trustwarden/ledger"
 	"trustwarden/redflags"

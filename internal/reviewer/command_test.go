@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/gate/reviewer"
+	"trustwarden/internal/reviewer"
 	"trustwarden/internal/policy"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"trustwarden/internal/gate/reviewer"
+	"trustwarden/internal/reviewer"
 	"trustwarden/internal/policy"
 )
 
