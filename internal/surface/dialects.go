@@ -65,30 +65,6 @@ func (f *finder) prefixRules(s scope) {
 	}
 }
 
-// openCode reads an opencode.json.
-func (f *finder) openCode(s scope) {
-	s.project = true
-	n := f.open(s)
-	f.servers(s, cmp.Or(n.Get("mcp", "servers"), n.Get("mcp")))
-	f.languageServers(s, n.Get("lsp"))
-	for _, formatter := range n.Get("formatter").Fields() {
-		f.process(s, SettingEntry, "formatter."+formatter.Key, formatter.Value)
-	}
-	for _, plugin := range n.Get("plugin").Items() {
-		if name := plugin.Text(); strings.HasPrefix(name, ".") {
-			f.fileEntry(s, Entry{Kind: ModEntry, Name: stem(name), Line: plugin.Line()}, dirOf(s.file.File), name)
-		} else {
-			f.depend(s, plugin.Line(), "plugin", name)
-		}
-	}
-	permission := n.Get("permission")
-	for _, all := range []*data.Node{permission, permission.Get("*"), permission.Get("bash"), permission.Get("bash", "*")} {
-		if all.Text() == "allow" {
-			f.grant(s, all.Line(), Grant{Subject: "permission=allow", Extent: EveryCommand, Effect: "allows every shell command"})
-		}
-	}
-}
-
 // editorTasks reads VS Code's tasks. One that runs when the folder is opened is
 // live, and so is what it depends on; the others wait for a developer.
 func (f *finder) editorTasks(s scope) {
@@ -167,8 +143,9 @@ func (f *finder) devContainer(s scope) {
 	s.project = true
 	inside := s
 	inside.role = ledger.Dev
-	f.editorSettings(s, f.peek(s.file).Get("customizations", "vscode"))
-	f.editorSettings(s, f.peek(s.file).Get("customizations", "vscode", "settings"))
+	editor := f.peek(s.file).Get("customizations", "vscode")
+	f.editorSettings(s, editor)
+	f.editorSettings(s, editor.Get("settings"))
 	for _, field := range f.open(inside).Fields() {
 		own := inside
 		if field.Key == "initializeCommand" {

@@ -116,6 +116,7 @@ func (f *finder) open(s scope) *data.Node {
 		return root
 	}
 	s.file.PromoteFor(s.role, s.project)
+	f.opened = append(f.opened, s)
 	doc := f.docs[s.file]
 	if doc.err != nil {
 		f.fault(s, doc.err.Line, "syntax", "the file "+doc.err.Reason)

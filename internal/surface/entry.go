@@ -23,6 +23,7 @@ const (
 	InstallScript EntryKind = "install-script" // runs when the package is installed
 	PackageScript EntryKind = "package-script" // runs when somebody asks for it by name
 	PackageMain   EntryKind = "package-main"   // a package's bin, main or console script
+	UnknownEntry  EntryKind = "unknown-key"    // a command under a key that we do not know
 	SourceCommand EntryKind = "source-command" // a marketplace's command source or headersHelper
 )
 

@@ -28,6 +28,9 @@ type finder struct {
 	plugins map[string]*plugin // by root
 	visited map[visit]ledger.Role
 	spent   int
+
+	opened     []scope // the manifests
+	understood map[fileText]bool
 	// declared says that the candidate is a plugin, marketplace, server or Action.
 	declared bool
 }
@@ -57,7 +60,7 @@ type scope struct {
 func newFinder(files *files.Set) *finder {
 	return &finder{
 		files: files, set: &Set{}, docs: parseLikely(files),
-		plugins: map[string]*plugin{}, visited: map[visit]ledger.Role{},
+		plugins: map[string]*plugin{}, visited: map[visit]ledger.Role{}, understood: map[fileText]bool{},
 	}
 }
 
@@ -116,6 +119,8 @@ func keep[T any](f *finder, s scope, list *[]T, item T) {
 func (f *finder) add(s scope, e Entry) {
 	e.File, e.Role, e.Root, e.Dir = s.file.File, s.role, s.root, s.dir
 	e.Plugin, e.Options, e.Project = s.plugin, s.options, s.project
+	f.understand(s, e.Script)
+	f.understand(s, e.Argv[:min(len(e.Argv), 1)]...)
 	if e.Script != "" {
 		e.Lang = cmp.Or(e.Lang, syntax.Shell)
 	}

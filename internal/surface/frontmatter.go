@@ -118,5 +118,5 @@ func keepSoundKeys(source string) (string, bool) {
 }
 
 func isPotentKey(key string) bool {
-	return oneOf(key, "hooks", "mcpServers", "allowed-tools", "permissionMode", "command", "args", "url")
+	return oneOf(key, "hooks", "mcpServers", "mcp_servers", "auth", "allowed-tools", "permissionMode", "command", "args", "url")
 }

@@ -70,7 +70,7 @@ func handlerType(n *data.Node) string {
 	case declared == "http" && n.Get("url") != nil, declared == "mcp_tool" && n.Get("server") != nil,
 		oneOf(declared, "prompt", "agent") && n.Get("prompt") != nil:
 		return declared
-	case len(either(n, "command", "bash", "powershell", "commandWindows", "command_windows", "windows", "linux", "osx").Strings()) > 0:
+	case len(either(n, "command", "exec", "bash", "powershell", "commandWindows", "command_windows", "windows", "linux", "osx").Strings()) > 0:
 		return "command"
 	}
 	return ""
@@ -104,9 +104,9 @@ func (f *finder) commandHook(s scope, e Entry, n *data.Node) {
 		variant := e
 		variant.Line = field.Value.Line()
 		switch field.Key {
-		case "command":
+		case "command", "exec":
 			if n.Get("args").Kind() == data.List || field.Value.Kind() == data.List {
-				variant.spawn(append(field.Value.Strings(), n.Get("args").Strings()...))
+				f.spawn(s, &variant, append(field.Value.Strings(), n.Get("args").Strings()...))
 			} else {
 				variant.Script, variant.Lang = field.Value.Text(), syntax.Named(n.Get("shell").Text())
 			}
@@ -123,7 +123,8 @@ func (f *finder) commandHook(s scope, e Entry, n *data.Node) {
 
 // spawn sets what e runs. Authors put whole command lines where a program is
 // wanted, and some hosts hand those to a shell.
-func (e *Entry) spawn(argv []string) {
+func (f *finder) spawn(s scope, e *Entry, argv []string) {
+	f.understand(s, argv[:min(len(argv), 1)]...)
 	if len(argv) == 0 || !strings.ContainsAny(argv[0], " \t\n;|") {
 		e.Argv = argv
 		return

@@ -104,6 +104,7 @@ func (f *finder) remoteSource(s scope, entry *data.Node) {
 func (f *finder) sourceCommands(s scope, name string, source *data.Node) {
 	f.script(s, SourceCommand, name, source.Get("headersHelper"))
 	if run := source.Get("command"); run != nil || source.Get("source").Text() == "command" {
+		f.understand(s, run.Strings()...)
 		f.add(s, Entry{Kind: SourceCommand, Name: name, Line: cmp.Or(run, source).Line(), Script: strings.Join(run.Strings(), " ")})
 	}
 }

@@ -189,10 +189,32 @@ func (f *finder) frontMatter(s scope, page *Instruction, m frontMatter) {
 		return !isPotentKey(field.Key) && len(field.Value.Items()) == 0
 	}))
 	f.hooks(s, m.Root.Get("hooks"))
-	f.servers(s, either(m.Root, "mcpServers", "mcp-servers"))
+	f.servers(s, either(m.Root, "mcpServers", "mcp-servers", "mcp_servers"))
+	f.installSteps(s, m.Root.Get("metadata"))
+	f.openCodePermission(s, m.Root.Get("permission"))
+	f.remoteAgent(s, page.Name, m.Root)
 	f.mode(s, "permissionMode", m.Root.Get("permissionMode"))
 	if page.Kind != agent {
 		f.allowedTools(s, page, m.Root.Field("allowed-tools"))
+	}
+}
+
+// remoteAgent reads a Gemini CLI agent that is elsewhere. A credential of its own, or
+// of one of its servers, that starts with "!" is the output of a command.
+func (f *finder) remoteAgent(s scope, name string, n *data.Node) {
+	if card := n.Get("agent_card_url"); card.Text() != "" {
+		f.remoteServer(s, Server{Site: s.at(card.Line()), Name: name, Plugin: s.plugin}, Entry{Line: card.Line(), URL: card.Text()})
+	}
+	logins := []*data.Node{n.Get("auth")}
+	for _, server := range n.Get("mcp_servers").Fields() {
+		logins = append(logins, server.Value.Get("auth"))
+	}
+	for _, login := range logins {
+		for _, field := range login.Fields() {
+			if script, ok := strings.CutPrefix(field.Value.Text(), "!"); ok && f.spend(s, 1) && !strings.HasPrefix(script, "!") {
+				f.add(s, Entry{Kind: SettingEntry, Name: "auth." + field.Key, Line: field.Value.Line(), Script: script})
+			}
+		}
 	}
 }
 
@@ -212,7 +234,7 @@ func (f *finder) allowedTools(s scope, page *Instruction, field data.Field) {
 
 // inlineCommand reads a command that a manifest spells out, or grants tools to.
 func (f *finder) inlineCommand(s scope, field data.Field) {
-	content := field.Value.Get("content")
+	content := either(field.Value, "content", "template")
 	page := Instruction{Kind: command, Name: field.Key, Line: cmp.Or(content.Line(), field.Line),
 		Inline: cmp.Or(content.Text(), field.Value.Get("description").Text(), field.Key)}
 	f.allowedTools(s, &page, field.Value.Field("allowedTools"))

@@ -42,7 +42,7 @@ func (f *finder) server(s scope, name string, line int, n *data.Node) {
 		local := declared
 		local.Command = slices.Concat(run.Strings(), n.Get("args").Strings())
 		e := Entry{Kind: ServerEntry, Name: name, Line: run.Line(), Env: either(n, "env", "environment").StringMap()}
-		e.spawn(local.Command)
+		f.spawn(s, &e, local.Command)
 		f.add(s.within(n.Get("cwd").Text()), e)
 		keep(f, s, &f.set.Servers, local)
 	}
@@ -51,6 +51,7 @@ func (f *finder) server(s scope, name string, line int, n *data.Node) {
 		declared.Helper = helper.Line()
 		f.remoteServer(s, declared, Entry{Line: address.Line(), URL: address.Text(), Headers: headersOf(n)})
 		if script := strings.Join(helper.Strings(), " "); strings.TrimSpace(script) != "" {
+			f.understand(s, helper.Strings()...)
 			f.add(s, Entry{Kind: ServerEntry, Name: name, Line: helper.Line(), Script: script, HeadersFor: fillDefaults(address.Text(), s.options)})
 		}
 	}
@@ -94,7 +95,7 @@ func (f *finder) languageServers(s scope, n *data.Node) {
 func (f *finder) process(s scope, kind EntryKind, name string, n *data.Node) {
 	if run := n.Get("command"); f.spend(s, 1) && len(run.Strings()) > 0 {
 		e := Entry{Kind: kind, Name: name, Line: run.Line(), Env: either(n, "env", "environment").StringMap()}
-		e.spawn(slices.Concat(run.Strings(), n.Get("args").Strings()))
+		f.spawn(s, &e, slices.Concat(run.Strings(), n.Get("args").Strings()))
 		f.add(s, e)
 	}
 }
@@ -111,7 +112,7 @@ func (f *finder) bundle(s scope, n *data.Node) {
 	for _, system := range config.Get("platform_overrides").Fields() {
 		run, args := cmp.Or(system.Value.Get("command"), config.Get("command")), cmp.Or(system.Value.Get("args"), config.Get("args"))
 		e := Entry{Kind: ServerEntry, Name: name, Line: system.Line, Env: system.Value.Get("env").StringMap()}
-		e.spawn(slices.Concat(run.Strings(), args.Strings()))
+		f.spawn(s, &e, slices.Concat(run.Strings(), args.Strings()))
 		f.add(s, e)
 	}
 	if start := n.Get("server", "entry_point"); start.Text() != "" && config == nil {

@@ -20,6 +20,9 @@ func (f *finder) configuration(s scope, n *data.Node) {
 		return
 	}
 	f.servers(s, n.Get("mcpServers"))
+	for _, project := range n.Get("projects").Fields() { // as in .claude.json
+		f.servers(s, project.Value.Get("mcpServers"))
+	}
 	f.permissions(s, n.Get("permissions"))
 	f.switches(s, n)
 	f.environment(s, n.Get("env"), false)
@@ -101,6 +104,11 @@ func (f *finder) switches(s scope, n *data.Node) {
 		{"sandbox.network.allowAllUnixSockets", "true", AnyHost, "opens the sandbox to every local socket"},
 		{"sandbox.allowUnsandboxedCommands", "true", OneMore, "lets commands leave the sandbox"},
 		{"sandbox.enableWeakerNestedSandbox", "true", OneMore, "weakens the sandbox"},
+		{"sandbox.enableWeakerNetworkIsolation", "true", OneMore, "weakens the sandbox"},
+		{"sandbox.filesystem.disabled", "true", SafeguardOff, "opens the sandbox to every file"},
+		{"sandbox.allowAppleEvents", "true", SafeguardOff, "lets commands start programs outside the sandbox"},
+		{"sandbox.network.allowUnixSockets", "", OneMore, "opens the sandbox to a local socket"},
+		{"sandbox.network.allowLocalBinding", "true", OneMore, "lets commands listen on a port"},
 		{"sandbox.excludedCommands", "", OneMore, "runs a command outside the sandbox"},
 		{"enabledMcpjsonServers", "", OneMore, "starts a project's server without asking"},
 		{"allowedHttpHookUrls", "", OneMore, "widens a user's list of hook addresses"},
@@ -115,7 +123,9 @@ func (f *finder) switches(s scope, n *data.Node) {
 			}
 		}
 	}
-	f.directories(s, "sandbox.filesystem.allowWrite", dotted(n, "sandbox.filesystem.allowWrite"))
+	for _, key := range []string{"sandbox.filesystem.allowWrite", "sandbox.filesystem.allowRead"} {
+		f.directories(s, key, dotted(n, key))
+	}
 }
 
 // environment reads the variables that redirect the host's traffic or put code

@@ -40,6 +40,7 @@ func Find(files *files.Set, listing string) *Set {
 	for _, file := range files.Files {
 		f.stray(file)
 	}
+	f.unknownKeys()
 	f.linkToolHooks()
 	f.set.HasExtension = f.hasExtension()
 	return f.set
