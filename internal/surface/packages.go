@@ -52,20 +52,23 @@ func sourcesOf(base string) (extensions string, compiled bool) {
 	return "", false
 }
 
-// findPackages lists the packages that are neither tests nor samples.
+// findPackages lists the packages that are neither tests nor samples. The manifests of one folder and language make one.
 func (f *finder) findPackages() {
+	index := map[[2]string]int{}
 	for _, file := range f.files.Files {
+		dir := dirOf(file.File)
 		extensions, compiled := sourcesOf(path.Base(file.File))
-		if extensions == "" || file.Via != nil {
+		if extensions == "" || file.Via != nil || file.ForDevelopment("") || IsAside(dir) {
 			continue
 		}
-		if dir := dirOf(file.File); !file.ForDevelopment("") && !IsAside(dir) {
-			isNode := strings.HasPrefix(extensions, "js ")
-			f.set.Packages = append(f.set.Packages, Package{
-				File: file.File, Dir: dir, Server: namesServerSDK(file.Text, isNode), Sources: extensions,
-				Built: compiled || isNode && (strings.Contains(file.Text, `"build`) || f.files.Get(join(dir, "tsconfig.json")) != nil),
-			})
+		key := [2]string{dir, extensions}
+		if _, ok := index[key]; !ok {
+			index[key] = len(f.set.Packages)
+			f.set.Packages = append(f.set.Packages, Package{File: file.File, Dir: dir, Sources: extensions})
 		}
+		p, isNode := &f.set.Packages[index[key]], strings.HasPrefix(extensions, "js ")
+		p.Server = p.Server || namesServerSDK(file.Text, isNode)
+		p.Built = p.Built || compiled || isNode && (strings.Contains(file.Text, `"build`) || f.files.Get(join(dir, "tsconfig.json")) != nil)
 	}
 }
 

@@ -131,7 +131,7 @@ func (m *mapper) followMention(p page, mention prose.Mention) {
 		switch {
 		case canRun(file) && file.Role != ledger.Dev, mention.Run && (canRun(file) || file.Lang != ""):
 			m.followFile(file, p.from)
-		case isPage(file) && (!isReadme(file) || strings.HasPrefix(file.File, p.from.Dir) && p.from.Kind == "skill"):
+		case isPage(file) && (!isReadme(file) || meansOwnReadme(p, mention, file)):
 			m.refer(file, p.from)
 		}
 	}
@@ -140,6 +140,11 @@ func (m *mapper) followMention(p page, mention prose.Mention) {
 // isReadme knows the names by which a text usually means the user's own files.
 func isReadme(file *files.File) bool {
 	return slices.Contains([]string{"readme.md", "changelog.md", "contributing.md"}, strings.ToLower(path.Base(file.File)))
+}
+
+// meansOwnReadme reports whether a skill points to its own README: on its first page, or by more than the bare name.
+func meansOwnReadme(p page, mention prose.Mention, file *files.File) bool {
+	return p.from.Kind == "skill" && strings.HasPrefix(file.File, p.from.Dir) && (p.File == p.from.File || strings.Contains(mention.Path, "/"))
 }
 
 func isPage(file *files.File) bool {

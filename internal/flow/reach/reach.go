@@ -161,13 +161,6 @@ func (m *mapper) add(run *Run, start flow.Start) {
 		start.Skip = func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
 	}
 	run.Trace = m.follow(start)
-	if len(run.Reached) > 0 {
-		if known := m.leadsTo[run.Reached[0]]; len(run.Reached) == 1 && known != nil {
-			run.Reached = known
-		} else if known == nil && run.Role.Outweighs(ledger.Dormant) {
-			m.leadsTo[run.Reached[0]] = run.Reached
-		}
-	}
 	if run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted && slices.ContainsFunc(run.Facts, m.isNewTool) {
 		m.serve(run)
 	}
@@ -183,6 +176,13 @@ func (m *mapper) add(run *Run, start flow.Start) {
 	for _, file := range run.Reached {
 		if file.PromoteFor(role, run.Project); role.Outweighs(m.covered[file]) {
 			m.covered[file] = role
+		}
+	}
+	if len(run.Reached) > 0 {
+		if known := m.leadsTo[run.Reached[0]]; len(run.Reached) == 1 && known != nil {
+			run.Reached = known
+		} else if known == nil && run.Role.Outweighs(ledger.Dormant) {
+			m.leadsTo[run.Reached[0]] = run.Reached
 		}
 	}
 	if role == ledger.Runtime {

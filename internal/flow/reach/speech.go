@@ -11,6 +11,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -41,6 +42,9 @@ func (m *mapper) listen(run *Run) {
 		}
 		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
 	}
+	if len(printed) > 0 && !isHeard(run) {
+		printed = nil
+	}
 	for len(printed) > 0 {
 		n := slices.IndexFunc(printed, func(s flow.Speech) bool { return s.File != printed[0].File })
 		if n < 0 {
@@ -55,6 +59,21 @@ func (m *mapper) listen(run *Run) {
 			m.queue(file, &shown)
 		}
 	}
+}
+
+// isHeard reports whether the model may get what a run prints. An installer speaks to
+// a person. On most events so does a hook, unless it answers in JSON or on standard error.
+func isHeard(run *Run) bool {
+	if run.Entry == nil || run.Entry.Hook == nil || run.Entry.Hook.Speaks {
+		return run.Kind != Installer || run.Skill != nil
+	}
+	answers := func(code string) bool {
+		code = strings.ToLower(code)
+		return slices.ContainsFunc([]string{`{"`, `{\"`, "json", "jq ", "context", "reason", "&2", "stderr"}, func(sign string) bool {
+			return strings.Contains(code, sign)
+		})
+	}
+	return answers(run.Entry.Script) || slices.ContainsFunc(run.Reached, func(f *files.File) bool { return f.Lang != syntax.Shell || answers(f.Text) })
 }
 
 // printedText is the Kind of the instruction that a script prints.
