@@ -69,10 +69,10 @@ func isPage(file *files.File, kind string) bool {
 }
 
 func (f *finder) strayPage(s scope, kind string) {
-	switch {
-	case kind == memory:
+	switch kind {
+	case memory:
 		s.project = true
-	case kind == skill:
+	case skill:
 		// Installers search a repository for skills at any depth, the hosts' folders included.
 		s.project = s.project && f.declared
 		if s.role == ledger.Dormant && !strings.Contains(s.file.File, "node_modules/") {
