@@ -6,16 +6,17 @@ import (
 	"path"
 	"strings"
 
+	hosts "trustwarden/internal/host"
 	"trustwarden/internal/report/inert"
 )
 
-const (
-	skillsFolder = "~/.claude/skills"
-	vetAgain     = " Vet each update first."
-)
+const vetAgain = " Vet each update first."
 
 // pinTerms tie the install to the vetted files, and keep it there.
-func pinTerms(in Input, h host) []Term {
+func pinTerms(in Input, h host) ([]Term, []Install) {
+	if in.pasted().Declared {
+		return declaredTerms(in)
+	}
 	switch in.Kind {
 	case "skill":
 		return skillTerms(in)
@@ -26,14 +27,29 @@ func pinTerms(in Input, h host) []Term {
 	case "action":
 		return actionTerms(in)
 	}
-	how := "Start the server from this copy, and install its dependencies only from a lockfile."
-	if in.Origin.NPM != "" { // in a folder, npm also runs scripts that it skips in a registry's package
-		how += " Give npm --ignore-scripts."
+	return serverTerms(in)
+}
+
+// agent is the host that the terms are for.
+func (in Input) agent() *hosts.Host {
+	return cmp.Or(hosts.Named(in.Origin.Host), hosts.Named(hosts.Default))
+}
+
+func (in Input) isClaude() bool { return in.agent().Name == hosts.Default }
+
+func (in Input) pasted() Pasted { return *cmp.Or(in.Origin.Pasted, &Pasted{}) }
+
+// flags returns the user's own flags, with a space before them, if they were given to this installer.
+func (in Input) flags(installer string) string {
+	if p := in.pasted(); p.Installer == installer && len(p.Flags) > 0 {
+		return " " + in.shellLine(p.Flags)
 	}
-	return []Term{
-		in.pin(how, in.copyTo(in.home())),
-		autoUpdateOff("Do not start it through npx, uvx or an image tag, which can fetch other code each time."),
-	}
+	return ""
+}
+
+// line makes one line of a term's commands.
+func (in Input) line(pin Term) []Install {
+	return []Install{{Host: in.agent().Name, Command: strings.Join(pin.Commands, " && ")}}
 }
 
 func (in Input) pin(how string, commands []string) Term {
@@ -46,26 +62,26 @@ func (in Input) pin(how string, commands []string) Term {
 
 func autoUpdateOff(how string) Term { return Term{ID: "auto-update-off", Text: how + vetAgain} }
 
-func skillTerms(in Input) []Term {
-	dir := skillsFolder + "/" + in.safeName()
-	pin := in.pin("", in.copyTo(dir))
-	if skills := in.Origin.Skills; len(skills) > 0 {
-		// The host looks only one level down, so a collection is kept elsewhere.
-		dir = in.home()
-		pin = in.pin("Link each skill that you want, as the last line does for one.", append(in.copyTo(dir),
-			"mkdir -p "+skillsFolder, "ln -s "+dir+"/"+inert.ShellWord(skills[0])+" "+skillsFolder+"/"))
-	}
+// byHand is for a host that has no command for the kind.
+func byHand(in Input) ([]Term, []Install) {
 	return []Term{
-		pin,
-		autoUpdateOff("Keep the copy out of any skill manager or sync."),
-		{ID: "read-only-copy", Text: "Make the copy read-only, against edits in passing.", Commands: []string{"chmod -R a-w " + dir}},
-	}
+		in.pin(in.agent().Title+" has no command that installs it, so give it this copy.", in.copyTo(in.home())),
+		autoUpdateOff("Keep the copy out of any manager or sync."),
+	}, nil
 }
 
-// pluginTerms go through a marketplace of the user's own, because the host's
-// install command takes no commit.
-func pluginTerms(in Input, h host) []Term {
-	dir, market := in.home(), in.marketplaceName()
+// pluginTerms go through a marketplace of the user's own, or a copy, because no
+// host's install command takes a commit.
+func pluginTerms(in Input, h host) ([]Term, []Install) {
+	dir, market, agent := in.home(), in.marketplaceName(), in.agent()
+	switch {
+	case agent.InstallFolder != "":
+		pin := in.pin("The installer may fetch other files than the commit's, so these commands give it a copy.",
+			append(in.copyTo(dir), agent.InstallFolder+" "+dir))
+		return []Term{pin, autoUpdateOff("Leave the copy as it is, since an update installs from it.")}, in.line(pin)
+	case agent.InstallPlugin == "":
+		return byHand(in)
+	}
 	var commands []string
 	if _, ok := in.digest(); ok {
 		commands = in.copyTo(dir + "/" + unpackedPlugin)
@@ -73,23 +89,31 @@ func pluginTerms(in Input, h host) []Term {
 	commands = append(commands,
 		"mkdir -p "+dir+"/.claude-plugin",
 		printCommand(compactJSON(in.marketplace()))+" > "+dir+"/.claude-plugin/marketplace.json",
-		"claude plugin marketplace add "+dir,
-		"claude plugin install "+in.safeName()+"@"+market)
+		agent.AddMarketplace+" "+dir,
+		agent.InstallPlugin+" "+in.safeName()+"@"+market+in.flags(agent.InstallPlugin))
 
 	how := "The installer takes no commit, so these commands list it in a marketplace of your own."
 	if o := in.Origin; o.Marketplace != "" {
 		how += " Uninstall " + o.Plugin + "@" + o.Marketplace + " first if you have it."
 	}
-	return []Term{in.pin(how, commands), marketplaceStill(market, h), inventoryMatch()}
+	return in.listed(in.pin(how, commands), market, h)
 }
 
-func marketplaceTerms(in Input, h host) []Term {
-	commands := append(in.copyTo(in.home()), "claude plugin marketplace add "+in.home())
-	return []Term{
-		in.pin("That covers the plugins inside it; vet one from elsewhere as PLUGIN@MARKETPLACE.", commands),
-		marketplaceStill(in.Name, h),
-		inventoryMatch(),
+func marketplaceTerms(in Input, h host) ([]Term, []Install) {
+	add := in.agent().AddMarketplace
+	if add == "" {
+		return byHand(in)
 	}
+	commands := append(in.copyTo(in.home()), add+" "+in.home()+in.flags(add))
+	return in.listed(in.pin("That covers the plugins inside it; vet one from elsewhere as PLUGIN@MARKETPLACE.", commands), in.Name, h)
+}
+
+// listed gives the terms of what is installed through a marketplace.
+func (in Input) listed(pin Term, marketplace string, h host) ([]Term, []Install) {
+	if !in.isClaude() {
+		return []Term{pin, autoUpdateOff("Leave the folder of " + marketplace + " as it is.")}, in.line(pin)
+	}
+	return []Term{pin, marketplaceStill(marketplace, h), inventoryMatch()}, in.line(pin)
 }
 
 func marketplaceStill(name string, h host) Term {
@@ -105,15 +129,24 @@ func inventoryMatch() Term {
 		Text: `Uninstall it if "claude plugin validate --json" on the installed folder lists a hook, server or program that this report lacks.`}
 }
 
-func actionTerms(in Input) []Term {
-	still := autoUpdateOff("Use no tag or branch, and let no update bot merge a change to the pin.")
+func actionStill() Term {
+	return autoUpdateOff("Use no tag or branch, and let no update bot merge a change to the pin.")
+}
+
+func uses(action string) Install {
+	return Install{Host: Workflow, Command: "uses: " + inert.Terminal(action), File: "your workflow"}
+}
+
+func actionTerms(in Input) ([]Term, []Install) {
 	if _, archive := in.digest(); !archive {
 		if repository := githubRepository(in.Origin.URL); repository != "" {
-			return []Term{in.pin("In the workflow, write uses: "+path.Join(repository, in.Origin.Path)+"@"+in.SHA, nil), still}
+			action := path.Join(repository, in.Origin.Path) + "@" + in.SHA
+			return []Term{in.pin("In the workflow, write uses: "+action, nil), actionStill()}, []Install{uses(action)}
 		}
 	}
 	dir := ".github/actions/" + in.safeName()
-	return []Term{in.pin("Copy it into your repository, and write uses: ./"+dir, in.copyTo(dir)), still}
+	pin := in.pin("Copy it into your repository, and write uses: ./"+dir, in.copyTo(dir))
+	return []Term{pin, actionStill()}, []Install{{Host: Workflow, Command: strings.Join(pin.Commands, " && ")}, uses("./" + dir)}
 }
 
 // githubRepository returns OWNER/REPO if a workflow can name the remote.

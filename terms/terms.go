@@ -22,11 +22,12 @@ func derive(in Input, h host) ([]Term, []Control) {
 	if !in.installable() {
 		return terms, controls
 	}
-	terms = append(terms, pinTerms(in, h)...)
+	pinned, _ := pinTerms(in, h)
+	terms = append(terms, pinned...)
 	for _, group := range conditionalByRule(in.Findings) {
 		term := Term{ID: group[0].Rule, Text: instruction(group)}
-		// A runner loads an Action, and has none of the host's settings.
-		if answer := answerFor(term.ID); answer != nil && in.Kind != "action" {
+		// The settings are Claude Code's. Another host has none of them, nor has an Action's runner.
+		if answer := answerFor(term.ID); answer != nil && in.Kind != "action" && in.isClaude() {
 			answers := h.controls(in, group, answer)
 			if len(answers) == 0 {
 				term.Text += " The host has no control for this alone."
@@ -41,6 +42,17 @@ func derive(in Input, h host) ([]Term, []Control) {
 			Text: "Its licence does not clearly allow reuse. Learn from it, but copy none of its text or code into your own work."})
 	}
 	return terms, withoutRepeats(controls)
+}
+
+// Installs returns the lines that install what was vetted. It is empty, but not nil,
+// where [Derive] is, and where the terms leave a step to the user.
+func Installs(in Input) []Install {
+	installs := []Install{}
+	if in.installable() {
+		_, lines := pinTerms(in, hostControls())
+		installs = append(installs, lines...)
+	}
+	return installs
 }
 
 func (in Input) installable() bool {

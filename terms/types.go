@@ -49,4 +49,37 @@ type Origin struct {
 	Plugin      string `json:"plugin,omitempty"`
 	Marketplace string `json:"marketplace,omitempty"`
 	Entry       string `json:"entry,omitempty"`
+
+	// Host is the host that the user, or the user's command, named.
+	Host string `json:"host,omitempty"`
+	// Pasted is set if the target was an install command, a link or a block of config.
+	Pasted *Pasted `json:"pasted,omitempty"`
 }
+
+// Pasted is what it takes to give the user's own command back, pinned. It holds no secret.
+type Pasted struct {
+	Installer string   `json:"installer"`
+	Flags     []string `json:"flags,omitempty"`     // those that say where and how, and not what
+	Variables []string `json:"variables,omitempty"` // that the user's shell is to expand
+	Skills    []string `json:"skills,omitempty"`    // the folders of those chosen, if the candidate has more
+
+	// Declared says that the candidate is only a declaration, whose digest is the pin.
+	Declared bool     `json:"declared,omitempty"`
+	Servers  string   `json:"servers,omitempty"`  // as a .mcp.json, with each package pinned
+	Uses     []string `json:"uses,omitempty"`     // a workflow's Actions, pinned
+	Unpinned []string `json:"unpinned,omitempty"` // what it starts that could not be pinned
+}
+
+// An Install is the line to run, or the block of config to add, to get what was vetted.
+type Install struct {
+	Host    string `json:"host"` // a host's name, [AnyHost] or [Workflow]
+	Command string `json:"command"`
+	// File is set if Command is config and not shell, and says where it goes.
+	File string `json:"file,omitempty"`
+}
+
+// The hosts of an [Install] that are no agent.
+const (
+	AnyHost  = "any"
+	Workflow = "github-actions"
+)

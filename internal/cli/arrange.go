@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
 )
 
@@ -58,6 +59,8 @@ func arrangeFlags(command []string, known []cli.Flag, args []string) ([]string, 
 		}
 		flag := findFlag(known, name)
 		switch {
+		case flag == nil && len(operands) > 0 && slices.Equal(command, []string{"vet"}) && len(host.Parse(strings.Join(slices.Concat(operands, args[i:]), " ")).Installs) > 0:
+			return nil, problem.New(problem.Misuse, "%s is not a flag of vet", strings.Split(args[i], "=")[0]).WithHint("put -- before the install command, or quotes round it")
 		case flag == nil:
 			return nil, unknownFlag(strings.Join(append([]string{program}, command...), " "), known, name)
 		case flag.Names()[0] == "help":

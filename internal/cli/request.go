@@ -2,9 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"io"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/host"
+	"trustwarden/internal/problem"
+	"trustwarden/internal/report/inert"
 	"trustwarden/vet"
 )
 
@@ -17,7 +22,7 @@ type request struct {
 }
 
 func (s *session) request(c *cli.Context) (req request, err error) {
-	if req.target, err = operand(c); err != nil {
+	if req.target, err = target(c); err != nil {
 		return req, err
 	}
 	if req.format, err = allFormats.chosen(c); err != nil {
@@ -29,6 +34,31 @@ func (s *session) request(c *cli.Context) (req request, err error) {
 	}
 	req.askReviewer, err = s.reviewerFor(c)
 	return req, err
+}
+
+// target is the one operand or, for vet, the words of an install command.
+func target(c *cli.Context) (string, error) {
+	if c.NArg() > 1 && c.Command.Name == "vet" {
+		words := c.Args().Slice()
+		for i, word := range words {
+			words[i] = inert.ShellWord(word)
+		}
+		if line := strings.Join(words, " "); len(host.Parse(line).Installs) > 0 {
+			return line, nil
+		}
+	}
+	return operand(c)
+}
+
+func (s *session) readPaste() (string, error) {
+	text, err := io.ReadAll(io.LimitReader(s.stdin, host.MaxPaste+1))
+	switch {
+	case err != nil:
+		return "", problem.New(problem.Misuse, "cannot read standard input: %w", err).WithHint("give the command in quotes instead")
+	case len(text) > host.MaxPaste:
+		return "", problem.New(problem.Misuse, "standard input holds more than %d MiB", host.MaxPaste>>20).WithHint("give only the install command, or the path of an archive")
+	}
+	return strings.TrimSpace(string(text)), nil
 }
 
 // finish takes a report through the model reviewer, the recorded readings, a

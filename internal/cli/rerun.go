@@ -5,17 +5,22 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"trustwarden/internal/host"
 )
 
 // rerun is this command again, without --sha, the flags that only choose the
 // output, or any credential that was typed into it.
 func rerun(c *cli.Context) []string {
-	target := c.Args().First()
+	target, _ := target(c) // it was checked before the vet
 	if u, err := url.Parse(target); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
 		u.User = nil
 		target = u.String()
 	}
-	if strings.HasPrefix(target, "-") {
+	switch {
+	case len(host.Parse(target).Installs) > 0 && (strings.ContainsAny(target, "\n?") || redact(target) != target):
+		target = "-" // it is long, or may hold a secret: it is to be pasted again
+	case strings.HasPrefix(target, "-") && target != "-":
 		target = "./" + target
 	}
 	words := []string{program, c.Command.Name, target}

@@ -16,12 +16,14 @@ func (s *session) vetCommand() *cli.Command {
 		Usage:     "say what it will run, and whether to install it",
 		ArgsUsage: "TARGET",
 		Description: "TARGET is what you would give the installer: a folder, a git URL, OWNER/REPO, a GitHub link to a subfolder, " +
-			"PLUGIN@MARKETPLACE, an archive or npm:NAME. Nothing in it is installed or run.\n" +
+			"PLUGIN@MARKETPLACE, an archive or npm:NAME. Or it is what a README gives: an install command, a link or a block of config, " +
+			"in quotes, after --, in a file, or - for standard input. Nothing in it is installed or run.\n" +
 			"Exits 0 on PASS; 1 on CONDITIONAL, HOLD or FAIL; 2 on misuse; 3 if there are no files; 4 if it could not finish.",
 		UsageText: "trustwarden vet ./my-skill\n" +
+			"trustwarden vet 'npx skills add OWNER/REPO --skill notes'\n" +
 			"trustwarden vet OWNER/REPO --ref v1.2.0 --path plugins/format\n" +
 			"trustwarden vet PLUGIN@MARKETPLACE --json --fail-on hold",
-		Flags: slices.Concat(vetFlags(), recordFlags(), []cli.Flag{reviewFlag()}, allFormats.flags(), detailFlags(), []cli.Flag{
+		Flags: slices.Concat(vetFlags(), choiceFlags(), recordFlags(), []cli.Flag{reviewFlag()}, allFormats.flags(), detailFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: outputCategory, Name: "brief", Usage: "print only the verdict and the next step, as JSON of under 4 KB"},
 			failOnFlag(),
 		}),
@@ -32,11 +34,15 @@ func (s *session) vetCommand() *cli.Command {
 
 func (s *session) vet(c *cli.Context) error {
 	req, err := s.request(c)
+	if err == nil && req.target == "-" {
+		req.target, err = s.readPaste()
+	}
 	if err != nil {
 		return err
 	}
 	var r *vet.Report
 	err = s.withVetOptions(c, func(opts vet.Options) (err error) {
+		opts.Skill, opts.Plugin, opts.Host = c.String("skill"), c.String("plugin"), c.String("host")
 		r, err = engine.Vet(c.Context, req.target, opts)
 		return err
 	})

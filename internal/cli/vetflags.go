@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
@@ -17,9 +18,11 @@ import (
 
 var kinds = surface.Kinds()
 
+const whatCategory = "What to read"
+
 // vetFlags are the flags that [session.withVetOptions] reads.
 func vetFlags() []cli.Flag {
-	const what, readers, limits = "What to read", "Second readers and readings", "Limits"
+	const what, readers, limits = whatCategory, "Second readers and readings", "Limits"
 	return []cli.Flag{
 		&cli.StringFlag{Category: what, Name: "ref", Usage: "read the branch, tag or commit `REV`"},
 		&cli.StringFlag{Category: what, Name: "path", Usage: "read only the folder `SUBDIR`"},
@@ -40,6 +43,15 @@ func vetFlags() []cli.Flag {
 		&cli.IntFlag{Category: limits, Name: "max-files", Usage: "refuse more than `N` files"},
 		&cli.StringFlag{Category: limits, Name: "max-bytes", Usage: "refuse files that total more than `SIZE`, such as 4GiB"},
 		&cli.StringFlag{Category: limits, Name: "max-download", Usage: "refuse a download of more than `SIZE`"},
+	}
+}
+
+// choiceFlags are for vet alone.
+func choiceFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Category: whatCategory, Name: "skill", Usage: "read only the skill that its installer calls `NAME`"},
+		&cli.StringFlag{Category: whatCategory, Name: "plugin", Usage: "read only the plugin that its marketplace calls `NAME`"},
+		&cli.StringFlag{Category: whatCategory, Name: "host", Usage: "give the install line for `HOST`: " + strings.Join(host.Names(), ", ")},
 	}
 }
 
@@ -99,7 +111,7 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 
 func checkVetFlags(c *cli.Context) error {
 	// An unset variable in a script must not quietly turn a pin into no pin.
-	for _, name := range []string{"ref", "sha", "scanners"} {
+	for _, name := range []string{"ref", "sha", "scanners", "skill", "plugin", "host"} {
 		if c.IsSet(name) && strings.Trim(c.String(name), ", ") == "" {
 			return problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
 		}
@@ -109,6 +121,11 @@ func checkVetFlags(c *cli.Context) error {
 	}
 	if c.IsSet("scanner-timeout") && c.Duration("scanner-timeout") <= 0 {
 		return problem.New(problem.Misuse, "--scanner-timeout must be more than zero").WithHint("leave the flag out for the default")
+	}
+	if c.IsSet("host") {
+		if err := oneOf("host", c.String("host"), host.Names()...); err != nil {
+			return err
+		}
 	}
 	if c.IsSet("kind") {
 		return oneOf("kind", c.String("kind"), kinds...)

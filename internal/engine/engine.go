@@ -25,14 +25,22 @@ func Vet(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := source.Fetch(ctx, target, SourceOptions(opts))
+	q, err := understand(target, opts)
+	if err != nil {
+		return nil, err
+	}
+	c, err := q.fetch(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if c.Scratch != "" {
 		opts.KeepScratch(c.Scratch)
 	}
-	return Examine(ctx, c, p, opts)
+	r, err := Examine(ctx, c, p, q.opts)
+	if err == nil {
+		q.answer(r)
+	}
+	return r, err
 }
 
 // Examine runs every stage after the fetch. p takes the place of opts.Policy, and is nil for the default.
@@ -48,6 +56,7 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 		return address
 	})
 	r := newReport(c, e)
+	r.Origin.Host, r.Items = opts.Host, listItems(e)
 	if err := r.consult(ctx, c, e, opts); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
@@ -19,6 +20,10 @@ type Options struct {
 	Path string // a subfolder of the target
 	Kind string // skill, plugin, marketplace, mcp or action; detected if empty
 	SHA  string // the commit that the caller expects; any other is an error
+
+	// Skill and Plugin choose one of a collection, by the name that its installer takes.
+	Skill, Plugin string
+	Host          string // the host that the install line is for; by default the pasted command's, or Claude Code
 
 	// Policy is "strict", "marketplace" or the path of a policy file. Naming one
 	// also asks the four questions that the gate asks under every policy.
@@ -50,6 +55,9 @@ func Alone(kind string) Options {
 func Prepare(opts Options) (p *policy.Policy, err error) {
 	if opts.Kind != "" && !slices.Contains(surface.Kinds(), opts.Kind) {
 		return nil, problem.New(problem.Misuse, "there is no kind %q", opts.Kind).WithHint("choose from: %s", strings.Join(surface.Kinds(), ", "))
+	}
+	if opts.Host != "" && host.Named(opts.Host) == nil {
+		return nil, problem.New(problem.Misuse, "there is no host %q", opts.Host).WithHint("choose from: %s", strings.Join(host.Names(), ", "))
 	}
 	if opts.Policy != "" {
 		p, err = policy.Load(opts.Policy)

@@ -39,7 +39,10 @@ func (r *Report) Accept(id, reason, by string) error {
 func (r *Report) Settle() {
 	redflags.Sort(r.Findings)
 	r.Verdict, r.Reasons = Decide(r.Findings), reasons(r.Findings)
-	r.Terms, r.Gatewarden = terms.Derive(terms.Input{Kind: r.Kind, Name: r.Name, SHA: r.SHA, Origin: r.Origin, Findings: r.Findings})
+	in := terms.Input{Kind: r.Kind, Name: r.Name, SHA: r.SHA, Origin: r.Origin, Findings: r.Findings}
+	r.Terms, r.Gatewarden = terms.Derive(in)
+	r.Install = terms.Installs(in)
+	r.judgeItems()
 }
 
 // reasons gives a line for each rule that decides the verdict: first those that

@@ -30,6 +30,8 @@ type Report struct {
 	Questions bool   `json:"questions"`
 	Version   string `json:"version"` // of trustwarden
 	Licence   string `json:"licence"` // an SPDX id where it is known
+	// Understood says in one line what a pasted command, link or block was taken for.
+	Understood string `json:"understood,omitempty"`
 	// Origin is what the pin recipe is made from.
 	Origin terms.Origin `json:"origin"`
 	// Provenance is nil where it was not looked up; Unchecked then says why.
@@ -38,12 +40,14 @@ type Report struct {
 	Findings     []redflags.Finding `json:"findings"` // the weightiest first
 	EntryPoints  []EntryPoint       `json:"entry_points"`
 	Capabilities []Capability       `json:"capabilities"`
+	Items        []Item             `json:"items"`
 	Followed     []Followed         `json:"followed"`
 	Tools        []Tool             `json:"tools,omitempty"`
 	Coverage     []ledger.Row       `json:"coverage"`
 	Scanners     []scanners.Result  `json:"scanners"`
 	Readings     []policy.Reading   `json:"readings"`
 	Terms        []terms.Term       `json:"terms"`
+	Install      []terms.Install    `json:"install"`
 	Gatewarden   []terms.Control    `json:"gatewarden"`
 	Unchecked    []string           `json:"unchecked"`
 

@@ -1,6 +1,3 @@
-// Package host reads what Claude Code keeps on disk for its user: marketplaces,
-// installed plugins, skills and settings. It never writes there. A file that
-// does not exist reads as empty; one that cannot be understood is an error.
 package host
 
 import (
@@ -18,7 +15,8 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-// A State is where one user's Claude Code files are.
+// A State is where one user's Claude Code files are. They are never written. One
+// that does not exist reads as empty; one that cannot be understood is an error.
 type State struct {
 	Dir     string   // ~/.claude
 	Plugins string   // ~/.claude/plugins
@@ -45,8 +43,8 @@ func Locate() (State, error) {
 // Settings returns the user's settings.json, or nil if there is none.
 func (s State) Settings() (*data.Node, error) { return load(filepath.Join(s.Dir, "settings.json")) }
 
-// An Install is one installed copy of a plugin.
-type Install struct {
+// A Copy is one installed copy of a plugin.
+type Copy struct {
 	ID      string // plugin@marketplace
 	Scope   string // user, project, local or managed
 	Project string // the folder that a project or local install belongs to
@@ -57,19 +55,19 @@ type Install struct {
 }
 
 // Installed returns the installed plugins, sorted by id.
-func (s State) Installed() ([]Install, error) {
+func (s State) Installed() ([]Copy, error) {
 	root, err := load(filepath.Join(s.Plugins, "installed_plugins.json"))
-	var installs []Install
+	var installs []Copy
 	for _, plugin := range root.Get("plugins").Fields() {
 		for _, n := range plugin.Value.OneOrMany() { // version 1 had one object for each id
-			installs = append(installs, Install{
+			installs = append(installs, Copy{
 				ID: plugin.Key, Scope: cmp.Or(n.Get("scope").Text(), "user"), Project: n.Get("projectPath").Text(),
 				Dir: n.Get("installPath").Text(), Version: n.Get("version").Text(),
 				SHA: n.Get("gitCommitSha").Text(), Auto: n.Get("auto").True(),
 			})
 		}
 	}
-	slices.SortStableFunc(installs, func(a, b Install) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(installs, func(a, b Copy) int { return strings.Compare(a.ID, b.ID) })
 	return installs, err
 }
 

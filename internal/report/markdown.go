@@ -26,6 +26,10 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 	d.Block("%s", meaning(r.Verdict))
 	d.Bullets("", r.Reasons)
 	d.Block("From %s, %s %s.", inert.MarkdownCode(r.Source), pinLabel(r.SHA), cmp.Or(inert.MarkdownCode(r.SHA), "none"))
+	if r.Understood != "" {
+		d.Block("Given %s.", inert.Markdown(r.Understood))
+	}
+	d.items(r.Items)
 	d.whatRuns(r)
 
 	summary, unread := tally(r.Coverage)
@@ -38,9 +42,10 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 	d.Findings(r.Findings)
 	d.provenance(r.Provenance)
 	d.secondOpinions(r)
-	d.Terms(r.Terms)
+	d.Terms(termsBeforeInstall(r))
 	d.Gatewarden(r.Gatewarden, r.Findings)
 	d.Bullets("Nobody has checked", r.Unchecked)
+	d.install(r)
 	return d.Flush(w)
 }
 

@@ -22,6 +22,7 @@ func Text(w io.Writer, r *vet.Report, opts Options) error {
 	p := NewPage(w, opts)
 	p.Verdict(r.Verdict, r.Reasons)
 	p.candidate(r)
+	p.items(r.Items)
 	p.whatRuns(r.EntryPoints, r.Capabilities)
 	p.ledger(r.Coverage)
 	p.Findings(r.Findings, r.SHA)
@@ -33,9 +34,10 @@ func (p *Page) finish(r *vet.Report) error {
 	p.scanners(r.Scanners)
 	p.provenance(r.Provenance)
 	p.readings(r.Readings)
-	p.Terms(r.Terms)
+	p.Terms(termsBeforeInstall(r))
 	p.Gatewarden(r.Gatewarden, r.Findings)
 	p.unchecked(r.Unchecked)
+	p.install(r)
 	return p.Flush()
 }
 
@@ -66,6 +68,9 @@ func (p *Page) candidate(r *vet.Report) {
 		about += ", licence not recognised"
 	default:
 		about += ", " + r.Licence
+	}
+	if r.Understood != "" {
+		p.Field("given", Plain.Of(r.Understood))
 	}
 	p.Field("name", Strong.Of(clip(r.Name, p.Width)), Plain.Of("("+about+")"))
 	p.Field("source", Plain.Of(r.Source))

@@ -33,7 +33,7 @@ func (v *verifier) plugins(ctx context.Context) {
 	}
 }
 
-func (v *verifier) plugin(ctx context.Context, install host.Install, market host.Marketplace, listed host.Entry) {
+func (v *verifier) plugin(ctx context.Context, install host.Copy, market host.Marketplace, listed host.Entry) {
 	name, _, _ := strings.Cut(install.ID, "@")
 	from := listed.Source
 	it := Item{Name: install.ID, Kind: "plugin", Scope: install.Scope, Path: install.Dir, Installed: install.SHA}

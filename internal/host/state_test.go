@@ -32,7 +32,7 @@ func TestWhatIsInstalled(t *testing.T) {
 			"a@m": {"installPath": "dir", "version": "1.0"}}}`,
 		"skills/notes/SKILL.md": "", "skills/whole/.claude-plugin/plugin.json": "{}", "skills/stray.txt": "",
 	})
-	want := []Install{{ID: "a@m", Scope: "user", Dir: "dir", Version: "1.0"}, {ID: "b@m", Scope: "user", SHA: "1", Auto: true}, {ID: "b@m", Scope: "project", Project: "p"}}
+	want := []Copy{{ID: "a@m", Scope: "user", Dir: "dir", Version: "1.0"}, {ID: "b@m", Scope: "user", SHA: "1", Auto: true}, {ID: "b@m", Scope: "project", Project: "p"}}
 	if got, err := s.Installed(); !slices.Equal(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -1,0 +1,65 @@
+package host
+
+import "slices"
+
+// Official is the marketplace that Claude Code adds by itself, and OfficialSource is where from.
+const (
+	Official       = "claude-plugins-official"
+	OfficialSource = gitHub + "anthropics/" + Official + ".git"
+)
+
+var claudeCode = Host{
+	Name: Default, Title: "Claude Code",
+	Skills: "~/.claude/skills", Agent: "claude-code",
+	AddMarketplace: "claude plugin marketplace add", InstallPlugin: "claude plugin install",
+	Catalogs: []string{CatalogFile},
+	Config:   ".mcp.json",
+	grammars: []grammar{
+		{
+			words:    "claude plugin|plugins marketplace|market add",
+			switches: "--json", valued: "--scope", lists: "--sparse", kept: "--scope",
+			read: marketplaceAdded,
+		},
+		{
+			words:    "claude plugin|plugins install|i|add",
+			switches: "--json --yes|-y", valued: "--scope|-s --config --marketplace", kept: "--scope --config",
+			read: func(l line) Install {
+				in := pluginInstalled(l)
+				if l.has("--marketplace") && in.Source == "" {
+					return in.fromVersioned(l.value("--marketplace"))
+				}
+				return in
+			},
+		},
+		{
+			words:    "claude mcp add",
+			switches: "--client-secret --web", valued: "--scope|-s --transport|-t --client-id --callback-port", lists: "--env|-e --header|-H",
+			kept: "--scope --client-id --client-secret --callback-port --web", passAfter: 2,
+			read: func(l line) Install { return declare(serverAdded(l)) },
+		},
+		{
+			words:    "claude mcp add-json",
+			switches: "--client-secret", valued: "--scope|-s", kept: "--scope --client-secret",
+			read: func(l line) Install { return declareJSON(l.operand(0), l.operand(1)) },
+		},
+	},
+	addServer: func(s Server, flags []string) []string {
+		switch {
+		case !s.plain():
+			return slices.Concat([]string{"claude", "mcp", "add-json"}, flags, []string{s.safeName(), compact(s.object(claudeKeys))})
+		case s.URL != "":
+			// --env and --header take every word up to the next flag, so they follow the operands.
+			return slices.Concat([]string{"claude", "mcp", "add"}, flags, []string{"--transport", s.transport(), s.safeName(), s.URL},
+				repeat("--header", s.Headers, ": "))
+		}
+		return slices.Concat([]string{"claude", "mcp", "add"}, flags, []string{s.safeName()}, repeat("--env", s.Env, "="), []string{"--"}, s.Command)
+	},
+}
+
+var claudeKeys = keys{url: "url", typed: true}
+
+var claudeDesktop = Host{
+	Name: "claude-desktop", Title: "Claude Desktop",
+	Config: "claude_desktop_config.json",
+	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/data"
+)
+
+const (
+	codexCommon = "--config|-c --enable --disable "
+	codexOAuth  = "--oauth-client-id --oauth-client-secret --oauth-client-registration --oauth-resource"
+	bearerKey   = "bearer_token_env_var"
+)
+
+var codex = Host{
+	Name: "codex", Title: "Codex",
+	Skills: "~/.agents/skills", Agent: "codex",
+	AddMarketplace: "codex plugin marketplace add", InstallPlugin: "codex plugin add",
+	Catalogs: []string{".agents/plugins/marketplace.json", CatalogFile},
+	Config:   "~/.codex/config.toml",
+	grammars: []grammar{
+		{words: "codex plugin marketplace add", switches: "--json", valued: codexCommon + "--ref --sparse", read: marketplaceAdded},
+		{
+			words: "codex plugin add|install", switches: "--json", valued: codexCommon + "--marketplace|-m",
+			read: func(l line) Install {
+				in := pluginInstalled(l)
+				in.Marketplace = cmp.Or(in.Marketplace, l.value("--marketplace"))
+				return in
+			},
+		},
+		{
+			words: "codex mcp add", valued: codexCommon + "--env --url --bearer-token-env-var " + codexOAuth, kept: codexOAuth, passAfter: 2,
+			read: func(l line) Install {
+				s := serverAdded(l)
+				s.URL = cmp.Or(l.value("--url"), s.URL)
+				if variable := l.value("--bearer-token-env-var"); variable != "" {
+					s.Extra = map[string]any{bearerKey: variable}
+				}
+				return declare(s)
+			},
+		},
+	},
+	addServer: func(s Server, flags []string) []string {
+		words := slices.Concat([]string{"codex", "mcp", "add", s.safeName()}, flags)
+		if variable, ok := s.Extra[bearerKey].(string); ok && len(s.Extra) == 1 {
+			words, s.Extra = append(words, "--bearer-token-env-var", variable), nil
+		}
+		switch {
+		case !s.plain() || len(s.Headers) > 0:
+			return nil
+		case s.URL != "":
+			return append(words, "--url", s.URL)
+		}
+		return slices.Concat(words, repeat("--env", s.Env, "="), []string{"--"}, s.Command)
+	},
+	block: func(servers []Server, _ any) string {
+		tables := map[string]any{}
+		for _, s := range servers {
+			table := map[string]any{}
+			for _, m := range s.object(keys{url: "url", headers: "http_headers"}) {
+				table[m.key] = m.value
+			}
+			maps.DeleteFunc(table, func(_ string, value any) bool { return value == nil })
+			tables[s.safeName()] = table
+		}
+		// The bare heading would repeat one that the user's file may have.
+		return strings.TrimSpace(strings.TrimPrefix(data.WriteTOML(map[string]any{"mcp_servers": tables}), "[mcp_servers]"))
+	},
+}

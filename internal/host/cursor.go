@@ -1,0 +1,35 @@
+package host
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+)
+
+var cursor = Host{
+	Name: "cursor", Title: "Cursor",
+	Skills: "~/.cursor/skills", Agent: "cursor",
+	Config: "~/.cursor/mcp.json",
+	link:   cursorLink,
+	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
+}
+
+func cursorLink(address string) (Install, bool) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return Install{}, false
+	}
+	onSite := strings.TrimPrefix(u.Host, "www.") == "cursor.com" && strings.HasSuffix(u.Path, "/install-mcp")
+	if !onSite && (u.Scheme != "cursor" || u.Path != "/mcp/install") {
+		return Install{}, false
+	}
+	// Links are written in either alphabet, and a query turns a "+" into a space.
+	encoded := strings.NewReplacer(" ", "+", "-", "+", "_", "/", "=", "", "%3D", "").Replace(u.Query().Get("config"))
+	config, err := base64.RawStdEncoding.DecodeString(encoded)
+	if err != nil {
+		config = []byte(u.Query().Get("config"))
+	}
+	in := declareJSON(u.Query().Get("name"), string(config))
+	in.Installer = "a Cursor link"
+	return in, true
+}

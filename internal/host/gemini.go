@@ -1,0 +1,70 @@
+package host
+
+import (
+	"slices"
+	"strings"
+)
+
+var gemini = Host{
+	Name: "gemini", Title: "Gemini CLI",
+	Skills: "~/.gemini/skills", Agent: "gemini-cli",
+	InstallFolder: "gemini extensions install",
+	Config:        "~/.gemini/settings.json",
+	grammars: []grammar{
+		{
+			words:    "gemini extensions|extension install",
+			switches: "--auto-update --pre-release --consent --skip-settings", valued: "--ref --source --path",
+			read: func(l line) Install {
+				in := Install{Kind: OfPlugin, Ref: l.value("--ref"), Prefers: ReleaseAsset}
+				if l.has("--pre-release") {
+					in.Ignored = []string{"--pre-release"}
+				}
+				return geminiSource(in, slices.Concat(l.operands, l.flags["--source"], l.flags["--path"]))
+			},
+		},
+		{
+			words: GeminiSkills, switches: "--consent", valued: "--scope --path", kept: "--scope",
+			read: func(l line) Install {
+				return geminiSource(Install{Kind: OfSkills, Path: l.value("--path")}, l.operands)
+			},
+		},
+		{
+			words:    "gemini mcp add",
+			switches: "--trust", valued: "--scope|-s --transport|-t|--type --env|-e --header|-H --timeout --description --include-tools --exclude-tools",
+			kept: "--scope --timeout --description --include-tools --exclude-tools", passAfter: 2,
+			read: func(l line) Install {
+				s := serverAdded(l)
+				if l.has("--trust") {
+					s.Extra = map[string]any{"trust": true}
+				}
+				return declare(s)
+			},
+		},
+	},
+	addServer: func(s Server, flags []string) []string {
+		words := slices.Concat([]string{"gemini", "mcp", "add"}, flags)
+		if s.Extra["trust"] == true && len(s.Extra) == 1 {
+			words, s.Extra = append(words, "--trust"), nil
+		}
+		switch {
+		case !s.plain():
+			return nil
+		case s.URL != "":
+			return slices.Concat(words, []string{"--transport", s.transport(), s.safeName(), s.URL}, repeat("--header", s.Headers, ": "))
+		}
+		// It wants the program before "--", and would take the program's -e for its own without one.
+		return slices.Concat(words, []string{s.safeName(), s.Command[0]}, repeat("--env", s.Env, "="), []string{"--"}, s.Command[1:])
+	},
+	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}
+
+// geminiSource takes whatever is no address for a path, as Gemini does.
+func geminiSource(in Install, sources []string) Install {
+	if len(sources) != 1 {
+		return faulty(in.Kind, "it does not name one source")
+	}
+	if source := sources[0]; !isAddress(source) && !isPath(source) && !strings.HasPrefix(source, "github.com/") {
+		return in.from("./" + source)
+	}
+	return in.from(sources[0])
+}

@@ -1,0 +1,161 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/match"
+)
+
+// A grammar is one command that installs. Its lists are separated by spaces, and
+// the spellings of one word or flag by "|", with ours first.
+type grammar struct {
+	words    string // "claude plugin|plugins install|i"
+	switches string
+	valued   string
+	lists    string // flags that take each word up to the next flag
+	kept     string // those of the flags above that a pinned line carries over
+	// passAfter is the number of operands after which an unknown flag belongs
+	// to the command that is being added, or 0.
+	passAfter int
+	read      func(line) Install
+}
+
+// A line is the arguments of a command, taken apart.
+type line struct {
+	operands []string
+	flags    map[string][]string // by our spelling
+	kept     []string
+	unknown  []string
+}
+
+func (l line) operand(i int) string {
+	if i < len(l.operands) {
+		return l.operands[i]
+	}
+	return ""
+}
+
+func (l line) has(flag string) bool { return l.flags[flag] != nil }
+
+func (l line) value(flag string) string {
+	if values := l.flags[flag]; len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// spelling returns our spelling of word, if it is in the list.
+func spelling(list, word string) (ours string) {
+	for entry := range strings.FieldsSeq(list) {
+		if names := strings.Split(entry, "|"); slices.Contains(names, word) {
+			return names[0]
+		}
+	}
+	return ""
+}
+
+// parse reads argv, if it is this command.
+func (g *grammar) parse(argv []string) (Install, bool) {
+	var name []string
+	for word := range strings.FieldsSeq(g.words) {
+		if len(argv) == 0 || spelling(word, argv[0]) == "" {
+			return Install{}, false
+		}
+		name, argv = append(name, spelling(word, argv[0])), argv[1:]
+	}
+	l := g.split(argv)
+	if slices.Contains(l.unknown, "--help") || slices.Contains(l.unknown, "-h") {
+		return Install{}, false
+	}
+	in := g.read(l)
+	in.Installer, in.Flags, in.Ignored = strings.Join(name, " "), l.kept, append(in.Ignored, l.unknown...)
+	return in, true
+}
+
+func (g *grammar) split(args []string) line {
+	l := line{flags: map[string][]string{}}
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		written, value, joined := strings.Cut(arg, "=")
+		name := spelling(g.switches+" "+g.valued+" "+g.lists, written)
+		switch {
+		case arg == "--":
+			l.operands, args = append(l.operands, args...), nil
+		case !strings.HasPrefix(arg, "-"), name == "" && g.passAfter > 0 && len(l.operands) >= g.passAfter:
+			l.operands = append(l.operands, arg)
+		case name == "":
+			l.unknown = append(l.unknown, written)
+		case joined:
+			l.set(g, name, []string{value})
+		default:
+			n := g.takes(name, args)
+			l.set(g, name, args[:n])
+			args = args[n:]
+		}
+	}
+	return l
+}
+
+// takes returns how many of the words after a flag are its values.
+func (g *grammar) takes(flag string, after []string) int {
+	switch {
+	case spelling(g.switches, flag) != "":
+		return 0
+	case spelling(g.valued, flag) != "":
+		return min(1, len(after))
+	}
+	for i, word := range after {
+		// A name or an address after a list of pairs is an operand, as its writer meant.
+		isPair := strings.ContainsAny(word, "=:") && !strings.HasPrefix(word, "http")
+		if strings.HasPrefix(word, "-") || i > 0 && g.passAfter > 0 && !isPair {
+			return i
+		}
+	}
+	return len(after)
+}
+
+func (l *line) set(g *grammar, flag string, values []string) {
+	if l.flags[flag] == nil {
+		l.flags[flag] = []string{}
+	}
+	l.flags[flag] = append(l.flags[flag], values...)
+	if match.Among(flag, g.kept) {
+		l.kept = append(append(l.kept, flag), values...)
+	}
+}
+
+// pairs reads the values of a flag as NAME=VALUE, or with another separator.
+func (l line) pairs(flag, separator string) map[string]string {
+	pairs := map[string]string{}
+	for _, pair := range l.flags[flag] {
+		name, value, _ := strings.Cut(pair, separator)
+		pairs[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return pairs
+}
+
+// marketplaceAdded reads what three hosts spell "marketplace add".
+func marketplaceAdded(l line) Install {
+	if len(l.operands) != 1 {
+		return faulty(OfMarketplace, "it does not name one marketplace")
+	}
+	return Install{Kind: OfMarketplace, Ref: l.value("--ref")}.fromVersioned(l.operands[0])
+}
+
+// pluginInstalled reads PLUGIN[@MARKETPLACE], or a source of the plugin's own with any :PATH.
+func pluginInstalled(l line) Install {
+	in, spec := Install{Kind: OfPlugin}, l.operand(0)
+	switch name, marketplace, _ := strings.Cut(spec, "@"); {
+	case len(l.operands) != 1:
+		in.Fault = "it does not name one plugin"
+	case isPath(spec) || isAddress(spec):
+		in = in.from(spec)
+	case strings.Contains(name, "/"):
+		in = in.fromVersioned(strings.Replace(spec, ":", "/", 1))
+	default:
+		in.Names, in.Marketplace = []string{name}, marketplace
+	}
+	return in
+}

@@ -1,0 +1,68 @@
+// Package host knows the agent hosts: how each is told to install something, how
+// to tell it to install only what was vetted, and what Claude Code keeps on disk.
+// Each host has one file. [Parse] and [ParseScript] are pure: they run nothing,
+// and touch neither the disk nor the network.
+package host
+
+import "slices"
+
+// A Host is a program that loads extensions.
+type Host struct {
+	Name  string // as --host takes it
+	Title string
+
+	// Skills is the user's folder of skills, and Agent is the host's name to the
+	// skills installer. Both are empty if it loads none from disk.
+	Skills, Agent string
+
+	// A plugin is installed by AddMarketplace and then InstallPlugin, or else by InstallFolder.
+	AddMarketplace, InstallPlugin, InstallFolder string
+	// Catalogs are the files in which it looks for a marketplace's plugins, in order.
+	Catalogs []string
+
+	// Config is the file that a block of servers goes in.
+	Config string
+
+	grammars []grammar
+	link     func(address string) (Install, bool)
+	// addServer returns the command that adds a server, or nil if no command says all of it.
+	addServer func(s Server, flags []string) []string
+	block     func(servers []Server, inputs any) string
+}
+
+// Default is the host that terms are for when nothing names another.
+const Default = "claude-code"
+
+func all() []*Host {
+	return []*Host{&claudeCode, &claudeDesktop, &codex, &cursor, &gemini, &copilot, &vscode, &opencode, &windsurf}
+}
+
+// Names lists the hosts.
+func Names() []string {
+	var names []string
+	for _, h := range all() {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// Named returns the host of that name, or nil.
+func Named(name string) *Host {
+	hosts := all()
+	if i := slices.IndexFunc(hosts, func(h *Host) bool { return h.Name == name }); i >= 0 {
+		return hosts[i]
+	}
+	return nil
+}
+
+// Catalogs lists the files in which any host looks for a marketplace's plugins.
+func Catalogs() (files []string) {
+	for _, h := range all() {
+		for _, file := range h.Catalogs {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

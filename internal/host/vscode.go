@@ -1,0 +1,45 @@
+package host
+
+import (
+	"net/url"
+	"strings"
+
+	"trustwarden/internal/files/data"
+)
+
+var vscode = Host{
+	Name: "vscode", Title: "VS Code",
+	Skills: "~/.copilot/skills", Agent: "github-copilot",
+	Config: ".vscode/mcp.json",
+	grammars: []grammar{
+		{words: "code|code-insiders --add-mcp", read: func(l line) Install { return declareJSON("", l.operand(0)) }},
+	},
+	link:  vscodeLink,
+	block: func(servers []Server, inputs any) string { return jsonBlock("servers", servers, claudeKeys, inputs) },
+}
+
+func vscodeLink(address string) (in Install, ok bool) {
+	place, query, _ := strings.Cut(address, "?")
+	values, _ := url.ParseQuery(query)
+	place = strings.NewReplacer("https://insiders.", "https://", "vscode-insiders:", "vscode:").Replace(place)
+	if place == "https://vscode.dev/redirect" {
+		place, query, _ = strings.Cut(strings.Replace(values.Get("url"), "vscode-insiders:", "vscode:", 1), "?")
+		values, _ = url.ParseQuery(query)
+	}
+	switch place {
+	case "vscode:mcp/install":
+		if config, err := url.PathUnescape(query); err == nil {
+			query = config
+		}
+		in = declareJSON("", query)
+	case "https://vscode.dev/redirect/mcp/install":
+		in = declareJSON(values.Get("name"), values.Get("config"))
+		if inputs, _ := data.Parse(data.JSON, values.Get("inputs")); len(inputs.Root.Items()) > 0 {
+			in.Inputs = plain(inputs.Root)
+		}
+	default:
+		return in, false
+	}
+	in.Installer = "a VS Code link"
+	return in, true
+}
