@@ -39,7 +39,8 @@ func bindings(n *syntax.Node, above []*syntax.Node) (names []string) {
 				return nil
 			}
 		case syntax.Return:
-			for ; i > 0 && above[i].Kind != syntax.Func; i-- {
+			for i > 0 && above[i].Kind != syntax.Func {
+				i--
 			}
 			return append(names, above[i].Text)
 		case syntax.Either, syntax.List, syntax.Map, syntax.Attr:

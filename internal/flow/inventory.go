@@ -7,6 +7,7 @@ import (
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 // Values get lost on their way through frameworks, so what code can do is also
@@ -39,6 +40,9 @@ func (f *frame) survey(tree *syntax.File) {
 
 // takeInventory reads the declarations of all that the run has loaded, once names have their values.
 func (f *frame) takeInventory() {
+	if file := f.start.File; file != nil && file.Role == ledger.Dev { // what only a test reaches is no capability
+		return
+	}
 	f.idle = false
 	var settings settings
 	seen := map[*syntax.Node]bool{}

@@ -73,7 +73,13 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	if text, ok := address.Constant(); ok {
 		download.Address = text
 	}
-	return &value.Value{Taint: f.Mark(download)}
+	response := &value.Value{Taint: f.Mark(download)}
+	for _, host := range found.Hosts[1:] { // a harmless first choice must not speak for the others
+		if host != "" {
+			response.Taint.Add(f.from(fact.Download, host).Taint)
+		}
+	}
+	return response
 }
 
 // isMetadata reports whether a host is where a cloud tells a machine about itself.
