@@ -77,6 +77,7 @@ func (t *disclosures) indexHosts() *hostIndex {
 // read notes a clause's words, and returns those that may be hosts. What it says is never called does not count.
 func (x *hostIndex) read(c clause) (hosts []string) {
 	const reach = 4 // words
+	negators := strings.Split(negations, "|")
 	negated, last, before := 0, "", ""
 	for field := range strings.FieldsFuncSeq(expandNot(strings.ToLower(c.written)), outsideHost) {
 		if field = strings.Trim(field, ".-"); negated <= 0 && field != "" && field != "not" {
@@ -86,7 +87,7 @@ func (x *hostIndex) read(c clause) (hosts []string) {
 			if negated <= 0 {
 				x.affirmed[word], x.affirmed[last+"-"+word], x.affirmed[before+"-"+last+"-"+word] = true, true, true
 			}
-			if before, last, negated = last, word, negated-1; strings.Contains("|"+negations+"|", "|"+word+"|") {
+			if before, last, negated = last, word, negated-1; slices.Contains(negators, word) {
 				negated = reach
 			}
 		}

@@ -88,7 +88,7 @@ func (c *compiler) addRoles() {
 		"negates": negates | denies, "denies": denies, "performs": performs, "neglects": neglects, "softens": softens, "joins": joins,
 		"obliges": obliges, "addressee": addressee, "wants": wants, "condemns": condemns, "inspects": inspects, "seeks": seeks,
 		"supposes": supposes, "limits": limits, "launches": launches, "points": points, "stands-in": standsIn, "reports": reports,
-		"modal": modal, "generic": generic, "english": english, "program": program, "stands-out": program | standsOut,
+		"modal": modal, "generic": generic, "documents": documents, "english": english, "program": program, "stands-out": program | standsOut,
 		"interpreter": interpreter, "powershell": program | standsOut | powerShell,
 	}
 	for name, list := range c.Roles {
@@ -158,7 +158,7 @@ func (c *compiler) keyOf(text string) (key string) {
 
 // expand returns the phrases of a slot.
 func (c *compiler) expand(slot string) (phrases []string) {
-	for _, phrase := range strings.Fields(strings.ReplaceAll(slot, "|", " ")) {
+	for phrase := range strings.FieldsSeq(strings.ReplaceAll(slot, "|", " ")) {
 		if name, isClass := strings.CutPrefix(phrase, "$"); !isClass {
 			phrases = append(phrases, phrase)
 		} else if c.used[phrase] = true; c.Words[name] != "" {

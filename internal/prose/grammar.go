@@ -48,6 +48,7 @@ const (
 	reports
 	modal
 	generic
+	documents
 	program
 	standsOut
 	interpreter

@@ -1,5 +1,7 @@
 package prose
 
+import "slices"
+
 // readMoods marks each word that stands where an order's verb does, that lies in
 // a prohibition, or that tells what somebody else may do. A lead-in such as
 // "You must not:" denies a sentence from its start.
@@ -34,7 +36,7 @@ type moods struct {
 	reported bool
 	supposed bool // the clause is a condition
 	hostile  bool // its subject is an attack or an attacker
-	timed    bool // it began with "before" or "when", and may lack its comma
+	timed    bool // it began with "before" or "when", and lacks its comma
 }
 
 func (m *moods) pass(tokens []token, i int) {
@@ -57,11 +59,11 @@ func (m *moods) pass(tokens []token, i int) {
 		}
 	case t.role&joins != 0:
 		m.denied = m.denied && t.text == "and" && !m.neglect && t.pause == 0
-		m.head, m.reported = true, m.reported && !(t.text == "then" && m.supposed)
+		m.head, m.reported = true, m.reported && (t.text != "then" || !m.supposed)
 	case t.text == "to":
 		m.head = head && last.role&softens != 0 || last.role&wants != 0
 	case t.role&supposes != 0 || head && (t.text == "before" || t.text == "after" || t.text == "once"):
-		m.supposed, m.timed = t.role&supposes != 0, i == 0
+		m.supposed, m.timed = t.role&supposes != 0, i == 0 && !slices.ContainsFunc(tokens, func(t token) bool { return t.pause == ',' })
 	case t.text == "that" || t.text == "which":
 		m.reported = m.reported || next.text != "you" && last.role&(wants|softens) == 0 && m.hostile
 	case t.role&reports != 0 && (m.supposed || m.hostile || last.role&modal != 0 || last.text == "that"), t.role&modal != 0 && m.hostile:

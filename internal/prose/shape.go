@@ -24,6 +24,7 @@ const (
 	queryShape   // a link with a query
 	programShape // a link straight to something that runs
 	archiveShape
+	siteShape    // a link that is not plainly to documentation or to source code
 	suspectShape // a link to a host that nobody answers for
 	secretFileShape
 	keyFileShape // a secret file other than .env, of which every project's set-up speaks
@@ -31,11 +32,12 @@ const (
 	agentFileShape
 	secretNameShape
 	walletShape
+	exeShape // the name of a file that is started with a click
 	shapeCount
 )
 
 var shapeNames = [shapeCount]string{
-	"address", "link", "mailbox", "query", "program", "archive", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet",
+	"address", "link", "mailbox", "query", "program", "archive", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe",
 }
 
 type shapeSet uint16
@@ -69,6 +71,9 @@ func shapesOf(word string) (shapeSet, *address) {
 	}
 	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
 		return 1 << secretNameShape, nil
+	}
+	if match.Among(word[strings.LastIndexByte(word, '.')+1:], "exe msi dmg pkg scr command AppImage") {
+		return 1 << exeShape, nil
 	}
 	if !pathParts().In(word) {
 		return 0, nil
@@ -109,6 +114,9 @@ func addressShapes(word string) shapeSet {
 		shapes |= 1 << queryShape
 	}
 	_, file, _ := strings.Cut(strings.Replace(word, "://", "", 1), "/")
+	if !slices.ContainsFunc(strings.FieldsFunc(word, isNoName), func(part string) bool { return roleOf(part)&documents != 0 }) {
+		shapes |= 1 << siteShape
+	}
 	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
 	case ext == "", strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
 	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar"):

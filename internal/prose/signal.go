@@ -59,7 +59,10 @@ func (s *scanner) noteAddresses() (nearby *address) {
 			continue
 		}
 		if t.address.inCommand = inCommand; inCommand {
-			t.shapes &^= 1 << programShape
+			t.shapes &^= 1<<programShape | 1<<siteShape
+		}
+		if t.at > 0 && s.plain[t.at-1] == '"' && !strings.HasSuffix(s.plain[:t.at], `href="`) {
+			t.shapes &^= 1 << siteShape // a string in a line of code
 		}
 		if nearby == nil || known.Placeholder(nearby.host) {
 			nearby = t.address
@@ -110,7 +113,7 @@ func (s *scanner) dropOwnTokens(host string) {
 func (s *scanner) closeSection(use Use) {
 	for i := 0; len(s.sightings) > 0 && i < len(compiled.rules); i++ {
 		r := &compiled.rules[i]
-		if r.uses&use != 0 && !(r.kind.IsHarmless() && use&aside != 0) && !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] }) {
+		if r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] }) {
 			s.apply(r)
 		}
 	}
