@@ -10,6 +10,7 @@ import (
 
 func (f *frame) lookup(n *syntax.Node) *value.Value {
 	if s := f.scope.holder(n.Text); s != nil {
+		f.readsOuter(s, n.Text)
 		return s.Cell(n.Text).Value
 	}
 	for s := f.scope; s != nil; s = s.parent {
@@ -38,7 +39,9 @@ func (f *frame) assignment(n *syntax.Node) *value.Value {
 		return f.scope.Cell(target.Text).Value // the block has defined it already
 	}
 	v := f.eval(n.Kids[1])
-	if n.Text == syntax.Append {
+	if n.Text == syntax.Append && isNumber(n.Kids[1]) {
+		v = &value.Value{Taint: f.eval(target).Held()} // a count
+	} else if n.Text == syntax.Append {
 		v = f.append(f.eval(target), v)
 	}
 	f.assign(target, v, n.Text == syntax.Declare || n.Text == syntax.Hoist)

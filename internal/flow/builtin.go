@@ -141,6 +141,9 @@ func (f *frame) test(c *command) *value.Value {
 		if outcome := f.matchArgument(c.args[0], c.args[2:3]); outcome != nil {
 			return outcome
 		}
+		if outcome := f.compareHost("==", []*value.Value{c.args[0], c.args[2]}); outcome != nil {
+			return outcome
+		}
 	}
 	f.compare(c.args)
 	status := &value.Value{Taint: held(c.args).Only(fact.Project)}

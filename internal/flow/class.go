@@ -67,7 +67,7 @@ func (f *frame) instantiate(cl *class, c *call) *value.Value {
 // initialise calls the constructor that from has or inherits, if there is one.
 func (f *frame) initialise(instance *value.Value, from *value.Object, c *call) bool {
 	inner := *c
-	inner.self, inner.at = instance, &syntax.Node{Line: c.at.Line}
+	inner.self, inner.initialises = instance, true
 	constructor := from.Get("constructor")
 	if f.src.lang == syntax.Python {
 		constructor, inner.args = from.Get("__init__"), append([]*value.Value{instance}, c.args...)

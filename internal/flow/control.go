@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"strings"
+
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
@@ -11,7 +13,7 @@ func (f *frame) statement(n *syntax.Node) *value.Value {
 	case syntax.Block:
 		return f.block(n)
 	case syntax.If:
-		return f.branch(n.Kids[0], n.Kids[1:])
+		return f.branch(n, n.Kids[1:])
 	case syntax.Loop:
 		return value.List(f.loop(n)...)
 	case syntax.Try:
@@ -75,16 +77,19 @@ func (f *frame) handBack(n *syntax.Node) *value.Value {
 	return v
 }
 
-// branch walks both arms of a test. The second may be absent.
-func (f *frame) branch(test *syntax.Node, bodies []*syntax.Node) *value.Value {
+// branch walks both arms of an if or an &&. The second may be absent.
+func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
+	test := n.Kids[0]
 	if isMainTest(test) {
 		return f.oneArm(bodies, f.src.main)
 	}
-	checked := f.checked
+	verified := f.verified
 	condition := f.eval(test)
 	if taken, decided := f.decided(condition); decided {
 		return f.oneArm(bodies, taken)
 	}
+	checks := f.verified != verified
+	tag, negated := outcomeOf(condition)
 	probe := condition.Held().Only(fact.Project)
 	open := test.Kind != syntax.Const && !isAlwaysTrue(test)
 	var (
@@ -93,24 +98,34 @@ func (f *frame) branch(test *syntax.Node, bodies []*syntax.Node) *value.Value {
 		joined  *value.Value
 		refuses bool // the first arm turns a call down, so the second is the default
 		before  = f.ended
+		outer   = f.tested
 	)
 	for i, body := range bodies {
 		narrows, refusals := open && !refuses, f.refusals
 		arms[i] = f.Try(func() {
 			defer f.under(narrows, !probe.Empty())()
-			f.ended = goesOn
+			if f.ended = goesOn; tag != "" && negated == (i == 1) {
+				f.tested = tag
+			}
 			joined = f.Join(joined, f.eval(body))
 		})
+		f.tested = outer
 		endings[i], arms[i].Leaves = f.ended, f.ended >= returns
 		refuses = refuses || f.refusals > refusals
 	}
-	if f.inShell() && test.Kind == syntax.Op && test.Text == "!" && endings[0] == goesOn && len(bodies) == 1 && isAlwaysTrue(bodies[0]) {
-		f.checked = checked // "|| true" throws a check away
+	if checks && test.Kind == syntax.Op && strings.HasPrefix(test.Text, "!") && n.Kind == syntax.If && len(bodies) == 1 && endings[0] == goesOn {
+		f.verified = verified // the code goes on whatever the outcome, as after "|| true"
+	}
+	if negated && endings[0] >= returns {
+		f.tested = tag
 	}
 	f.Merge(probe, arms[:]...)
 	f.ended = max(before, min(endings[0], endings[1]))
 	if leaves := max(endings[0], endings[1]); leaves >= returns {
 		f.afterEarlyEnd(leaves, open && !refuses, probe)
+	}
+	if tag != "" && !negated && n.Kind == syntax.Op {
+		return condition
 	}
 	if f.inShell() {
 		return &value.Value{Taint: condition.Taint.Union(joined.Taint).Only(fact.Project)}
@@ -154,64 +169,10 @@ func isAlwaysTrue(test *syntax.Node) bool {
 	return test.Kind == syntax.Command && len(test.Kids) == 1 && (test.Kids[0].Text == "true" || test.Kids[0].Text == ":")
 }
 
-// loop walks a body once for each element of a short list, or else once for all,
-// and returns what it came to each time.
-func (f *frame) loop(n *syntax.Node) []*value.Value {
-	target, body := n.Kids[0], n.Kids[2]
-	f.noteEndless(n)
-	rounds := f.rounds(f.eval(n.Kids[1]), body)
-	outer, before := f.unrolled, f.ended
-	f.unrolled, f.loops = outer*len(rounds), f.loops+1
-	defer func() { f.unrolled, f.loops, f.ended = outer, f.loops-1, before }()
-	var results []*value.Value
-	for _, element := range rounds {
-		round := func() {
-			f.ended = goesOn
-			f.assign(target, element, true)
-			results = append(results, f.eval(body))
-		}
-		// A value can reach a use above its assignment on the next time round.
-		if f.Merge(value.Taint{}, f.Try(round), value.Arm{}).Has(followed...) && len(rounds) == 1 && outer < 4 && !f.spent() {
-			f.unrolled *= 2
-			f.Merge(value.Taint{}, f.Try(round), value.Arm{})
-		}
-	}
-	return results
-}
-
-// size counts the nodes of a tree, up to a bound.
-func size(n *syntax.Node, most int) int {
-	count := 1
-	for _, kid := range n.Kids {
-		if count < most {
-			count += size(kid, most-count)
-		}
-	}
-	return count
-}
-
-// rounds returns what each walk of a loop's body is given. A long body is walked only once.
-func (f *frame) rounds(over *value.Value, body *syntax.Node) []*value.Value {
-	const most = 24
-	if !isList(over) {
-		return []*value.Value{{Taint: over.Held()}}
-	}
-	items := f.elements(over)
-	if len(items) > 0 && len(items)*f.unrolled <= most && !f.spent() && (len(items) <= 2 || size(body, 60) < 60 || f.inShell() || !held(items).Empty()) {
-		return items
-	}
-	var all *value.Value
-	for _, item := range items {
-		all = f.Join(all, item)
-	}
-	if all == nil {
-		all = &value.Value{Taint: over.Taint}
-	}
-	return []*value.Value{all}
-}
-
 func (f *frame) try(n *syntax.Node) {
+	tested := f.tested
 	f.eval(n.Kids[0])
+	f.tested = tested // a handler goes on where the test has failed
 	after := f.ended
 	for _, handler := range n.Kids[1:] {
 		f.ended = goesOn

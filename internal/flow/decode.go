@@ -25,10 +25,12 @@ func (f *frame) decode(v *value.Value, encoding string) *value.Value {
 	if encoding != "percent" && encoding != "inflate" && encoding != "reversal" || len(v.Texts) > 0 && !value.HasHole(v.Texts[0]) {
 		decoded.Taint.Add(f.from(fact.Decoded, encodingNames[encoding]).Taint)
 	}
-	if text, ok := v.Constant(); ok && !f.spent() {
+	if text, ok := v.Constant(); ok && !f.exhausted() {
 		if plain, err := undo(text, encoding); err == nil {
 			f.Spent += len(plain) / 16
-			decoded.Texts = []string{plain}
+			if decoded.Texts = []string{plain}; len(plain) >= value.Longest {
+				decoded.Taint = f.TooLong(decoded.Taint).Taint
+			}
 		}
 	}
 	return decoded
@@ -95,7 +97,6 @@ func rot13(r rune) rune {
 }
 
 func inflate(text string) ([]byte, error) {
-	const most = 1 << 20
 	var r io.Reader
 	r, err := zlib.NewReader(strings.NewReader(text))
 	if err != nil {
@@ -104,7 +105,7 @@ func inflate(text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(r, most))
+	return io.ReadAll(io.LimitReader(r, value.Longest))
 }
 
 // characters spells a text from the codes of its characters.
@@ -129,37 +130,6 @@ func isLetter(text string) bool { return len(text) == 1 && rot13(rune(text[0])) 
 
 func (f *frame) noteObfuscated(at *syntax.Node, taint value.Taint) {
 	if origins := taint.Origins(fact.Decoded); len(origins) > 0 {
-		f.note(at, fact.Fact{Kind: fact.Obfuscated, Subject: origins[0].Name})
+		f.note(at, fact.Fact{Kind: fact.Obfuscated, Subject: origins[0].Name, Inferred: isGuessed(taint, fact.Decoded)})
 	}
-}
-
-// digest is a hash, which gives away nothing but may vouch for a download.
-func (f *frame) digest(of value.Taint) *value.Value {
-	if of.Has(fact.Download, fact.Digest) {
-		return f.from(fact.Digest, "")
-	}
-	return &value.Value{}
-}
-
-// compare notes that a download's hash is compared with one written in the tree.
-func (f *frame) compare(operands []*value.Value) {
-	if held(operands).Has(fact.Digest) && slices.ContainsFunc(operands, f.isPinnedDigest) {
-		f.checked = true
-	}
-}
-
-// isPinnedDigest reports whether v spells a SHA-256 or longer hash that was not itself downloaded.
-func (f *frame) isPinnedDigest(v *value.Value) bool {
-	if v.Taint.Has(fact.Shipped) && !v.Taint.Has(fact.Download) {
-		return true
-	}
-	const digits = 64
-	return slices.ContainsFunc(v.Texts, func(text string) bool {
-		for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !strings.ContainsRune("0123456789abcdefABCDEF", r) }) {
-			if len(run) >= digits {
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -36,6 +36,7 @@ func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
 }
 
 func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
+	f.sinks++
 	var found *value.Value
 	for _, name := range f.Texts(names) {
 		if value.HasHole(name) {

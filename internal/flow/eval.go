@@ -13,6 +13,16 @@ import (
 // eval walks a node and returns what is known of its value, never nil.
 func (f *frame) eval(n *syntax.Node) *value.Value {
 	f.Spent++
+	f.nesting++
+	v := f.expression(n)
+	f.nesting--
+	if f.tested != "" && v.Taint.Has(fact.Secret) {
+		v = f.tag(v)
+	}
+	return f.Afford(v, 1)
+}
+
+func (f *frame) expression(n *syntax.Node) *value.Value {
 	switch n.Kind {
 	case syntax.Const:
 		return constant(n.Text)
@@ -23,6 +33,9 @@ func (f *frame) eval(n *syntax.Node) *value.Value {
 	case syntax.Name:
 		return f.lookup(n)
 	case syntax.Var:
+		if holder := f.scope.holder(n.Text); holder != nil {
+			f.readsOuter(holder, n.Text)
+		}
 		return f.variable(n, n.Text)
 	case syntax.Attr:
 		return f.attributeNode(n)
@@ -86,6 +99,9 @@ func (f *frame) literal(n *syntax.Node, v *value.Value) *value.Value {
 
 func (f *frame) concat(n *syntax.Node) *value.Value {
 	parts := f.each(n.Kids)
+	if len(parts) == 2 && isNumber(n.Kids[1]) && !isPath(parts[0]) {
+		return &value.Value{Taint: parts[0].Held()} // a sum
+	}
 	for i, part := range parts {
 		switch {
 		case !isList(part):
@@ -114,12 +130,14 @@ func (f *frame) append(parts ...*value.Value) *value.Value {
 // an alternative of which nothing is known gives way to one that is spelt out.
 func (f *frame) either(values ...*value.Value) *value.Value {
 	var joined *value.Value
-	spelt := slices.ContainsFunc(values, func(v *value.Value) bool { return len(v.Texts) > 0 && v.Texts[0] != "" })
-	var taint value.Taint
+	spelt := slices.ContainsFunc(values, func(v *value.Value) bool {
+		return len(v.Texts) > 0 && v.Texts[0] != "" && !slices.Contains(v.Refs, tested)
+	})
+	taint, dropped := value.Taint{}, false
 	for i, v := range values {
 		overridable := len(v.Texts) == 0 && len(v.Objs) == 0 && !v.Taint.Has(fact.Secret, fact.SecretFile, fact.Download, fact.Socket, fact.ToolInput, fact.Prompt, fact.Decoded)
 		if spelt && (overridable || i < len(values)-1 && len(v.Texts) == 1 && v.Texts[0] == "") {
-			taint.Add(v.Taint)
+			taint, dropped = taint.Union(v.Taint), dropped || v != value.Null
 			continue
 		}
 		joined = f.Join(joined, v)
@@ -128,7 +146,10 @@ func (f *frame) either(values ...*value.Value) *value.Value {
 			break
 		}
 	}
-	return joined.With(taint)
+	if dropped {
+		return joined.Anew(taint)
+	}
+	return joined
 }
 
 // items evaluates the members of a list, with what is spread among them.
@@ -151,7 +172,7 @@ func (f *frame) items(nodes []*syntax.Node) []*value.Value {
 }
 
 func (f *frame) mapping(n *syntax.Node) *value.Value {
-	o := &value.Object{}
+	o := f.NewObject()
 	v := value.Of(o)
 	for _, kid := range n.Kids {
 		switch kid.Kind {
@@ -197,7 +218,7 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		return f.subshell(n.Kids[0])
 	}
 	if n.Text == "&&" && len(n.Kids) == 2 {
-		return f.branch(n.Kids[0], n.Kids[1:])
+		return f.branch(n, n.Kids[1:])
 	}
 	operands := f.each(n.Kids)
 	taint := held(operands)
@@ -207,6 +228,9 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 			if outcome := f.matchArgument(operands[0], operands[1:]); outcome != nil {
 				return outcome
 			}
+		}
+		if outcome := f.compareHost(n.Text, operands); outcome != nil {
+			return outcome.With(taint.Only(fact.Project))
 		}
 		f.compare(operands)
 		return &value.Value{Taint: taint.Only(fact.Project)}
@@ -230,7 +254,7 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 }
 
 func (f *frame) merged(values ...*value.Value) *value.Value {
-	o := &value.Object{}
+	o := f.NewObject()
 	for _, v := range values {
 		f.merge(o, v)
 	}
@@ -245,6 +269,10 @@ func held(values []*value.Value) (t value.Taint) {
 }
 
 func isList(v *value.Value) bool { return len(v.Texts) == 0 && len(v.Objs) > 0 && v.Objs[0].List }
+
+func isNumber(n *syntax.Node) bool {
+	return n.Kind == syntax.Const && n.Text != "" && n.Text[0] >= '0' && n.Text[0] <= '9'
+}
 
 func isPath(v *value.Value) bool {
 	if len(v.Texts) == 0 {

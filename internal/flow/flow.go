@@ -85,6 +85,7 @@ type Reader struct {
 
 	files    *files.Set
 	packages *deps.Set
+	disk     disk
 	parsed   map[parseKey]*syntax.File
 	cached   int                   // bytes of source behind parsed
 	counted  map[*files.File]bool  // its size has been added to allowance
@@ -111,23 +112,21 @@ func NewReader(set *files.Set, packages *deps.Set) *Reader {
 	}
 }
 
-// Bounds on work, in nodes walked. Past them each function is walked only once.
-const (
-	runAllowance  = 300_000
-	byteAllowance = 2
-)
-
 // Follow walks the code that a start leads to.
 func (r *Reader) Follow(start Start) *Trace {
 	const mostCached = 1 << 20
 	if r.cached > mostCached {
 		r.parsed, r.swept, r.cached = map[parseKey]*syntax.File{}, map[*syntax.Node]bool{}, 0
 	}
+	r.disk.starts++
 	f := newRun(r, start).firstFrame()
 	f.begin()
-	if f.exhausted() && len(f.trace.Reached) > 0 {
-		f.idle = false
-		f.note(nil, fact.Fact{Kind: fact.Unclear, Place: fact.Place{File: f.trace.Reached[0].File, Line: 1}, Subject: "code too intricate to follow in full"})
+	if f.exhausted() {
+		at := start.At
+		if f.idle = false; len(f.trace.Reached) > 0 {
+			at = fact.Place{File: f.trace.Reached[0].File, Line: 1}
+		}
+		f.stop(at, "code too intricate to follow in full")
 	}
 	r.allowance -= max(f.Spent-f.paid, 0)
 	f.trace.Gated = f.gated || f.guardedActs > 0 && f.openActs == 0
@@ -166,6 +165,7 @@ func (f *frame) begin() {
 		f.child(nil, "", nil).inline(nil, start.Script, start.Lang, line)
 	}
 	f.sweep()
+	f.save()
 	f.takeInventory()
 }
 

@@ -18,6 +18,9 @@ type function struct {
 	class *class // that it is a method of
 	// answers holds what it returned for arguments that it has seen.
 	answers map[uint64]answer
+	args    []*value.Value // of the innermost call that is being walked
+	outer   []variable     // that it reads, in the order in which they were met
+	depends map[variable]bool
 	input   value.Taint   // of its arguments, if it is a tool's handler
 	options *value.Object // what its decorators give its parameters, if it is a command
 
@@ -43,6 +46,8 @@ type call struct {
 	self  *value.Value
 	args  []*value.Value
 	named *value.Object // keyword arguments, or nil
+
+	initialises bool // it is the constructor's part of a new
 }
 
 // arg returns the argument at a position or under one of the names, or Null.
@@ -161,7 +166,7 @@ func (f *frame) apply(callee *value.Value, c *call) *value.Value {
 	for _, o := range callee.Objs {
 		switch native := o.Native.(type) {
 		case *function:
-			if c.at != nil && c.at.Text == "new" && f.src.lang.IsJS() {
+			if c.at != nil && c.at.Text == "new" && !c.initialises && f.src.lang.IsJS() {
 				result = f.Join(result, f.construct(o, native, c))
 			} else {
 				result = f.Join(result, f.picked(f.invoke(native, c), c))
@@ -204,6 +209,9 @@ func (f *frame) picked(result *value.Value, c *call) *value.Value {
 // it calls the functions that it is given.
 func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
 	result := &value.Value{Taint: taint.Union(c.taint())}
+	if library := f.libraryOf(c.name); library != "" && !known.LocalModule(library) {
+		result.Taint = result.Taint.Weaken(value.Guessed)
+	}
 	if c.named != nil || slices.ContainsFunc(c.args, func(v *value.Value) bool { return len(v.Objs)+len(v.Refs) > 0 }) {
 		result.Taint.Add(f.callBack(c, &value.Value{Taint: result.Taint}).Held())
 	}

@@ -1,11 +1,8 @@
 package flow
 
 import (
-	"math/bits"
 	"slices"
-	"strings"
 
-	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -14,110 +11,124 @@ import (
 type answer struct {
 	result  *value.Value
 	printed *value.Value
+	exits   bool
 }
 
-// A cost is what a definition has taken so far in one run, in all its closures.
-type cost struct {
-	work    int         // in its own body
-	total   int         // with all that it called
-	taint   value.Taint // all that its arguments have carried
-	acts    bool        // it has started a program, opened a file, made a request or called a function that it was given
-	reaches bool        // it has started a program or made a request
-	result  *value.Value
-}
-
-// A function is walked again for new arguments while that is cheap, for longer
-// if it acts on the world or builds an address, and in any case for an origin or an address that is new to it.
-const (
-	idleWork   = 300
-	actingWork = 3_000
-	deepest    = 120
-)
-
-// followed are the origins that a verdict can turn on.
-var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fact.ToolInput}, payloadSources...)
-
-// invoke walks the body of a function with the given arguments.
+// invoke calls a function: it walks the body with the given arguments, unless its summary says enough.
 func (f *frame) invoke(fn *function, c *call) *value.Value {
-	taint := c.taint().Union(c.self.Held())
-	spent := f.costs[fn.node]
-	switch {
-	case f.calls >= deepest:
+	if f.tooDeep(c.at) {
 		fn.escaped = true
 		return &value.Value{Taint: c.taint()}
-	case spent == nil:
-		spent = &cost{result: value.Null, acts: fn.home.inShell()}
-		f.costs[fn.node], f.swept[fn.node] = spent, true
-	case f.Spent < 2*f.budget && (taint.Minus(spent.taint).Has(followed...) || spent.reaches && slices.ContainsFunc(c.args, spellsAddress)):
-	case f.spent() || spent.work > actingWork || !spent.acts && spent.total > idleWork && !spellsAddress(spent.result):
-		return f.recall(spent, c)
 	}
-	key := signature(c)
-	if before, seen := fn.answers[key]; seen && (spent.total > idleWork || fn.running > 0) {
-		if spent.reaches {
-			f.effects++
-		}
-		if before.printed != nil {
+	s := f.summaries[fn.node]
+	if s == nil {
+		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell()}
+		f.summaries[fn.node], f.swept[fn.node] = s, true
+	}
+	if s.sinks {
+		defer f.inherit(fn)
+	}
+	if fn.running > 0 {
+		c = f.descent(fn.args, c)
+	}
+	inputs := f.inputs(fn, c)
+	key := signature(c, inputs)
+	if before, seen := fn.answers[key]; seen && (s.total > idleWork || fn.running > 0) {
+		if f.repeat(s); before.printed != nil {
 			f.print(c.at, before.printed)
 		}
+		if before.exits {
+			f.ended = exits
+		}
 		return before.result
+	}
+	if !f.needsWalk(s, c, inputs) && (fn.answers != nil || !s.reaches || s.running > 0 || f.exhausted()) {
+		return f.recall(s, c, inputs)
 	}
 	if fn.answers == nil {
 		fn.answers = map[uint64]answer{}
 	}
-	spent.taint.Add(taint)
-	fn.answers[key] = answer{result: &value.Value{Taint: c.taint()}} // for a recursive call
-	started, inner, effects, touches := f.Spent, f.inner, f.effects, f.touches
-	got := f.enter(fn, c)
-	total := f.Spent - started
-	spent.work, spent.total = spent.work+total-(f.inner-inner), spent.total+total
-	spent.acts = spent.acts || f.effects > effects || f.touches > touches || slices.ContainsFunc(c.args, isCallable) || isCallable(got.result)
-	// A helper that logs or reads a setting must not make all its callers' callers count as acting.
-	if f.effects > effects {
-		spent.reaches = true
-	} else if total > idleWork/4 {
-		f.touches = touches
+	if s.results == nil {
+		s.results, s.texts = map[uint64]*value.Value{}, map[uint64]bool{}
 	}
-	f.inner, spent.result, fn.answers[key] = inner+total, got.result, got
+	if s.work > actingWork && s.sinks {
+		if s.callers == nil {
+			s.callers = map[*syntax.Node]bool{}
+		}
+		s.callers[c.at] = true
+	}
+	if s.running > 0 {
+		if s.reentered == nil {
+			s.reentered = map[*syntax.Node]bool{}
+		}
+		s.reentered[c.at] = true
+	}
+	meanwhile := &value.Value{Taint: c.taint()} // for a recursive call
+	fn.answers[key], s.results[inputs.Taint], s.texts[inputs.Texts] = answer{result: meanwhile}, meanwhile, true
+	got := f.measure(fn, s, c)
+	fn.answers[key], s.results[inputs.Taint] = got, got.result
 	return got.result
 }
 
-func spellsAddress(v *value.Value) bool {
-	return slices.ContainsFunc(v.Texts, func(text string) bool { return strings.Contains(text[:min(len(text), 200)], "://") })
+// descent widens a recursive call that is given the rest of a list: it is not followed to its end, so any item may come first.
+func (f *frame) descent(before []*value.Value, c *call) *call {
+	widened := *c
+	widened.args = slices.Clone(c.args)
+	for i, arg := range c.args[:min(len(c.args), len(before))] {
+		if isList(arg) && isList(before[i]) && len(arg.Objs[0].Items) > 1 && len(arg.Objs[0].Items) < len(before[i].Objs[0].Items) {
+			widened.args[i] = value.List(f.anyItem(arg, value.Null))
+		}
+	}
+	return &widened
 }
 
-// recall stands in for a call that is not walked: it has the shape of the last
-// result, and whatever these arguments bring.
-func (f *frame) recall(spent *cost, c *call) *value.Value {
-	if spent.reaches {
-		f.effects++
+// measure walks a call, and adds to the summary what that took and did.
+func (f *frame) measure(fn *function, s *summary, c *call) answer {
+	started, inner, effects, touches, sinks, commands := f.Spent, f.inner, f.effects, f.touches, f.sinks, f.commands
+	s.taint.Add(c.taint().Union(c.self.Held()))
+	s.running++
+	got := f.enter(fn, c)
+	s.running--
+	total := f.Spent - started
+	s.work, s.total, f.inner = s.work+total-(f.inner-inner), s.total+total, inner+total
+	s.acts = s.acts || f.effects > effects || f.touches > touches || slices.ContainsFunc(c.args, isCallable) || isCallable(got.result)
+	s.runs = s.runs || f.commands > commands
+	s.relays = s.relays || relays(c, got.result)
+	if f.sinks > sinks && !s.sinks {
+		s.sinks = true
+		f.inherit(fn)
 	}
-	guess := f.callUnknown(spent.result.Taint.Minus(spent.taint), c)
-	if held := spent.result.Held().Common(spent.taint); held.Minus(guess.Taint).Minus(c.self.Held()).Empty() {
-		guess.Objs, guess.Refs = spent.result.Objs, spent.result.Refs
+	// A helper that logs or reads a setting must not make all its callers' callers count as acting.
+	if f.effects > effects {
+		s.reaches = true
+	} else if total > idleWork/4 {
+		f.touches = touches
 	}
-	return guess
+	return got
 }
 
 func (f *frame) enter(fn *function, c *call) answer {
 	body := f.fork()
-	body.src, body.depth = fn.home.src, f.depth+1
+	body.src, body.depth, body.tested = fn.home.src, f.depth+1, ""
 	if body.src.file != f.src.file {
 		body.chain = f.via(c.at)
 	}
 	if body.inShell() { // a shell's function sees the variables of its caller
 		body.scope = newScope(f.scope)
+		body.function, body.locals = fn, body.scope
 		body.setArguments(c.args)
 	} else {
 		body.scope = newScope(fn.home.scope)
+		body.function, body.locals = fn, body.scope
 		body.parameters(fn, c)
 	}
 	printed, narrowed := f.out.mark(), f.narrowed
-	f.calls++
+	outer := fn.args
+	fn.args = c.args
 	fn.running++
 	last := body.eval(fn.node.Kids[1])
 	fn.running--
-	f.calls--
+	fn.args = outer
 	if body.ended == exits {
 		f.ended = exits
 	} else if !body.inShell() {
@@ -129,7 +140,7 @@ func (f *frame) enter(fn *function, c *call) answer {
 	case body.result == nil:
 		body.result = value.Null
 	}
-	return answer{body.result, f.since(printed)}
+	return answer{body.result, f.since(printed), body.ended == exits}
 }
 
 func (f *frame) parameters(fn *function, c *call) {
@@ -166,64 +177,5 @@ func (f *frame) parameters(fn *function, c *call) {
 			v = c.args[i]
 		}
 		f.assign(param, v, true)
-	}
-}
-
-// A sketch is a hash that is equal for values that look alike.
-type sketch uint64
-
-func signature(c *call) uint64 {
-	var s sketch
-	for _, arg := range c.args {
-		s.add(arg, 2)
-	}
-	s.add(c.self, 1)
-	for key, v := range c.named.Fields() {
-		s.addText(key)
-		s.add(v, 1)
-	}
-	return uint64(s)
-}
-
-func (s *sketch) mix(n uint64) {
-	*s = sketch(bits.RotateLeft64((uint64(*s)^n)*0x9E3779B97F4A7C15, 29) + 1)
-}
-
-// addText passes over the bytes that tell one hole from another.
-func (s *sketch) addText(text string) {
-	const longest = 120
-	for i := 0; i < min(len(text), longest); i++ {
-		if s.mix(uint64(text[i])); text[i] >= 0xF3 {
-			i += 3
-		}
-	}
-}
-
-func (s *sketch) add(v *value.Value, depth int) {
-	const widest = 8
-	s.mix(uint64(v.Held().Hash()))
-	for _, text := range v.Texts {
-		s.addText(text)
-	}
-	for _, ref := range v.Refs {
-		s.addText(ref)
-	}
-	for _, o := range v.Objs {
-		if fn, ok := o.Native.(*function); ok {
-			s.mix(uint64(fn.id))
-		}
-		if s.mix(uint64(o.Len() + len(o.Items))); o.Native != nil || o.Code || depth == 0 {
-			continue
-		}
-		count := 0
-		for _, inner := range o.Fields() {
-			if count++; count > widest {
-				break
-			}
-			s.add(inner, depth-1)
-		}
-		for _, inner := range o.Items[:min(len(o.Items), widest)] {
-			s.add(inner, depth-1)
-		}
 	}
 }

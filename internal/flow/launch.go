@@ -13,19 +13,16 @@ import (
 
 // launch runs a command line, whatever its first word may be.
 func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
-	const longest = 512
 	if len(words) == 0 {
 		return value.Null
 	}
-	if f.calls >= deepest || f.unwrapped && f.exhausted() {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: fact.TooDeep})
+	if f.tooDeep(at) || f.unwrapped && f.exhausted() {
 		return value.Null
 	}
-	if f.Spent += len(words); len(words) > longest {
-		words = append(words[:longest:longest], &value.Value{Taint: held(words[longest:])})
-	}
-	f.calls++
-	defer func() { f.calls-- }()
+	f.Spent += len(words)
+	f.runs(at, words[0])
+	f.nesting++
+	defer func() { f.nesting-- }()
 	program, status := words[0], value.Null
 	defer f.dropAlternatives(at, program, len(f.trace.Facts))
 	for _, text := range f.Texts(program) {
@@ -87,7 +84,7 @@ func (f *frame) launchNamed(at *syntax.Node, text string, args []*value.Value) *
 		p := f.absolute(text)
 		installed := strings.Contains(p, "bin/") && !strings.HasPrefix(p, root) && !strings.HasPrefix(p, pluginData) ||
 			strings.Contains(p, "node_modules/.bin/") || startsUnknown(p) && strings.Count(p, "/") == 1 && !strings.Contains(c.name, ".") && !value.HasHole(c.name)
-		if f.writtenAt(p) != nil || len(f.scripts(text, "")) > 0 || !installed && interpreterOf(c.name) == "" && !strings.HasPrefix(p, "/Applications/") {
+		if f.writtenAt(p) != nil || installed && f.savedAt(at, p, "") != nil || len(f.scripts(text, "")) > 0 || !installed && interpreterOf(c.name) == "" && !strings.HasPrefix(p, "/Applications/") {
 			f.matchPatterns(c)
 			f.runPath(at, value.Text(text), "", args)
 			return value.Null
@@ -96,10 +93,27 @@ func (f *frame) launchNamed(at *syntax.Node, text string, args []*value.Value) *
 		return value.Null
 	}
 	f.watchCommand(c)
+	f.matchAlternatives(c)
 	if status := f.shellBuiltin(c); status != nil {
 		return status
 	}
 	return f.runProgram(c)
+}
+
+// matchAlternatives looks for patterns in what else a command's words may be. A command is otherwise read by the first of each.
+func (f *frame) matchAlternatives(c *command) {
+	for i, arg := range c.args {
+		if len(arg.Texts) < 2 || f.exhausted() {
+			continue
+		}
+		f.Spent += len(arg.Texts) * len(c.words) / 4
+		for _, text := range arg.Texts[1:] {
+			other := *c
+			other.words, other.args = slices.Clone(c.words), slices.Clone(c.args)
+			other.words[i], other.args[i] = text, f.Piece(text)
+			f.matchPatterns(&other)
+		}
+	}
 }
 
 // launchFromPath runs a bare name that means a file that the plugin or the run has put on the PATH.

@@ -41,6 +41,7 @@ func (f *frame) attribute(at *syntax.Node, v *value.Value, name string) *value.V
 // field returns what v's objects hold under a key, or nil if none is known to.
 func (f *frame) field(at *syntax.Node, v *value.Value, key string) *value.Value {
 	var found *value.Value
+	f.Spent += len(v.Objs) / 2
 	for _, o := range v.Objs {
 		member := o.Get(key)
 		switch native := o.Native.(type) {
@@ -74,10 +75,10 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 	for _, o := range v.Objs {
 		if o.Rest != nil {
 			taint.Add(o.Rest.Held())
-			member.Objs = append(member.Objs, o.Rest.Objs...)
+			member.Objs = f.AddObjects(member.Objs, o.Rest.Objs...)
 		}
 		if isOpen(o) {
-			member.Objs = append(member.Objs, o) // a part of a connection or a child is as good as the whole
+			member.Objs = f.AddObjects(member.Objs, o) // a part of a connection or a child is as good as the whole
 		}
 	}
 	switch {
@@ -95,8 +96,9 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 		return value.Text(".")
 	}
 	member.Taint = f.narrow(taint, key)
-	for _, ref := range v.Refs {
-		const longest = 120
+	f.Spent += len(v.Refs) / 2
+	for i, ref := range v.Refs {
+		const longest, few = 120, 4
 		switch {
 		case key == "default" || key == "promises" || key == "posix" || key == "__dict__":
 			member.Refs = append(member.Refs, ref)
@@ -106,7 +108,8 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 			return f.external(key)
 		case len(v.Refs) == 1 && len(member.Objs) == 0 && taint.Empty():
 			return f.external(ref + "." + key)
-		case len(ref) < longest:
+		case i < few && len(ref) < longest || !strings.ContainsAny(ref, ".(") || known.Effect(ref+"."+key) != "":
+			// Past a few, a name that means nothing to us adds nothing to the others.
 			member.Refs = append(member.Refs, ref+"."+key)
 		}
 	}
@@ -193,12 +196,22 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 	if name, ok := key.Constant(); ok && len(v.Refs) > 0 && key.Taint.Has(fact.Decoded) && (known.Effect(v.Refs[0]+"."+name) != "" || known.Effect(name) != "") {
 		f.noteObfuscated(at, key.Taint)
 	}
-	var found *value.Value
+	if isEnvironment(v) || v.Taint.Has(fact.Environment, fact.Dotenv) && len(v.Objs) <= 1 {
+		f.sinks++
+	}
+	if len(key.Texts) > 1 {
+		v = f.Afford(v, len(key.Texts))
+	}
+	var found, anything *value.Value
+	f.Spent += len(key.Texts) * len(v.Objs) / 2
 	for _, text := range f.Texts(key) {
 		position, err := strconv.Atoi(text)
 		switch {
 		case value.HasHole(text):
-			found = f.Join(found, f.anyItem(v, key))
+			if anything == nil {
+				anything = f.anyItem(v, key)
+				found = f.Join(found, anything)
+			}
 		case err == nil && isList(v):
 			found = f.Join(found, f.position(v, position))
 		case err == nil && f.inShell():
@@ -261,12 +274,15 @@ func (f *frame) elements(v *value.Value) []*value.Value {
 		return []*value.Value{v}
 	}
 	const many = 64
-	if f.spent() && len(v.Objs[0].Items) > many {
+	last := v.Objs[len(v.Objs)-1]
+	if f.exhausted() && len(v.Objs)*max(len(v.Objs[0].Items), len(last.Items)) > many {
 		return []*value.Value{{Taint: v.Held()}}
 	}
 	var items []*value.Value
 	for _, o := range v.Objs {
-		items = append(items, o.Items...)
+		if f.Spent += len(o.Items) / 32; o == last || len(o.Items) > len(last.Items) || !slices.Equal(o.Items, last.Items[:len(o.Items)]) {
+			items = append(items, o.Items...) // it is not the same list before a branch added to it
+		}
 		if o.Rest != nil {
 			items = append(items, o.Rest)
 		}
@@ -304,6 +320,9 @@ func (f *frame) store(at *syntax.Node, v, key, stored *value.Value) {
 	}
 	if len(v.Objs) == 0 {
 		v.Objs = []*value.Object{{}}
+	}
+	if uses := len(v.Objs) * (1 + len(stored.Texts) + len(stored.Objs)); len(v.Objs)*len(key.Texts) > 1 {
+		key, stored = f.Afford(key, uses), f.Afford(stored, len(v.Objs)*len(key.Texts))
 	}
 	for _, o := range v.Objs {
 		if r, ok := o.Native.(*remote); ok {

@@ -42,11 +42,33 @@ func (f *frame) callMethod(c *call) *value.Value {
 	if isMutator(c.name) && self != value.Null {
 		self.Taint.Add(c.taint())
 	}
-	result := f.callUnknown(self.Held(), c)
+	result := f.callUnknown(shownBy(self, c.name), c)
+	if len(self.Refs) > 0 && f.libraryOf(self.Refs[0]) != "" && !known.LocalModule(self.Refs[0]) || isInstance(self) && !isSerialiser(c.name) {
+		result.Taint = result.Taint.Weaken(value.Guessed)
+	}
 	if c.name == "digest" || c.name == "hexdigest" {
 		return f.digest(self.Taint)
 	}
 	return result
+}
+
+// shownBy returns the taint that a method which we cannot see may hand out of its
+// object. One that a class inherits from a library knows nothing of the class's own fields.
+func shownBy(self *value.Value, method string) value.Taint {
+	if isInstance(self) && !isSerialiser(method) {
+		return self.Taint
+	}
+	return self.Held()
+}
+
+func isInstance(v *value.Value) bool {
+	return len(v.Objs) > 0 && !slices.ContainsFunc(v.Objs, func(o *value.Object) bool { return o.Code || len(o.Bases) == 0 })
+}
+
+// isSerialiser reports whether a method is named for turning a whole object into data.
+func isSerialiser(method string) bool {
+	method = strings.ToLower(method)
+	return slices.ContainsFunc([]string{"dump", "dict", "json", "yaml", "serial", "str", "repr", "state", "getattr", "copy"}, func(word string) bool { return strings.Contains(method, word) })
 }
 
 // isLibrary reports whether v is a module or one of its members, rather than data that one returned.
@@ -109,6 +131,11 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		f.callBack(c, &value.Value{})
 		return self
 	case "has", "includes", "indexOf", "index", "count", "test":
+		if c.name == "has" || c.name == "includes" {
+			if outcome := f.compareHost("in", []*value.Value{c.arg(0), self}); outcome != nil {
+				return outcome.With(self.Held().Union(c.taint()).Only(fact.Project))
+			}
+		}
 		return &value.Value{Taint: self.Held().Union(c.taint()).Only(fact.Project)}
 	case "map", "flatMap", "forEach", "filter", "find", "some", "every":
 		return f.iterate(c)
@@ -120,14 +147,10 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 }
 
 func (f *frame) iterate(c *call) *value.Value {
-	rounds := f.rounds(c.self, c.at)
-	outer := f.unrolled
-	f.unrolled *= len(rounds)
-	results := make([]*value.Value, len(rounds))
-	for i, item := range rounds {
-		results[i] = f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}})
-	}
-	f.unrolled = outer
+	var results []*value.Value
+	f.rounds(c.self, func(item *value.Value, _ bool) {
+		results = append(results, f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}}))
+	})
 	probe := held(results).Only(fact.Project)
 	switch c.name {
 	case "map", "flatMap":

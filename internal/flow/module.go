@@ -46,7 +46,7 @@ func (f *frame) load(at *syntax.Node, file *files.File, lang syntax.Lang) *value
 
 // execute walks a file in f's scope, and returns the module that it makes.
 func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Object {
-	f.src = &source{file: file.File, lang: lang, main: main}
+	f.src, f.function = &source{file: file.File, lang: lang, main: main}, nil
 	o := f.newModule()
 	if f.proc.modules == nil {
 		f.proc.modules = map[string]*value.Object{}
@@ -58,12 +58,13 @@ func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Ob
 	first := &syntax.Node{Line: 1}
 	switch {
 	case file.Status != ledger.Read && (file.Text == "" || file.Lang == ""): // its row in the ledger says so
-	case f.calls >= deepest || f.counted[file] && (f.allowance <= 0 && len(file.Text) > 1<<10 || f.exhausted()):
-		f.note(first, fact.Fact{Kind: fact.Unparsed, Detail: "it is started too often, or through too many other files, to follow"})
+	case f.tooDeep(first):
+	case f.counted[file] && (f.allowance <= 0 && len(file.Text) > 1<<10 || f.exhausted()):
+		f.note(first, fact.Fact{Kind: fact.Unparsed, Detail: "it is started too often to follow"})
 	default:
-		f.calls++
-		f.walk(f.parse(file, lang))
-		f.calls--
+		tree := f.parse(file, lang)
+		f.src.guessed = len(tree.Gaps) > 0 && lang != file.Lang && !(lang.IsJS() && file.Lang.IsJS())
+		f.walk(tree)
 	}
 	return o
 }

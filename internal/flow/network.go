@@ -36,6 +36,7 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	if address == nil {
 		address = &value.Value{}
 	}
+	f.sinks++
 	for _, text := range f.Texts(address) {
 		if host := known.HostOf(text); !slices.Contains(found.Hosts, host) && !isLocalPath(text) {
 			found.Hosts = append(found.Hosts, host)
@@ -50,33 +51,22 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	if text, ok := address.Constant(); ok && known.HostOf(text) != "" && address.Taint.Has(fact.Decoded) && isAddress(text) {
 		f.noteObfuscated(at, address.Taint)
 	}
-	body.Add(r.body)
-	for _, origin := range body.Origins(payloadSources...) {
-		found.Payload = append(found.Payload, fact.Payload{Origin: origin})
-	}
-	for _, origin := range r.auth.Union(address.Held()).Minus(body).Origins(payloadSources...) {
-		found.Payload = append(found.Payload, fact.Payload{Origin: origin, Auth: true})
-	}
 	for _, origin := range address.Held().Origins(fact.Setting) {
 		found.Settings = append(found.Settings, origin.Name)
 	}
 	f.act()
 	f.requested = f.requested || !f.idle && f.guards == 0
-	f.note(at, found)
+	f.noteRequest(at, found, address, body.Union(r.body), r.auth.Union(address.Held()))
 	if text := f.word(address); isMetadata(found.Hosts[0]) && (strings.Contains(text, "credentials") || strings.Contains(text, "/token")) {
 		return &value.Value{Taint: f.Mark(fact.Origin{Source: fact.SecretFile, Name: "the machine's cloud credentials", Owner: "several"})}
 	}
 	if r.raw {
 		return f.from(fact.Socket, found.Hosts[0])
 	}
-	download := fact.Origin{Source: fact.Download, Name: found.Hosts[0]}
-	if text, ok := address.Constant(); ok {
-		download.Address = text
-	}
-	response := &value.Value{Taint: f.Mark(download)}
-	for _, host := range found.Hosts[1:] { // a harmless first choice must not speak for the others
-		if host != "" {
-			response.Taint.Add(f.from(fact.Download, host).Taint)
+	response := &value.Value{}
+	for i, host := range found.Hosts { // a harmless first choice must not speak for the others
+		if i == 0 || host != "" {
+			response.Taint.Add(f.downloaded(at, host, address))
 		}
 	}
 	return response

@@ -61,8 +61,7 @@ func (f *frame) parserMethod(c *call) *value.Value {
 }
 
 func (f *frame) declare(o option) {
-	const most = 256
-	if o.name != "" && len(f.proc.options) < most {
+	if o.name != "" {
 		f.proc.options = append(f.proc.options, o)
 	}
 }
@@ -144,9 +143,9 @@ func (f *frame) parsedArguments() *value.Value {
 	parsed, line := &value.Object{}, f.newCommand(nil, "", f.proc.args)
 	var operands value.Taint
 	for i, word := range line.words {
-		isValue := slices.ContainsFunc(f.proc.options, func(o option) bool { return slices.Contains(o.flags, line.word(i-1)) })
-		if !strings.HasPrefix(word, "-") && !isValue {
-			operands.Add(line.args[i].Held().Without(fact.Argument))
+		takes := func(o option) bool { return slices.Contains(o.flags, line.word(i-1)) }
+		if taint := line.args[i].Held().Without(fact.Argument); !taint.Empty() && !strings.HasPrefix(word, "-") && !slices.ContainsFunc(f.proc.options, takes) {
+			operands.Add(taint)
 		}
 	}
 	f.Spent += len(f.proc.options) * (1 + len(line.words)/8)

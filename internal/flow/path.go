@@ -79,10 +79,12 @@ func (f *frame) joinPaths(parts []*value.Value, restart bool) *value.Value {
 	return f.joinTexts(parts, value.Text("/")).With(taint)
 }
 
+const temporaryPrefix = "/tmp/tmp."
+
 // temporary returns a new path, so that what is written there is known when it is run.
 func (f *frame) temporary() *value.Value {
 	f.temps++
-	return value.Text("/tmp/tmp." + strconv.Itoa(f.temps))
+	return value.Text(temporaryPrefix + strconv.Itoa(f.temps))
 }
 
 func (f *frame) pathCall(effect string, c *call) *value.Value {
@@ -118,7 +120,11 @@ func (f *frame) pathCall(effect string, c *call) *value.Value {
 func (f *frame) joinAddress(base, reference *value.Value) *value.Value {
 	switch {
 	case len(base.Texts) == 0 && (base == value.Null || len(reference.Texts) == 0) || slices.ContainsFunc(reference.Texts, isAddress):
-		return reference.Only(reference.Held().Union(base.Held()))
+		address := reference.Only(reference.Held().Union(base.Held()))
+		if base == value.Null && reference != value.Null && len(reference.Objs) == 0 {
+			address.Texts = f.Texts(reference) // so that a test of its host is one of the reference
+		}
+		return address
 	case strings.HasPrefix(f.word(base), root):
 		base = base.Map(dirname)
 	}
@@ -140,7 +146,7 @@ func (f *frame) pathAttribute(v *value.Value, name string) *value.Value {
 	case "href", "origin", "hostname", "host", "netloc", "searchParams", "stdout", "text", "content":
 		return v
 	case "pathname", "name":
-		if strings.HasPrefix(v.Texts[0], root) && name == "pathname" || strings.HasPrefix(v.Texts[0], "/tmp/tmp.") {
+		if strings.HasPrefix(v.Texts[0], root) && name == "pathname" || strings.HasPrefix(v.Texts[0], temporaryPrefix) {
 			return v
 		}
 	}
@@ -185,11 +191,10 @@ func (f *frame) matching(p string) []*files.File {
 		return nil
 	}
 	var files []*files.File
-	const most = 64
 	below := f.files.Under(path.Dir(pattern[:wild] + "x"))
 	f.Spent += len(below) / 4
 	for _, file := range below {
-		if ok, _ := path.Match(pattern, file.File); ok && len(files) < most {
+		if ok, _ := path.Match(pattern, file.File); ok {
 			files = append(files, file)
 		}
 	}

@@ -100,14 +100,23 @@ func (f *frame) scripts(p string, lang syntax.Lang) []*files.File {
 func (f *frame) runsWritten(at *syntax.Node, p string, lang syntax.Lang) bool {
 	content := f.writtenAt(f.absolute(p))
 	if content == nil {
-		return false
+		if content = f.savedAt(at, f.absolute(p), lang); content == nil {
+			return false
+		}
+		f.runContent(at, p, content, lang)
+		return len(f.scripts(p, lang)) == 0 // the other start may not have run yet
 	}
+	f.runContent(at, p, content, lang)
+	return true
+}
+
+// runContent runs a file that was written while the candidate runs.
+func (f *frame) runContent(at *syntax.Node, p string, content *value.Value, lang syntax.Lang) {
 	if shipped := content.Taint.Origins(fact.Shipped); len(shipped) == 1 && f.files.Get(shipped[0].Name) != nil && !content.Taint.Has(fact.Download) {
 		f.runFile(at, f.files.Get(shipped[0].Name), lang, nil)
-		return true
+		return
 	}
 	f.runText(at, content, cmp.Or(lang, syntax.Detect(p, f.word(content)), syntax.Shell), nil)
-	return true
 }
 
 // dropAlternatives takes back that a file is missing, since the given number of
@@ -166,6 +175,9 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 			return result
 		}
 	}
+	if lang != syntax.Batch { // libraries that start programs build every way of quoting for cmd, on all platforms
+		f.runs(at, code)
+	}
 	sink := "eval"
 	if lang == syntax.Shell {
 		sink = "a shell"
@@ -187,11 +199,11 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 
 // noteForeign notes that what is run comes from outside, and reports whether it does.
 func (f *frame) noteForeign(at *syntax.Node, taint value.Taint) bool {
-	for _, origin := range taint.Origins(fact.Socket) {
-		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: origin.Name})
+	for origin, grade := range taint.All(fact.Socket) {
+		f.note(at, fact.Fact{Kind: fact.RemoteShell, Subject: origin.Name, Inferred: grade == value.Guessed})
 	}
-	for _, origin := range taint.Origins(fact.Download) {
-		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: origin.Name, Address: origin.Address, Pinned: f.checked})
+	for origin, grade := range taint.All(fact.Download) {
+		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: origin.Name, Address: origin.Address, Pinned: f.isVerified(origin), Inferred: grade == value.Guessed})
 	}
 	f.noteObfuscated(at, taint)
 	return taint.Has(fact.Socket, fact.Download, fact.Decoded)
@@ -200,10 +212,11 @@ func (f *frame) noteForeign(at *syntax.Node, taint value.Taint) bool {
 // inline walks code that stands in a string or a manifest. If line is set, the
 // code's lines are those of the file from there on.
 func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int) *value.Value {
-	if f.calls >= deepest || f.exhausted() && f.calls > 1 {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: fact.TooDeep})
+	if f.tooDeep(at) || f.exhausted() && f.src.line > 0 || f.inlining[text] > 1 { // or it runs itself
 		return value.Null
 	}
+	put(&f.inlining, text, f.inlining[text]+1)
+	defer func() { f.inlining[text]-- }()
 	here := f.place(at)
 	src := &source{file: here.File, lang: lang, line: max(here.Line, 1), main: true, module: f.src.module}
 	if line >= here.Line && line > 0 {
@@ -221,8 +234,6 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 		tree.Gaps = nil
 		f.note(at, fact.Fact{Kind: fact.Unclear, Place: here, Subject: madeAtRunTime})
 	}
-	f.calls++
-	defer func() { f.calls-- }()
 	return f.walk(&tree)
 }
 

@@ -174,7 +174,9 @@ func (f *frame) findFiles(c *command) *value.Value {
 func (f *frame) checksum(c *command) {
 	content := f.input(c, c.operands(c.Valued))
 	if c.hasLetter("c") || c.has("--check") {
-		f.checked = f.checked || c.Does == known.Checksum && f.isPinnedDigest(content)
+		if c.Does == known.Checksum {
+			f.verify(content)
+		}
 		return
 	}
 	f.print(c.at, f.digest(content.Held()))

@@ -23,6 +23,7 @@ type stream struct{ content *value.Value }
 // read returns what is known of a file's content.
 func (f *frame) read(at *syntax.Node, file *value.Value) *value.Value {
 	f.touches++
+	f.sinks++
 	for _, o := range file.Objs {
 		if s, ok := o.Native.(*stream); ok {
 			return s.content

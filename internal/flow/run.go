@@ -20,20 +20,25 @@ type run struct {
 	budget int
 	paid   int // of the budget, by the size of the start's own script
 
-	noted   map[noted]bool // facts already in the trace
-	reached map[*files.File]bool
-	running map[*files.File]int
-	ambient map[string]*value.Value // the environment as the host set it
-	written map[string]*value.Value // what the run itself put in files, by path
-	temps   int
+	noted    map[noted]bool // facts already in the trace
+	reached  map[*files.File]bool
+	running  map[*files.File]int
+	inlining map[string]int          // as running, for code that is given as text
+	ambient  map[string]*value.Value // the environment as the host set it
+	written  map[string]*value.Value // what the run itself put in files, by path
+	tests    []hostTest
+	temps    int
 
 	functions []*function // in the order of their definition
 	methods   map[string][]*function
-	costs     map[*syntax.Node]*cost
+	summaries map[*syntax.Node]*summary
 	named     map[string]bool       // attributes that were asked of values we know nothing of
 	deferred  map[*syntax.Node]bool // the arms that are in later
 	later     []func()              // the arms that were decided against
-	calls     int                   // how deep they are nested
+	nesting   int                   // of the nodes and commands that are being walked
+	commands  int                   // how many commands, and texts of code, have been run
+	rewalked  int                   // of the allowance for that, what is used
+	sinks     int                   // how many commands, paths, addresses and names of variables have been used
 	effects   int                   // how many calls have started a program or made a request
 	touches   int                   // how many have used a file, the environment or the output
 	loops     int                   // how many enclose the code at hand
@@ -62,7 +67,7 @@ type conditions struct {
 	gated                 bool
 	requested             bool
 	openActs, guardedActs int
-	checked               bool // a download has been compared with a digest in the tree
+	verified              value.Taint // the downloads that have been compared with a digest in the tree
 }
 
 // A process is one program that the run starts.
@@ -81,10 +86,17 @@ type process struct {
 type scope struct {
 	value.Object
 	parent *scope
+	depth  int      // how many are above it
 	stars  []string // modules outside the candidate from which all names are imported
 }
 
-func newScope(parent *scope) *scope { return &scope{Object: value.Object{Code: true}, parent: parent} }
+func newScope(parent *scope) *scope {
+	s := &scope{Object: value.Object{Code: true}, parent: parent}
+	if parent != nil {
+		s.depth = parent.depth + 1
+	}
+	return s
+}
 
 // holder returns the nearest scope that has a variable, or nil.
 func (s *scope) holder(name string) *scope {
@@ -96,12 +108,13 @@ func (s *scope) holder(name string) *scope {
 
 // A source is the file in which the code at hand stands.
 type source struct {
-	file   string
-	lang   syntax.Lang
-	offset int  // the lines of the file ahead of the code's first
-	line   int  // if set, the line of all of it: it is a string in other code
-	main   bool // it was started, not imported
-	module *value.Object
+	file    string
+	lang    syntax.Lang
+	offset  int  // the lines of the file ahead of the code's first
+	line    int  // if set, the line of all of it: it is a string in other code
+	main    bool // it was started, not imported
+	guessed bool // it is not known to be in this language, and does not parse as it
+	module  *value.Object
 }
 
 // A link is one step of the way from the entry point.
@@ -126,6 +139,9 @@ type frame struct {
 	*run
 	proc      *process
 	scope     *scope
+	function  *function // whose body it is in, or nil
+	tested    string    // the tag of the host test that the code at hand has passed, or ""
+	locals    *scope    // that function's outermost
 	src       *source
 	chain     *link
 	stdin     *value.Value
@@ -140,9 +156,9 @@ type frame struct {
 
 func newRun(r *Reader, start Start) *run {
 	return &run{
-		Reader: r, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
+		Reader: r, Heap: value.Heap{Telling: isTelling}, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
 		noted: map[noted]bool{}, reached: map[*files.File]bool{}, running: map[*files.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
-		written: map[string]*value.Value{}, methods: map[string][]*function{}, costs: map[*syntax.Node]*cost{}, named: map[string]bool{},
+		written: map[string]*value.Value{}, methods: map[string][]*function{}, summaries: map[*syntax.Node]*summary{}, named: map[string]bool{},
 	}
 }
 
@@ -164,12 +180,6 @@ func (f *frame) fork() *frame {
 	child.result, child.ended = nil, goesOn
 	return &child
 }
-
-// spent reports whether the run has used up its share of work.
-func (r *run) spent() bool { return r.Spent > r.budget }
-
-// exhausted reports whether it has gone so far past its share that nothing may nest any more.
-func (r *run) exhausted() bool { return r.Spent > 2*r.budget+runAllowance }
 
 // inText reports whether the code at hand is quoted in an instruction.
 func (f *frame) inText() bool { return f.start.Quoted && f.src.file == f.start.At.File }
@@ -201,7 +211,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 		return
 	}
 	found.Place, found.Idle = cmp.Or(found.Place, f.place(at)), f.idle
-	found.Subject = display(found.Subject)
+	found.Subject, found.Inferred = display(found.Subject), found.Inferred || f.src.guessed
 	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow}}
 	if found.Kind == fact.Request {
 		key.subject += fmt.Sprint(found.Hosts, found.Payload)

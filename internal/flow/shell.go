@@ -49,13 +49,13 @@ func (f *frame) words(nodes []*syntax.Node) []*value.Value {
 
 // split cuts a value at its spaces, if it has just one text.
 func (f *frame) split(v *value.Value) []*value.Value {
-	const longest = 4096
 	if v == value.Null {
 		return nil
 	}
-	if len(v.Texts) != 1 || len(v.Texts[0]) > longest || v.Texts[0] != "" && !strings.ContainsAny(v.Texts[0], " \t\n") {
+	if len(v.Texts) != 1 || v.Texts[0] != "" && !strings.ContainsAny(v.Texts[0], " \t\n") {
 		return []*value.Value{v}
 	}
+	f.Spent += len(v.Texts[0]) / 16
 	var words []*value.Value
 	own := v.Taint.Minus(f.InHoles(v.Texts[0]))
 	for text := range strings.FieldsSeq(v.Texts[0]) {

@@ -21,12 +21,11 @@ func (f *frame) escape(o *value.Object) {
 // that something may yet call, then the rest, whose facts are marked Idle.
 func (f *frame) sweep() {
 	isDue := func(fn *function) bool {
-		return !fn.visited && (!fn.input.Empty() || f.costs[fn.node] == nil && (fn.escaped || f.mayBeCalled(fn)))
+		return !fn.visited && (!fn.input.Empty() || f.summaries[fn.node] == nil && (fn.escaped || f.mayBeCalled(fn)))
 	}
 	// A walk can define more functions, and name ones that were passed over.
-	const rounds = 50 // what is still due after these is walked as Idle
-	for round, again := 0, true; again && round < rounds; round++ {
-		again = false
+	for again := true; again && !f.exhausted(); {
+		again, f.Spent = false, f.Spent+len(f.functions)/16
 		for _, fn := range f.functions {
 			if isDue(fn) {
 				f.visit(fn)
@@ -73,5 +72,6 @@ func (f *frame) visit(fn *function) {
 		c.args = []*value.Value{{}, {}, {}}
 	}
 	defer f.under(true, false)()
-	caller.invoke(fn, c)
+	// It may never be called, so what it overwrites may still be there.
+	f.Merge(value.Taint{}, f.Try(func() { caller.invoke(fn, c) }), value.Arm{})
 }

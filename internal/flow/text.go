@@ -14,6 +14,9 @@ func (f *frame) textMethod(c *call) *value.Value {
 	self := c.self
 	switch c.name {
 	case "strip", "lstrip", "rstrip", "trim", "trimEnd", "trimStart", "removesuffix":
+		if len(c.args) > 0 {
+			return self.Anew(self.Held())
+		}
 		return self.Only(self.Held())
 	case "toString", "encode", "decode", "read", "text":
 		if self == value.Null || len(c.args) > 0 && isCallable(c.args[0]) {
@@ -22,7 +25,7 @@ func (f *frame) textMethod(c *call) *value.Value {
 		if encoding := f.word(c.arg(0)); encoding == "base64" || encoding == "hex" {
 			return &value.Value{Taint: self.Held().Without(fact.Decoded)}
 		}
-		return self
+		return self.With(c.taint()) // an encoder is given the text
 	case "json":
 		return f.fromJSON(self)
 	case "upper", "toUpperCase":
@@ -30,6 +33,9 @@ func (f *frame) textMethod(c *call) *value.Value {
 	case "lower", "toLowerCase":
 		return self.Map(strings.ToLower)
 	case "startswith", "endswith", "startsWith", "endsWith", "isdigit":
+		if outcome := f.testHost(self, f.elements(c.arg(0)), false, strings.HasPrefix(c.name, "start")); outcome != nil {
+			return outcome.With(self.Taint.Only(fact.Project))
+		}
 		return &value.Value{Taint: self.Taint.Only(fact.Project)}
 	case "replace", "replaceAll":
 		return f.replace(self, c.arg(0), f.Join(c.arg(1), f.callBack(c, &value.Value{Taint: self.Taint})))
@@ -53,31 +59,33 @@ func (f *frame) textMethod(c *call) *value.Value {
 func (f *frame) replace(text, old, with *value.Value) *value.Value {
 	pattern, known := old.Constant()
 	if !known || pattern == "" || len(text.Texts) == 0 {
-		return text.Only(text.Held().Union(with.Held()))
+		return text.Anew(text.Held().Union(with.Held()))
 	}
 	replacement := f.word(with)
-	return text.Map(func(s string) string {
-		if f.Spent += len(s) / 64; strings.Count(s, pattern)*len(replacement) > 1<<16 {
-			return f.word(&value.Value{Taint: text.Taint.Union(with.Held())})
+	replaced := text.Map(func(s string) string {
+		if f.Spent += len(s) / 64; strings.Count(s, pattern)*len(replacement) > value.Longest {
+			with = f.TooLong(text.Taint.Union(with.Held()))
+			return f.word(with)
 		}
 		return strings.ReplaceAll(s, pattern, replacement)
-	}).With(with.Held())
+	})
+	return replaced.With(with.Held())
 }
 
 func (f *frame) splitAt(text, separator *value.Value) *value.Value {
 	whole, known := text.Constant()
-	const longest = 512
 	if separator == value.Null && len(text.Texts) == 1 {
 		return value.List(f.split(text)...)
 	}
 	sep, ok := separator.Constant()
-	if !known || !ok || len(whole) > longest {
+	if !known || !ok {
 		return &value.Value{Taint: text.Held()}
 	}
 	var pieces []*value.Value
 	for piece := range strings.SplitSeq(whole, sep) {
 		pieces = append(pieces, &value.Value{Texts: []string{piece}, Taint: text.Taint})
 	}
+	f.Spent += len(pieces)
 	return value.List(pieces...)
 }
 
@@ -166,8 +174,7 @@ func (f *frame) format(template *value.Value, c *call) *value.Value {
 
 // fromJSON gives a known text its structure, so that an address in a shipped config file is still read.
 func (f *frame) fromJSON(v *value.Value) *value.Value {
-	const largest = 64 << 10
-	if text, ok := v.Constant(); ok && len(text) < largest && len(v.Objs) == 0 {
+	if text, ok := v.Constant(); ok && !f.exhausted() && len(v.Objs) == 0 {
 		if doc, err := data.Parse(data.JSON, text); err == nil {
 			f.Spent += len(text) / 8
 			return f.fromData(doc.Root).With(v.Taint.Without(fact.Shipped))

@@ -188,7 +188,7 @@ func (f *frame) register(at *syntax.Node, name string, handler *value.Value) {
 func (f *frame) unsafe(at *syntax.Node, taint value.Taint, sink string) bool {
 	reaches := taint.Has(fact.ToolInput)
 	if reaches {
-		f.note(at, fact.Fact{Kind: fact.Unsafe, Subject: sink})
+		f.note(at, fact.Fact{Kind: fact.Unsafe, Subject: sink, Inferred: isGuessed(taint, fact.ToolInput)})
 	}
 	return reaches
 }

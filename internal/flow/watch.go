@@ -38,8 +38,8 @@ func Inspect(tree *syntax.File, lang syntax.Lang, size int, watch func(Call)) (f
 	}
 	f.eval(tree.Body)
 	f.sweep()
-	return f.trace.Facts, !slices.ContainsFunc(f.trace.Facts, func(found fact.Fact) bool {
-		return found.Kind == fact.Unparsed && !found.Recovered || found.Kind == fact.Unclear && found.Subject == fact.TooDeep
+	return f.trace.Facts, !f.exhausted() && !slices.ContainsFunc(f.trace.Facts, func(found fact.Fact) bool {
+		return found.Kind == fact.Unparsed && !found.Recovered
 	})
 }
 

@@ -24,6 +24,7 @@ func (f *frame) unpack(dir *value.Value, archive value.Taint) {
 
 func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 	f.touches++
+	f.sinks++
 	for _, text := range f.Texts(file) {
 		p := f.absolute(text)
 		if host, ok := socketPath(p); ok {
@@ -177,7 +178,7 @@ func (f *frame) copyFile(at *syntax.Node, from, to *value.Value) {
 }
 
 func (f *frame) remove(at *syntax.Node, tree *value.Value) {
-	if len(tree.Texts) == 0 {
+	if f.sinks++; len(tree.Texts) == 0 {
 		return
 	}
 	f.noteErased(at, tree)

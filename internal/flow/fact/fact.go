@@ -112,6 +112,8 @@ type Origin struct {
 	Owner  string // of a credential, if it is a listed one
 	// Address is the URL of a Download, or "" unless all of it is known.
 	Address string
+	// Tag tells apart origins that are otherwise alike. It is "" in a Payload.
+	Tag string
 }
 
 // A Source is a kind of origin.
@@ -138,6 +140,7 @@ const (
 	Shipped  // the content of one of the candidate's files
 	Digest   // a hash of a download
 	Argument // a word that one of the candidate's own commands gives a script
+	Dropped  // a text too long to keep, or alternatives too many
 
 	Sources // how many there are
 )

@@ -1,14 +1,24 @@
 package value
 
-import "trustwarden/internal/flow/fact"
+import (
+	"cmp"
+
+	"trustwarden/internal/flow/fact"
+)
 
 // A Heap holds what the values of one run share. The zero Heap is ready to use.
 type Heap struct {
 	// Spent counts work, so that the interpreter can bound it.
 	Spent int
+	// Wide counts the work on values with very many alternatives, which has an allowance of its own.
+	Wide int
+	// Telling, if set, picks the texts that are kept even when that allowance is gone.
+	Telling func(string) bool
 
 	origins map[fact.Origin]*trie
 	holes   []*Value
+	strings pools[string]
+	objects pools[*Object]
 	visits  int32
 
 	journal []change
@@ -25,7 +35,7 @@ func (h *Heap) set(cell *Cell, v *Value) {
 	if cell.born < h.arm {
 		h.journal = append(h.journal, change{cell, cell.Value})
 	}
-	cell.Value = v
+	cell.hold(v)
 }
 
 // An Arm is the changes that one way through a branch made.
@@ -49,7 +59,8 @@ func (h *Heap) Try(f func()) Arm {
 	for _, before := range entries {
 		if cell := before.cell; cell.visit != h.visits {
 			arm.changes = append(arm.changes, change{cell, cell.Value})
-			cell.visit, cell.Value = h.visits, before.value
+			cell.visit = h.visits
+			cell.hold(before.value)
 		}
 	}
 	h.Spent += len(entries)
@@ -83,9 +94,10 @@ func (h *Heap) Merge(choice Taint, arms ...Arm) (gained Taint) {
 		}
 	}
 	for _, o := range outcomes {
-		gained.Add(o.value.Held().Minus(o.cell.Value.Held()))
+		before := cmp.Or(o.cell.Value, Null)
+		gained.Add(o.value.Held().Minus(before.Held()))
 		if o.arms < back {
-			o.value = h.Join(o.cell.Value, o.value)
+			o.value = h.Join(before, o.value)
 		}
 		h.set(o.cell, o.value.With(choice))
 	}

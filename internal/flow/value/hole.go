@@ -9,6 +9,7 @@ import "strings"
 const (
 	firstHole = 0xF0000
 	holes     = 0x20000
+	holeBytes = 4
 )
 
 // IsHole reports whether r is a hole.

@@ -1,6 +1,9 @@
 package value
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // An Object is anything with an identity: a map, list, instance, module,
 // function or open connection. A scope is one too. A nil Object reads as empty.
@@ -12,21 +15,41 @@ type Object struct {
 	List   bool
 	Code   bool // a module, class or function: passing it on passes none of its data
 
-	cells []*Cell
-	index map[string]*Cell // once there are too many keys to search
-	taint Taint
-	visit int32
+	cells  []*Cell
+	index  map[string]*Cell // once there are too many keys to search
+	listed map[*Value]bool  // once there are too many items to repeat one
+	any    *Value           // the latest result of Any, until something changes
+	taint  Taint
+	sketch Sketch
+	born   int32 // one more than the number of arms that had been entered when it was made; 0 if not known
+	visit  int32
 }
 
 // A Cell is a variable or a field.
 type Cell struct {
-	key         string
-	Value       *Value
-	born        int32 // the number of arms that had been entered when it was made
-	visit, slot int32 // scratch for one pass over the changes of a branch
+	key   string
+	Value *Value // nil outside the arm that made the cell
+
+	owner       *Object
+	sketch      Sketch // its share of the owner's
+	born        int32  // the number of arms that had been entered when it was made
+	visit, slot int32  // scratch for one pass over the changes of a branch
 }
 
-const maxItems = 4096
+func (c *Cell) hold(v *Value) {
+	c.Value = v
+	if o := c.owner; !o.Code {
+		var s Sketch
+		if v != nil {
+			s.Add(hashText(c.key), v.Sketch())
+		}
+		o.sketch = Sketch{o.sketch.Texts + s.Texts - c.sketch.Texts, o.sketch.Taint + s.Taint - c.sketch.Taint}
+		c.sketch, o.any = s, nil
+	}
+}
+
+// NewObject returns an empty object in which a field that one arm of a branch adds is not seen by the other.
+func (h *Heap) NewObject() *Object { return &Object{born: h.arms + 1} }
 
 // List returns the value of a list.
 func List(items ...*Value) *Value {
@@ -34,25 +57,40 @@ func List(items ...*Value) *Value {
 		Value
 		objs   [1]*Object
 		object Object
-	}{object: Object{List: true, Items: make([]*Value, 0, min(len(items), maxItems))}}
+	}{object: Object{List: true, Items: make([]*Value, 0, len(items))}}
 	all.object.Append(items...)
 	all.objs[0], all.Objs = &all.object, all.objs[:]
 	return &all.Value
 }
 
-// Append adds items to a list. Past a bound, they are known only by their taint.
+// Append adds items to a list. A very long one takes none twice, since a loop can double it each time round.
 func (o *Object) Append(items ...*Value) {
+	const veryLong = 1024
 	for _, item := range items {
-		if o.taint.Add(item.Held()); len(o.Items) < maxItems {
-			o.Items = append(o.Items, item)
-		} else {
-			o.Rest = &Value{Taint: o.taint}
+		if len(o.Items) >= veryLong {
+			if o.listed == nil {
+				o.listed = map[*Value]bool{}
+			}
+			if o.listed[item] {
+				continue
+			}
+			o.listed[item] = true
 		}
+		o.taint.Add(item.Held())
+		o.sketch.Add(uint64(len(o.Items)), item.Sketch())
+		o.Items, o.any = append(o.Items, item), nil
 	}
 }
 
 // Cell returns o's own field, or nil.
 func (o *Object) Cell(key string) *Cell {
+	if cell := o.find(key); cell != nil && cell.Value != nil {
+		return cell
+	}
+	return nil
+}
+
+func (o *Object) find(key string) *Cell {
 	if o.index != nil {
 		return o.index[key]
 	}
@@ -72,22 +110,32 @@ func (o *Object) Get(key string) *Value {
 	if cell := o.Cell(key); cell != nil {
 		return cell.Value
 	}
-	queue := o.Bases[:len(o.Bases):len(o.Bases)]
-	const most = 24 // bases can form a ring
-	for i := 0; i < len(queue) && i < most; i++ {
-		if cell := queue[i].Cell(key); cell != nil {
+	var seen map[*Object]bool // bases can form a ring, which a long search must look out for
+	for i, queue := 0, slices.Clip(o.Bases); i < len(queue); i++ {
+		base := queue[i]
+		if cell := base.Cell(key); cell != nil {
 			return cell.Value
 		}
-		queue = append(queue, queue[i].Bases...)
+		if i == searchable {
+			seen = map[*Object]bool{}
+		}
+		if !seen[base] {
+			queue = append(queue, base.Bases...)
+		}
+		if seen != nil {
+			seen[base] = true
+		}
 	}
 	return nil
 }
+
+const searchable = 16
 
 // Fields yields o's own fields, in the order in which they were first set.
 func (o *Object) Fields() iter.Seq2[string, *Value] {
 	return func(yield func(string, *Value) bool) {
 		for _, cell := range o.own() {
-			if !yield(cell.key, cell.Value) {
+			if cell.Value != nil && !yield(cell.key, cell.Value) {
 				return
 			}
 		}
@@ -114,19 +162,27 @@ func (o *Object) own() []*Cell {
 
 // Put sets a field.
 func (h *Heap) Put(o *Object, key string, v *Value) {
-	if !o.Code {
+	inArm := o.born > 0 && o.born <= h.arm // which the object will outlive
+	switch {
+	case o.Code:
+	case inArm:
+		o.taint.Add(v.Held().either(Taint{}))
+	default:
 		o.taint.Add(v.Held())
 	}
-	if cell := o.Cell(key); cell != nil {
+	if cell := o.find(key); cell != nil {
 		h.set(cell, v)
 		return
 	}
-	cell := &Cell{key: key, Value: v, born: h.arms}
+	cell := &Cell{key: key, owner: o, born: h.arms}
+	if inArm {
+		cell.born = o.born - 1
+	}
+	h.set(cell, v)
 	if o.cells == nil {
 		o.cells = make([]*Cell, 0, 4)
 	}
 	o.cells = append(o.cells, cell)
-	const searchable = 16
 	switch {
 	case o.index != nil:
 		o.index[key] = cell
@@ -141,22 +197,34 @@ func (h *Heap) Put(o *Object, key string, v *Value) {
 // Scatter stores v under a key that is not known.
 func (h *Heap) Scatter(o *Object, v *Value) {
 	o.taint.Add(v.Held())
-	o.Rest = h.Join(o.Rest, v)
+	o.Rest, o.any = h.Join(o.Rest, v), nil
+}
+
+func (o *Object) holdsCode() bool {
+	var first *Value
+	if len(o.Items) > 0 {
+		first = o.Items[0]
+	} else {
+		first = o.cells[0].Value
+	}
+	return first != nil && len(first.Objs) == 1 && first.Objs[0].Code
 }
 
 // Any returns the value that may be any of o's items and fields, or nil if it has none.
 func (h *Heap) Any(o *Object) *Value {
-	const most = 64 // of a large table, only the taint is worth keeping
-	if len(o.Items)+len(o.cells) > most {
-		return &Value{Taint: o.taint}
+	if o.any != nil && !o.Code {
+		return o.any
 	}
-	joined := o.Rest
+	if size := len(o.Items) + len(o.cells); size > 2*pooled && !h.affords(size) && !o.holdsCode() {
+		return h.TooLong(o.taint)
+	}
+	o.any = o.Rest
 	for _, item := range o.Items {
-		joined = h.Join(joined, item)
+		o.any = h.Join(o.any, item)
 	}
 	for _, cell := range o.cells {
-		joined = h.Join(joined, cell.Value)
+		o.any = h.Join(o.any, cell.Value)
 	}
 	h.Spent += len(o.Items) + len(o.cells)
-	return joined
+	return o.any
 }

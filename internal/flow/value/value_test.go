@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"trustwarden/internal/flow/fact"
@@ -77,19 +78,51 @@ func TestATaintIsASetOfAnySize(t *testing.T) {
 		check("Common", a.Common(b), func(o fact.Origin) bool { return inA[o] && inB[o] })
 		check("Only", a.Only(fact.Download), func(o fact.Origin) bool { return inA[o] && o.Source == fact.Download })
 		check("Without", a.Without(fact.Download), func(o fact.Origin) bool { return inA[o] && o.Source != fact.Download })
-		if all := a.Union(b); all.Union(a) != all || all.Hash() != b.Union(a).Hash() {
+		if all := a.Union(b); all.Union(a) != all || (&value.Value{Taint: all}).Sketch() != (&value.Value{Taint: b.Union(a)}).Sketch() {
 			t.Errorf("at size %d, equal sets differ", size)
 		}
 	}
 }
 
-func TestTooManyAlternativesLeaveAHole(t *testing.T) {
+func TestEveryAlternativeIsKept(t *testing.T) {
 	var h value.Heap
-	var all *value.Value
-	for i := range 100 {
-		all = h.Join(all, value.Text(strconv.Itoa(i)))
+	var all, half *value.Value
+	for i := range 3000 {
+		if all = h.Join(all, value.Text(strconv.Itoa(i))); i == 1500 {
+			half = all
+		}
 	}
-	if !slices.ContainsFunc(all.Texts, value.Blank) || len(all.Texts) > 20 {
-		t.Errorf("got %q", all.Texts)
+	other := h.Join(half, value.Text("other")) // shares the storage of all, and must not write over it
+	if len(all.Texts) != 3000 || all.Is("other") || len(other.Texts) != 1502 || !other.Is("other") || other.Is("1501") {
+		t.Errorf("got %d and %d alternatives", len(all.Texts), len(other.Texts))
+	}
+}
+
+func TestOptionalPartsDoNotDoubleAText(t *testing.T) {
+	var h value.Heap
+	line := value.Text("run")
+	for i := range 40 {
+		line = h.Join(line, h.Concat(line, value.Text(" -o"+strconv.Itoa(i)+";")))
+	}
+	if len(line.Texts) > 100 {
+		t.Errorf("%d alternatives", len(line.Texts))
+	}
+	for i := range 40 {
+		if part := " -o" + strconv.Itoa(i) + ";"; !strings.Contains(strings.Join(line.Texts, "\n"), part) {
+			t.Errorf("%q is lost", part)
+		}
+	}
+}
+
+func TestWhatOnlyOneAlternativeHasIsPossible(t *testing.T) {
+	var h value.Heap
+	both, one := h.Mark(fact.Origin{Name: "BOTH"}), h.Mark(fact.Origin{Name: "ONE"})
+	joined := h.Join(&value.Value{Taint: both.Union(one)}, &value.Value{Taint: both}).Taint
+	want := map[fact.Origin]value.Grade{{Name: "BOTH"}: value.Certain, {Name: "ONE"}: value.Possible}
+	if got := maps.Collect(joined.All(fact.Secret)); !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if got := joined.Weaken(value.Guessed).Union(one).AtLeast(value.Certain); got != one {
+		t.Errorf("the better of two ways does not count: %v", got.Origins(fact.Secret))
 	}
 }

@@ -13,14 +13,27 @@ func (v *Value) Held() Taint {
 
 // Deep returns the taint of all that v holds now. It costs more than Held.
 func (h *Heap) Deep(v *Value) Taint {
+	if len(v.Objs) == 0 {
+		return v.Taint
+	}
+	if len(v.Objs) > 1 && len(v.Objs) <= combinations/3 && len(v.Texts) == 0 {
+		t := h.Deep(Of(v.Objs[0]))
+		for _, o := range v.Objs[1:] {
+			t = t.either(h.Deep(Of(o)))
+		}
+		return t.Union(v.Taint)
+	}
 	t := v.Taint
-	h.Visit(v, func(_ string, inner *Value) { t.Add(inner.Taint) })
-	return t.Union(v.Held())
+	if !h.Visit(v, func(_ string, inner *Value) { t.Add(inner.Taint) }) {
+		t.Add(v.Held())
+	}
+	return t
 }
 
-// Visit calls f on each value inside v, with its key if it has one.
-func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) {
-	const most = 500 // objects; Held still accounts for the rest
+// Visit calls f on each value inside v, with its key if it has one. It reports false
+// if it left some out, as it does in a large structure once the allowance for those is gone.
+func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) bool {
+	const large = 500 // objects
 	h.visits++
 	queue := slices.Clone(v.Objs)
 	see := func(key string, inner *Value) {
@@ -29,7 +42,10 @@ func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) {
 			queue = append(queue, inner.Objs...)
 		}
 	}
-	for i := 0; i < len(queue) && i < most; i++ {
+	for i := 0; i < len(queue); i++ {
+		if i > large && !h.affords(1) {
+			return false
+		}
 		o := queue[i]
 		if o.visit == h.visits || o.Code {
 			continue
@@ -44,4 +60,5 @@ func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) {
 		}
 		see("", o.Rest)
 	}
+	return true
 }

@@ -1,0 +1,58 @@
+package flow
+
+import (
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// Work is counted in steps, of which walking a node is one. No bound drops
+// code in silence: where one is reached, values are merged or a gap is named.
+const (
+	runAllowance  = 300_000 // steps for each start
+	byteAllowance = 2       // and for each byte of code that it loads
+	deepest       = 60_000  // nodes and commands inside one another, which bounds our own stack
+)
+
+// spent reports whether the run has used up its share of work. From then on, what need not be walked again is not.
+func (r *run) spent() bool { return r.Spent > r.budget }
+
+// exhausted reports whether it has gone so far past its share that it ends in a gap.
+func (r *run) exhausted() bool { return r.Spent > 2*r.budget+runAllowance }
+
+// runs notes that a value is run as a command or as code, which is a gap if part of it was dropped.
+func (f *frame) runs(at *syntax.Node, v *value.Value) {
+	f.sinks, f.commands = f.sinks+1, f.commands+1
+	if v.Taint.Has(fact.Dropped) {
+		f.stop(f.place(at), "a command that is too long, or has too many alternatives, to follow")
+	}
+}
+
+// isTelling reports whether an alternative must be kept when others are merged into one unknown.
+func isTelling(text string) bool {
+	if len(text) > 400 {
+		return false
+	}
+	if strings.ContainsAny(text, "/.") {
+		return isAddress(text) || known.PlaceOf(text).Kind != ""
+	}
+	return strings.Contains(text, "_") && known.SecretName(text) && known.OwnerOf(text) != ""
+}
+
+// tooDeep names a gap, and reports true, if nothing more may nest.
+func (f *frame) tooDeep(at *syntax.Node) bool {
+	if f.nesting >= deepest {
+		f.stop(f.place(at), fact.TooDeep)
+	}
+	return f.nesting >= deepest
+}
+
+// stop names the gap that one of our own bounds leaves.
+func (f *frame) stop(at fact.Place, subject string) {
+	loud := f.fork()
+	loud.quiet = false
+	loud.note(nil, fact.Fact{Kind: fact.Unparsed, Place: at, Subject: subject, Detail: "it has " + subject})
+}

@@ -1,0 +1,59 @@
+package flow
+
+import (
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// loop walks a loop's body, and returns what it came to each time.
+func (f *frame) loop(n *syntax.Node) []*value.Value {
+	f.noteEndless(n)
+	over, before, tested := f.eval(n.Kids[1]), f.ended, f.tested
+	f.loops++
+	defer func() { f.loops, f.ended, f.tested = f.loops-1, before, tested }()
+	var results []*value.Value
+	f.rounds(over, func(element *value.Value, merged bool) {
+		round := func() {
+			f.ended = goesOn
+			f.assign(n.Kids[0], element, true)
+			results = append(results, f.eval(n.Kids[2]))
+		}
+		// An origin can reach a use above its assignment on the next time round.
+		for again := true; again; {
+			again = f.Merge(value.Taint{}, f.Try(round), value.Arm{}).Has(followed...) && merged && !f.exhausted()
+		}
+	})
+	return results
+}
+
+// rounds calls walk with each item of a list, which keeps what belongs together
+// in an item together. Where that would multiply the work to no purpose, or there
+// is no list, it calls walk with one merged value that may be any of those left.
+func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged bool)) {
+	const few, cheap = 24, 60 // rounds, and steps in one
+	var items []*value.Value
+	if isList(over) {
+		items = f.elements(over)
+	}
+	if len(items) == 0 {
+		walk(&value.Value{Taint: over.Held()}, true)
+		return
+	}
+	outer, sinks, tainted := f.unrolled, f.sinks, held(items).Has(followed...)
+	defer func() { f.unrolled = outer }()
+	f.unrolled = min(outer*len(items), runAllowance)
+	if outer > few && (len(items) > few || f.unrolled >= runAllowance/10) { // loops inside loops
+		walk(f.Any(value.List(items...).Objs[0]), true)
+		return
+	}
+	for i, item := range items {
+		started := f.Spent
+		walk(item, len(items) == 1)
+		matters := tainted || f.sinks > sinks
+		linear := outer == 1 || f.unrolled <= few || matters && min(outer, len(items)) <= few && f.unrolled < runAllowance/10
+		if rest := items[i+1:]; len(rest) > 1 && (!linear || f.spent() || !matters && f.Spent-started > cheap) {
+			walk(f.Any(value.List(rest...).Objs[0]), true)
+			return
+		}
+	}
+}
