@@ -15,10 +15,10 @@ import (
 func serverTerms(in Input) ([]Term, []Install) {
 	how := "Start the server from this copy, and install its dependencies only from a lockfile."
 	var installs []Install
-	if spec := in.Origin.NPM; spec != "" { // in a folder, npm also runs scripts that it skips in a registry's package
+	if spec := in.Origin.NPM; spec != "" && spec[0] != '-' { // in a folder, npm also runs scripts that it skips in a registry's package
 		how += " Give npm --ignore-scripts."
 		name, _, _ := strings.Cut(path.Base(spec), "@")
-		installs = in.addServers(in.agent(), hosts.Install{Servers: []hosts.Server{{Name: name, Command: []string{"npx", "-y", "--", spec}}}})
+		installs = in.addServers(in.agent(), hosts.Install{Servers: []hosts.Server{{Name: name, Command: []string{"npx", "-y", spec}}}})
 	}
 	return []Term{
 		in.pin(how, in.copyTo(in.home())),

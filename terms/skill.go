@@ -47,8 +47,11 @@ func (in Input) throughInstaller() (Term, bool) {
 		var commands []string
 		for _, folder := range folders {
 			skill := path.Join(in.Origin.Path, folder)
+			if strings.HasPrefix(skill, "-") {
+				return Term{}, false
+			}
 			if skill != "" {
-				skill = " " + inert.ShellWord(strings.TrimLeft(skill, "-")+"/SKILL.md")
+				skill = " " + inert.ShellWord(skill+"/SKILL.md")
 			}
 			commands = append(commands, command+" "+repository+skill+" --pin "+in.SHA+flags)
 		}

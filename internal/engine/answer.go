@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -91,14 +92,21 @@ func (q *query) pin(r *Report, p *terms.Pasted) {
 	for _, l := range r.evidence.Surfaces.Loose {
 		loose(l.File, l.Name)
 	}
+	fetches := map[string]bool{}
 	for _, run := range r.evidence.Reach.Runs {
 		for _, f := range run.Facts {
-			if f.Kind == fact.Fetches && !f.Pinned && q.Kind != host.OfAction {
+			if f.Kind != fact.Fetches || run.Entry == nil || q.Kind == host.OfAction {
+				continue
+			}
+			if fetches[run.Entry.Name] = true; !f.Pinned {
 				loose(f.File, f.Subject)
 			}
 		}
 	}
 	for i, s := range servers {
+		if len(s.Command) > 0 && !fetches[s.Name] {
+			q.gaps = append(q.gaps, "the code of "+s.Name+", which "+path.Base(s.Command[0])+" would find on this machine: vet that by itself")
+		}
 		servers[i].Command, servers[i].URL = redactWords(s.Command, redact), redact(s.URL)
 		servers[i].Env, servers[i].Headers = redactPairs(s.Env, "=", redact), redactPairs(s.Headers, ": ", redact)
 	}

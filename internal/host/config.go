@@ -178,15 +178,16 @@ func registryArguments(words []string, list *data.Node) []string {
 	return words
 }
 
-// workflow reads a workflow or a part of one. One step is its Action. Several
-// are declared as a composite Action, since that too is a list of steps that run.
+// workflow reads a workflow or a part of one. One step is its Action, unless it brings
+// code of its own. Others are declared as a composite Action, since that too is a list of steps that run.
 func workflow(n *data.Node) (Install, bool) {
-	steps := stepsIn(n, nil)
+	steps := stepsIn(n, map[string]string{})
 	in := Install{Kind: OfAction, Installer: "uses:"}
 	if len(steps) == 0 {
 		return in, false
 	}
-	if uses, ok := steps[0]["uses"].(string); ok && len(steps) == 1 && !strings.HasPrefix(uses, "docker://") {
+	uses, _ := steps[0]["uses"].(string)
+	if inputs, _ := steps[0]["with"].(map[string]any); len(steps) == 1 && uses != "" && inputs["script"] == nil && !strings.HasPrefix(uses, "docker://") {
 		return in.fromVersioned(uses), true
 	}
 	in.Installer, in.File, in.Text = "a workflow", "action.yml", "name: workflow\nruns:\n  using: composite\n  steps:\n"
@@ -197,10 +198,11 @@ func workflow(n *data.Node) (Install, bool) {
 }
 
 // stepsIn returns each step below n, with the variables that it inherits.
-func stepsIn(n *data.Node, inherited map[string]string) (steps []map[string]any) {
-	env := map[string]string{}
-	maps.Copy(env, inherited)
-	maps.Copy(env, n.Get("env").StringMap())
+func stepsIn(n *data.Node, env map[string]string) (steps []map[string]any) {
+	if own := n.Get("env").StringMap(); own != nil {
+		env = maps.Clone(env)
+		maps.Copy(env, own)
+	}
 	if n.Get("uses").Kind() == data.String || n.Get("run").Kind() == data.String {
 		step, _ := plain(n).(map[string]any)
 		if len(env) > 0 {

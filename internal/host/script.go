@@ -229,7 +229,7 @@ func pastRunner(argv []string) []string {
 }
 
 func isLauncher(argv []string) bool {
-	if len(argv) < 2 {
+	if len(argv) < 2 || match.Among(argv[1], "--version --help -v -h") {
 		return false
 	}
 	name := programName(argv[0])

@@ -14,15 +14,18 @@ func worstFirst(items []vet.Item) []vet.Item {
 	return slices.SortedStableFunc(slices.Values(items), func(a, b vet.Item) int { return b.Verdict.Rank() - a.Verdict.Rank() })
 }
 
-// items gives a row to each that stops, and one to all those that share a better verdict.
+// items gives a row to each reason to stop, and one to all those that share a better verdict.
 func (p *Page) items(items []vet.Item) {
 	if len(items) == 0 {
 		return
 	}
 	p.Heading("Items", "choose one with --skill or --plugin")
 	rows := groupBy(worstFirst(items), func(item vet.Item) string {
-		if p.Verbose || item.Verdict.Rank() >= vet.Hold.Rank() {
+		switch {
+		case p.Verbose:
 			return item.Name + "\x00" + item.Path
+		case item.Verdict.Rank() >= vet.Hold.Rank():
+			return string(item.Verdict) + item.Reason
 		}
 		return string(item.Verdict)
 	})
