@@ -116,7 +116,7 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 	if checks && test.Kind == syntax.Op && strings.HasPrefix(test.Text, "!") && n.Kind == syntax.If && len(bodies) == 1 && endings[0] == goesOn {
 		f.verified = verified // the code goes on whatever the outcome, as after "|| true"
 	}
-	if negated && endings[0] >= returns {
+	if negated && endings[0] != goesOn {
 		f.tested = tag
 	}
 	f.Merge(probe, arms[:]...)
@@ -171,7 +171,9 @@ func isAlwaysTrue(test *syntax.Node) bool {
 
 func (f *frame) try(n *syntax.Node) {
 	tested := f.tested
+	f.trying++
 	f.eval(n.Kids[0])
+	f.trying--
 	f.tested = tested // a handler goes on where the test has failed
 	after := f.ended
 	for _, handler := range n.Kids[1:] {

@@ -16,8 +16,10 @@ func (f *frame) eval(n *syntax.Node) *value.Value {
 	f.nesting++
 	v := f.expression(n)
 	f.nesting--
-	if f.tested != "" && v.Taint.Has(fact.Secret) {
-		v = f.tag(v)
+	if f.tested != "" {
+		if v = f.picking(v); v.Taint.Has(fact.Secret) {
+			v = f.tag(v)
+		}
 	}
 	return f.Afford(v, 1)
 }

@@ -16,7 +16,8 @@ import (
 type hostTest struct {
 	address  []string
 	hosts    []string
-	anchored bool // no address at another host can pass
+	anchored bool     // no address at another host can pass
+	names    []string // if it is a test of a file's name instead, the patterns of those that pass
 }
 
 // tested marks the outcome of a hostTest, whose text is the test's tag, after a "!" if it is negated.
@@ -27,6 +28,9 @@ const tested = "\x02"
 func (f *frame) testHost(address *value.Value, patterns []*value.Value, whole, start bool) *value.Value {
 	if len(patterns) == 0 || len(address.Objs) > 0 {
 		return nil
+	}
+	if outcome := f.testName(address, patterns); outcome != nil {
+		return outcome
 	}
 	test := hostTest{anchored: true}
 	for _, pattern := range patterns {
@@ -43,14 +47,24 @@ func (f *frame) testHost(address *value.Value, patterns []*value.Value, whole, s
 		test.anchored = test.anchored && (whole && !glob || (whole || start) && isAddress(prefix) && strings.Count(prefix, "/") > 2)
 	}
 	test.address = f.Texts(address)
+	return f.outcome(test)
+}
+
+func (f *frame) outcome(test hostTest) *value.Value {
 	f.tests = append(f.tests, test)
 	return &value.Value{Texts: []string{strconv.Itoa(len(f.tests))}, Refs: []string{tested}}
 }
 
 // outcomeOf returns the tag of the test that a condition is the outcome of, or "", and whether it is negated.
 func outcomeOf(condition *value.Value) (tag string, negated bool) {
-	if len(condition.Texts) != 1 || len(condition.Refs) != 1 || condition.Refs[0] != tested {
+	if len(condition.Texts) == 0 || len(condition.Refs) != 1 || condition.Refs[0] != tested {
 		return "", false
+	}
+	if len(condition.Texts) > 1 { // one of several tests, whose tags are listed; no one host test is known to hold
+		if tag = strings.Join(condition.Texts, ","); strings.Trim(tag, "0123456789,") != "" {
+			return "", false
+		}
+		return tag, false
 	}
 	return strings.CutPrefix(condition.Texts[0], "!")
 }
@@ -103,7 +117,7 @@ func (f *frame) tag(v *value.Value) *value.Value {
 }
 
 func (f *frame) hostTestOf(tag string) *hostTest {
-	if number, err := strconv.Atoi(tag); err == nil {
+	if number, err := strconv.Atoi(tag); err == nil && number > 0 && number <= len(f.tests) {
 		return &f.tests[number-1]
 	}
 	return nil
@@ -112,7 +126,7 @@ func (f *frame) hostTestOf(tag string) *hostTest {
 // isOf reports whether an address is the very value that was tested. Another
 // that is spelt alike will not do: one of the two may have been changed in a way that we do not follow.
 func (t *hostTest) isOf(address []string) bool {
-	return slices.Equal(t.address, address) && (&t.address[0] == &address[0] || len(address) == 1 && value.Blank(address[0]))
+	return t.names == nil && slices.Equal(t.address, address) && (&t.address[0] == &address[0] || len(address) == 1 && value.Blank(address[0]))
 }
 
 // admit returns the hosts that an address can have if it passes the test.

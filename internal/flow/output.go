@@ -53,6 +53,9 @@ func (f *frame) capture(do func(inner *frame)) *value.Value {
 }
 
 func (f *frame) print(at *syntax.Node, v *value.Value) {
+	if f.out == nil {
+		f.expose(at, v)
+	}
 	switch {
 	case v == value.Null:
 	case f.out != nil:

@@ -90,8 +90,10 @@ func (f *frame) scripts(p string, lang syntax.Lang) []*files.File {
 	if len(set) == 0 && lang == syntax.Python {
 		return f.find(p + "/__main__.py")
 	}
-	if len(set) > 1 { // a wildcard does not make programs of a folder's notes
-		return slices.DeleteFunc(set, func(file *files.File) bool { return file.Lang == "" && !file.Exec })
+	if len(set) > 1 { // a wildcard does not make programs of a folder's notes, nor shell scripts of its other programs
+		return slices.DeleteFunc(set, func(file *files.File) bool {
+			return file.Lang == "" && !file.Exec || lang != "" && file.Lang != "" && file.Lang != lang
+		})
 	}
 	return set
 }

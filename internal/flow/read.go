@@ -59,10 +59,7 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 	}
 	content := &value.Value{Taint: f.probe(p)}
 	origin := fact.Origin{Name: display(p)}
-	place := known.PlaceOf(p)
-	if place.Kind == "" && strings.HasSuffix(p, "*") {
-		place = known.PlaceOf(strings.TrimRight(p, "*"))
-	}
+	place := placeOf(p)
 	switch place.Kind {
 	case known.Store:
 		origin.Source, origin.Owner = fact.SecretFile, place.Owner
@@ -77,7 +74,9 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 			return content
 		}
 	default:
-		if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
+		if gathered(p) != "" {
+			origin.Source = fact.Private
+		} else if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
 			return content
 		}
 	}

@@ -41,6 +41,7 @@ type run struct {
 	sinks     int                   // how many commands, paths, addresses and names of variables have been used
 	effects   int                   // how many calls have started a program or made a request
 	touches   int                   // how many have used a file, the environment or the output
+	trying    int                   // how many try blocks enclose the code at hand
 	loops     int                   // how many enclose the code at hand
 	inner     int                   // the work of the calls that have returned
 	unrolled  int                   // how many times the enclosing loops repeat the code at hand
@@ -212,6 +213,9 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	}
 	found.Place, found.Idle = cmp.Or(found.Place, f.place(at)), f.idle
 	found.Subject, found.Inferred = display(found.Subject), found.Inferred || f.src.guessed
+	if found.Kind == fact.Missing && f.trying > 0 && at != nil && (at.Kind == syntax.Import || len(at.Kids) > 0 && at.Kids[0].Text == "require") {
+		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
+	}
 	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow}}
 	if found.Kind == fact.Request {
 		key.subject += fmt.Sprint(found.Hosts, found.Payload)

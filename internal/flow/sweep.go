@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -73,5 +74,9 @@ func (f *frame) visit(fn *function) {
 	}
 	defer f.under(true, false)()
 	// It may never be called, so what it overwrites may still be there.
-	f.Merge(value.Taint{}, f.Try(func() { caller.invoke(fn, c) }), value.Arm{})
+	f.Merge(value.Taint{}, f.Try(func() {
+		if result := caller.invoke(fn, c); fn.input.Has(fact.ToolInput) {
+			caller.expose(fn.node, result)
+		}
+	}), value.Arm{})
 }

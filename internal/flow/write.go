@@ -68,7 +68,9 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	if before := f.written[p]; before != nil && !before.Taint.Union(kept.Taint).Empty() {
 		kept.Taint.Add(before.Taint)
 	}
-	f.written[p] = kept
+	if f.written[p] = kept; kept.Taint.Has(fact.SecretFile) && known.PlaceOf(p).Kind != known.Store {
+		f.expose(at, content)
+	}
 	f.trace.Stores = f.trace.Stores || !f.idle && f.guards == 0
 	f.act()
 	if strings.HasPrefix(p, "/tmp/") || strings.HasPrefix(p, root) && !f.start.Hook {
