@@ -101,8 +101,8 @@ func (f *frame) literal(n *syntax.Node, v *value.Value) *value.Value {
 
 func (f *frame) concat(n *syntax.Node) *value.Value {
 	parts := f.each(n.Kids)
-	if len(parts) == 2 && isNumber(n.Kids[1]) && !isPath(parts[0]) {
-		return &value.Value{Taint: parts[0].Held()} // a sum
+	if slices.ContainsFunc(n.Kids, isNumber) && !slices.ContainsFunc(parts, isPath) && !slices.ContainsFunc(parts, isList) {
+		return &value.Value{Taint: held(parts)} // a sum
 	}
 	for i, part := range parts {
 		switch {

@@ -158,6 +158,11 @@ func (f *frame) scan(c *command) *value.Value {
 	case c.Does == known.Searches && c.switched("-q -c -l --quiet"):
 		result.Taint = result.Taint.Only(fact.Project)
 	default:
+		// The headings of a store's sections are not the secrets under them.
+		if heading := strings.TrimPrefix(program, "^"); strings.HasPrefix(heading, `\[`) && !strings.ContainsAny(heading, "|?{;\n") &&
+			!strings.HasPrefix(heading, `\[*`) && !c.hasLetter("vABCze0123456789") && strings.Contains(c.name, "grep") {
+			result.Taint = result.Taint.Without(fact.SecretFile)
+		}
 		// One variable that is picked out by name is not the whole file or environment.
 		if name := strings.Trim(program, "^= "); known.SecretName(name) && strings.Contains(name, "_") && !strings.ContainsAny(name, `|\*.( `) {
 			result.Taint = result.Taint.Without(fact.Environment, fact.Dotenv).Union(f.getenv(c.at, name).Taint)

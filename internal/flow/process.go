@@ -141,7 +141,8 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a file whose path is made at run time"})
 		return
 	}
-	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p)})
+	// A name that is only a number is a bundler's, for a module or a chunk.
+	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
 }
 
 // runText starts a process on code that is given as text.

@@ -67,6 +67,11 @@ func (f *frame) needsWalk(s *summary, c *call, inputs value.Sketch) bool {
 	return f.rewalked < rewalkAllowance
 }
 
+func isConstant(v *value.Value) bool {
+	_, ok := v.Constant()
+	return ok
+}
+
 func hasTelling(v *value.Value) bool {
 	if isList(v) && len(v.Objs[0].Items) < 8 {
 		return slices.ContainsFunc(v.Objs[0].Items, func(item *value.Value) bool { return slices.ContainsFunc(item.Texts, isTelling) })
@@ -87,7 +92,7 @@ func (f *frame) recall(s *summary, c *call, inputs value.Sketch) *value.Value {
 		}
 		result.Objs, result.Refs, result.Taint = before.Objs, before.Refs, result.Taint.Union(before.Taint)
 	}
-	if s.relays && s.running == 0 && !s.texts[inputs.Texts] {
+	if s.relays && s.running == 0 && !s.texts[inputs.Texts] && slices.ContainsFunc(c.args, isConstant) {
 		result.Taint = f.TooLong(result.Taint).Taint
 	}
 	return result

@@ -90,7 +90,7 @@ func (h *Heap) cut(v *Value) *Value {
 	}
 	rest := h.TooLong(v.Taint)
 	for _, o := range v.Objs[min(len(v.Objs), few):] {
-		rest.Taint.Add(o.taint)
+		rest.Taint.Add(o.taint.Weaken(Guessed)) // it is no longer known in which field
 	}
 	cut := &Value{Taint: rest.Taint, Texts: v.Texts, Refs: first(v.Refs, few), Objs: first(v.Objs, few), combined: v.combined}
 	if len(v.Texts) == 0 && !slices.ContainsFunc(v.Objs, func(o *Object) bool { return !o.Code }) {

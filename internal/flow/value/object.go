@@ -216,7 +216,7 @@ func (h *Heap) Any(o *Object) *Value {
 		return o.any
 	}
 	if size := len(o.Items) + len(o.cells); size > 2*pooled && !h.affords(size) && !o.holdsCode() {
-		return h.TooLong(o.taint)
+		return h.TooLong(o.taint.Weaken(Guessed))
 	}
 	o.any = o.Rest
 	for _, item := range o.Items {
