@@ -133,12 +133,11 @@ func (s *session) printRevet(c *cli.Context, format string, r *revet.Report) err
 	opts := s.reportOptions(c)
 	switch {
 	case c.Bool("brief"):
-		return report.RevetBrief(s.stdout, r)
+		return report.RevetBrief(s.stdout, r, opts)
 	case format == formatJSON:
 		shown := *r
 		if !opts.Snippets {
-			shown.Report = new(*r.Report)
-			shown.Findings = report.WithoutSnippets(r.Findings)
+			shown.Report = report.Unquoted(r.Report)
 		}
 		return report.JSON(s.stdout, shown)
 	case format == formatSARIF:

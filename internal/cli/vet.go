@@ -24,7 +24,7 @@ func (s *session) vetCommand() *cli.Command {
 			"trustwarden vet OWNER/REPO --ref v1.2.0 --path plugins/format\n" +
 			"trustwarden vet PLUGIN@MARKETPLACE --json --fail-on hold",
 		Flags: slices.Concat(vetFlags(), choiceFlags(), recordFlags(), []cli.Flag{reviewFlag()}, allFormats.flags(), detailFlags(), []cli.Flag{
-			&cli.BoolFlag{Category: outputCategory, Name: "brief", Usage: "print only the verdict and the next step, as JSON of under 4 KB"},
+			&cli.BoolFlag{Category: outputCategory, Name: "brief", Usage: "print only the verdict and the next step, as JSON of under 4 KB; --snippets adds the held lines"},
 			failOnFlag(),
 		}),
 		Before: dropUnsetFlags,
@@ -56,13 +56,11 @@ func (s *session) printVet(c *cli.Context, format string, r *vet.Report) error {
 	opts := s.reportOptions(c)
 	switch {
 	case c.Bool("brief"):
-		return report.Brief(s.stdout, r)
+		return report.Brief(s.stdout, r, opts)
+	case format == formatJSON && opts.Snippets:
+		return report.JSON(s.stdout, r)
 	case format == formatJSON:
-		shown := *r
-		if !opts.Snippets {
-			shown.Findings = report.WithoutSnippets(r.Findings)
-		}
-		return report.JSON(s.stdout, shown)
+		return report.JSON(s.stdout, report.Unquoted(r))
 	case format == formatSARIF:
 		return report.SARIF(s.stdout, r, opts)
 	case format == formatMarkdown:

@@ -3,10 +3,13 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/prose"
 	"trustwarden/redflags"
 )
 
@@ -15,12 +18,27 @@ func quote(e *evidence.Evidence, findings []redflags.Finding) {
 	q := quoter{e, map[string]*match.Lines{}}
 	for i := range findings {
 		f := &findings[i]
-		if text := q.snippet(f); text != "" {
+		if text := q.snippet(f, f.Line); text != "" {
 			f.Snippet = &redflags.Snippet{Untrusted: true, Text: text}
 		}
 		if f.Severity == redflags.Hold && f.Evidence == "" {
 			f.Evidence = q.digest(f)
 		}
+	}
+}
+
+// Quoter returns a function that gives a finding's snippet at any line of its file. A report that
+// was read from JSON has only the first.
+func Quoter(r *Report) func(f redflags.Finding, line int) string {
+	q := quoter{r.evidence, map[string]*match.Lines{}}
+	return func(f redflags.Finding, line int) string {
+		switch {
+		case line == f.Line && f.Snippet != nil:
+			return f.Snippet.Text
+		case q.e == nil:
+			return ""
+		}
+		return q.snippet(&f, line)
 	}
 }
 
@@ -40,22 +58,75 @@ func (q quoter) line(file string, line int) string {
 	return q.lines[file].Text(line)
 }
 
-// snippet is the finding's line or, of a long one, the part that names its subject.
-func (q quoter) snippet(f *redflags.Finding) string {
-	// A secret that starts in what is shown ends in what is redacted.
-	const shown, searched, redacted = 200, 1000, 3000
-	if f.Line == 0 {
+// snippet is a line that a finding cites or, of a long one, the part that it is about.
+func (q quoter) snippet(f *redflags.Finding, line int) string {
+	if line == 0 {
 		return ""
 	}
-	text := strings.TrimSpace(q.line(f.File, f.Line))
-	text = q.e.Redactor.Redact(text[:min(len(text), redacted)])
-	if at := strings.Index(text[:min(len(text), searched)], f.Subject); len(text) > shown && at > shown/2 {
-		text = "…" + strings.ToValidUTF8(text[min(at-shown/4, len(text)-shown+len("…")):], "")
+	const minified = 1000
+	text, at := strings.TrimSpace(q.line(f.File, line)), 0
+	switch {
+	case len(text) > excerptSize:
+		at = placeIn(text, f)
+	case text != "" && strings.ContainsAny(text[len(text)-1:], `([{\`): // it only opens what matters
+		text = strings.TrimSuffix(q.statement(f.File, line), "\x00")
 	}
-	if len(text) > shown {
-		return strings.ToValidUTF8(text[:shown], "") + "…"
+	if at < 0 && len(text) > minified {
+		return "" // its start would pass for the place
+	}
+	return strings.ReplaceAll(q.excerpt(text, max(at, 0)), "\n", " ")
+}
+
+const excerptSize = 200
+
+// excerpt is the part of text round at, redacted.
+func (q quoter) excerpt(text string, at int) string {
+	const margin = 3000 // a secret that touches what is shown lies within what is redacted
+	from := max(at-margin, 0)
+	start := len(q.e.Redactor.Redact(text[from:at])) - excerptSize/4
+	text = q.e.Redactor.Redact(text[from:min(at+margin, len(text))])
+	if start = min(start, len(text)-excerptSize+len("…")); len(text) > excerptSize && start > excerptSize/10 {
+		text = "…" + strings.ToValidUTF8(text[start:], "")
+	}
+	if len(text) > excerptSize {
+		return strings.ToValidUTF8(text[:excerptSize], "") + "…"
 	}
 	return text
+}
+
+// placeIn returns where in a long line a finding is, or -1. Findings have no column, so it
+// looks for the sentence that matched, or for what the finding names.
+func placeIn(line string, f *redflags.Finding) int {
+	const longest = 16 << 10 // of a paragraph that is worth reading again
+	if f.Confidence == redflags.Wording && len(line) < longest {
+		var sentences []prose.Excerpt
+		at := 0
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			sentences = append(sentences, prose.Excerpt{Line: at, Text: sentence}) // so that a hit's Line is its column
+			at += len(sentence)
+		}
+		for _, hit := range prose.Scan(&files.Set{}, sentences) {
+			if hit.Host == f.Subject || string(hit.Kind) == f.Subject {
+				return min(hit.Line, len(line))
+			}
+		}
+	}
+	words := strings.FieldsFunc(f.Subject, func(r rune) bool { return strings.ContainsRune(" ~*():", r) })
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	for _, name := range append([]string{f.Subject, f.Details["host"]}, words...) {
+		if at := strings.Index(line, name); at >= 0 && len(name) > len("to") {
+			return at
+		}
+	}
+	return -1
+}
+
+// description is the candidate's own, on one line, or nil.
+func description(e *evidence.Evidence) *redflags.Snippet {
+	if text := strings.Join(strings.Fields(quoter{e: e}.excerpt(e.Description, 0)), " "); text != "" {
+		return &redflags.Snippet{Untrusted: true, Text: text}
+	}
+	return nil
 }
 
 // digest covers the statements that a finding cites, or the whole file where it

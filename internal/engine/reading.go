@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/redflags"
+	"trustwarden/scanners"
 	"trustwarden/terms"
 )
 
@@ -39,19 +40,33 @@ func (r *Report) Accept(id, reason, by string) error {
 func (r *Report) Settle() {
 	redflags.Sort(r.Findings)
 	r.Verdict, r.Reasons = Decide(r.Findings), reasons(r.Findings)
+	if r.Verdict == Pass {
+		r.Reasons = []string{r.whyPass()}
+	}
 	in := terms.Input{Kind: r.Kind, Name: r.Name, SHA: r.SHA, Origin: r.Origin, Findings: r.Findings}
 	r.Terms, r.Gatewarden = terms.Derive(in)
 	r.Install = terms.Installs(in)
 	r.judgeItems()
 }
 
+// whyPass names only the scanners that ran, since a policy may ask for none.
+func (r *Report) whyPass() string {
+	var ran []string
+	for _, s := range r.Scanners {
+		if s.Status == scanners.Ran {
+			ran = append(ran, s.Name)
+		}
+	}
+	if len(ran) == 0 {
+		return "trustwarden found nothing that the policy stops, and no other scanner ran"
+	}
+	return "nothing that the policy stops was found by trustwarden or by " + strings.Join(ran, ", ")
+}
+
 // reasons gives a line for each rule that decides the verdict: first those that
 // something reaches, and among them the riskiest.
 func reasons(findings []redflags.Finding) []string {
 	worst := Decide(findings).Rank()
-	if worst == 0 {
-		return []string{"every file was read, and neither trustwarden nor a second scanner found anything"}
-	}
 	deciding := slices.DeleteFunc(slices.Clone(findings), func(f redflags.Finding) bool { return f.Severity.Rank() != worst })
 	slices.SortStableFunc(deciding, func(a, b redflags.Finding) int { return cmp.Compare(urgency(b), urgency(a)) })
 	counts := map[string]int{}

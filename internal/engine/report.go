@@ -32,6 +32,8 @@ type Report struct {
 	Licence   string `json:"licence"` // an SPDX id where it is known
 	// Understood says in one line what a pasted command, link or block was taken for.
 	Understood string `json:"understood,omitempty"`
+	// Description is what the candidate says of itself, or nil.
+	Description *redflags.Snippet `json:"description,omitempty"`
 	// Origin is what the pin recipe is made from.
 	Origin terms.Origin `json:"origin"`
 	// Provenance is nil where it was not looked up; Unchecked then says why.
@@ -66,6 +68,8 @@ type EntryPoint struct {
 	File    string   `json:"file"`
 	Line    int      `json:"line"`
 	Reaches []string `json:"reaches"` // files of the candidate
+	// Project says that it starts only if somebody opens the copy as a project.
+	Project bool `json:"project,omitempty"`
 }
 
 // A Capability is something that the candidate can do once installed.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,151 +11,122 @@ import (
 	"trustwarden/vet"
 )
 
-// Findings writes findings grouped by rule. Those that decide the verdict get
-// the room, and lighter ones are only named.
-func (p *Page) Findings(findings []redflags.Finding, sha string) {
-	if len(findings) == 0 {
-		p.Heading("Findings", "none")
-		return
+// gravestFirst orders findings by severity, then attacks before the rest, then by risk.
+func gravestFirst(findings []redflags.Finding) []redflags.Finding {
+	attack := func(f redflags.Finding) int { return map[redflags.Nature]int{redflags.Attack: 1}[f.Nature] }
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b redflags.Finding) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), attack(b)-attack(a), b.Risk.Rank()-a.Risk.Rank())
+	})
+}
+
+// deciding writes as many of the findings that stop an install as the screen has room for, and returns them.
+func (p *Page) deciding(r *vet.Report, findings []redflags.Finding) []redflags.Finding {
+	stops := gravestFirst(only(findings, func(f redflags.Finding) bool { return f.Severity.Rank() >= redflags.Hold.Rank() }))
+	// Under a FAIL, a hold gets room only for what it says about the maker.
+	minor := func(f redflags.Finding) bool {
+		return r.Verdict == vet.Fail && f.Severity == redflags.Hold && f.Nature != redflags.Attack
 	}
-	verdict, note := vet.Decide(findings), ""
-	if verdict == vet.Conditional && !p.Verbose {
-		note = "conditional: each has a term of the same name"
-	}
-	p.Heading("Findings", note)
-	var shown []redflags.Finding
-	for _, alike := range groupBy(findings, func(f redflags.Finding) string { return string(f.Severity) }) {
-		switch severity := alike[0].Severity; {
-		case p.Verbose || severity.Rank() >= max(verdict.Rank(), redflags.Hold.Rank()):
-			for _, group := range byRule(alike) {
-				shown = append(shown, p.rule(group, verdict != vet.Fail)...)
-			}
-		case severity == redflags.Conditional && verdict == vet.Conditional:
-			p.conditions(alike)
-		case severity == redflags.Hold:
-			for _, group := range byRule(alike) {
-				p.named(group)
-			}
-		default:
-			p.named(alike)
+	// Each rule gets a turn before any gets a second.
+	groups, turn := byRule(stops), map[string]int{}
+	for _, group := range groups {
+		for i, f := range group {
+			turn[f.ID] = i
 		}
 	}
-	// It names only what was shown, so that nobody accepts what they have not seen.
-	if command := acceptCommand(p.Rerun, sha, shown); command != "" && verdict == vet.Hold {
-		p.Heading("To accept", "read each finding, then put why it is safe in place of "+ReasonPlaceholder)
-		p.Commands(2, command)
+	queue := slices.SortedStableFunc(slices.Values(only(stops, func(f redflags.Finding) bool { return !minor(f) })),
+		func(a, b redflags.Finding) int { return turn[a.ID] - turn[b.ID] })
+	const screen, ending = 38, 8 // lines
+	n := min(1, len(queue))
+	for ; n < len(queue); n++ {
+		trial := &Page{Options: p.Options}
+		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+ending+n > screen && n > 1 {
+			break
+		}
+	}
+	p.stops(r, queue[:n])
+	if rest := slices.Concat(queue[n:], only(stops, minor)); len(rest) > 0 {
+		p.Line(2, Faint.Of(fmt.Sprintf("and %d more: %s", len(rest), p.fit(distinct(rest, func(f redflags.Finding) string { return f.Rule }), p.Width-narrowest))))
+		p.capped = true
+	}
+	return gravestFirst(queue[:n])
+}
+
+// stops writes findings under their nature, in plain words.
+func (p *Page) stops(r *vet.Report, findings []redflags.Finding) {
+	title := func(f redflags.Finding) string {
+		switch fails := f.Severity != redflags.Hold; {
+		case f.Nature == redflags.Attack && fails && guess(f) == "":
+			return map[bool]string{true: "Theft", false: "An attack"}[isTheft(f)]
+		case f.Nature == redflags.Attack:
+			return "Could be an attack"
+		case fails:
+			return "Against " + policyName(r)
+		case f.Nature == redflags.Gap:
+			return "Could not be checked"
+		}
+		return "Yours to decide: honest extensions do this too"
+	}
+	for _, alike := range groupBy(gravestFirst(findings), title) {
+		p.Heading(title(alike[0]), "")
+		for _, group := range byRule(alike) {
+			p.rule(2, group, r.Verdict != vet.Fail)
+		}
 	}
 }
 
 const severityColumn = len("conditional  ")
 
-func (p *Page) ruleLine(severity redflags.Severity, rules string, spans ...Span) {
-	p.Item(2, severityTone(severity).Of(string(severity)), severityColumn, append([]Span{Strong.Of(rules + ":")}, spans...)...)
-}
-
-// conditions lets one finding stand for each rule, and quotes the riskiest of
-// them. All that nothing reaches shares a line.
-func (p *Page) conditions(findings []redflags.Finding) {
-	reached := slices.DeleteFunc(slices.Clone(findings), func(f redflags.Finding) bool { return f.Unreached })
-	groups, quoted := byRule(reached), redflags.Finding{}
-	for _, group := range groups {
-		if f := group[0]; telling(f.Snippet) && (quoted.Snippet == nil || f.Risk.Rank() > quoted.Risk.Rank()) {
-			quoted = f
-		}
-	}
-	for _, group := range groups {
+// allFindings writes every finding, by rule.
+func (p *Page) allFindings(findings []redflags.Finding) {
+	p.Heading("Findings", map[bool]string{true: "none"}[len(findings) == 0])
+	for _, group := range byRule(findings) {
 		f := group[0]
-		p.bullet(Caution.Of(f.Rule+":"), Plain.Of(f.Message), p.places(group))
-		if f.Rule == quoted.Rule {
-			p.Quote(4, quoted.Snippet.Text)
-		}
-	}
-	if rest := slices.DeleteFunc(findings, func(f redflags.Finding) bool { return !f.Unreached }); len(rest) > 0 {
-		p.bullet(Caution.Of(rulesOf(rest)+":"), Plain.Of("in tests or other code that nothing reaches"), p.places(rest))
+		rule, _ := redflags.Lookup(f.Rule)
+		p.Item(2, severityTone(f.Severity).Of(string(f.Severity)), severityColumn, Strong.Of(f.Rule+":"), Faint.Of(rule.Summary), aside(string(f.Nature)))
+		p.rule(4, group, vet.Decide(findings) != vet.Fail)
 	}
 }
 
-// telling reports whether a snippet is worth its room: short, and more than the line that opens a block.
-func telling(s *redflags.Snippet) bool {
-	const longest = 120
-	return s != nil && len(s.Text) <= longest && strings.TrimRight(s.Text, "{[:") == s.Text
-}
-
-// named gives findings of one severity a single entry: their rules, and where to start.
-func (p *Page) named(findings []redflags.Finding) {
-	switch f, rules := findings[0], rulesOf(findings); {
-	case rules != f.Rule:
-		p.ruleLine(f.Severity, rules, Faint.Of(Count(len(findings), "finding")))
-		p.capped = true
-	case f.Unreached:
-		p.ruleLine(f.Severity, rules, Plain.Of("in code that nothing reaches"), p.places(findings))
-	default:
-		p.ruleLine(f.Severity, rules, Plain.Of(f.Message), p.places(findings))
-	}
-}
-
-func rulesOf(findings []redflags.Finding) string {
-	return strings.Join(distinct(findings, func(f redflags.Finding) string { return f.Rule }), ", ")
-}
-
-// places says where the first of some findings is, and counts the others.
-func (p *Page) places(findings []redflags.Finding) Span {
-	where := Place(findings[0].File, findings[0].Line)
-	if len(findings) > 1 {
-		where, p.capped = strings.TrimSpace(fmt.Sprintf("%s and %d more", where, len(findings)-1)), true
-	}
-	return aside(where)
-}
-
-// rule writes the findings of one rule and returns those that it showed. A
-// candidate that fails gets no advice on clearing its holds.
-func (p *Page) rule(group []redflags.Finding, advise bool) []redflags.Finding {
-	const few = 4
-	rule, _ := redflags.Lookup(group[0].Rule)
-	p.ruleLine(group[0].Severity, group[0].Rule, Faint.Of(rule.Summary))
-	shown := group[:p.shown(len(group), few)]
-	p.Capped(4, len(group), few, func(i int) {
-		f := shown[i]
-		p.finding(f, advise && vet.Readable(f))
+// rule writes the findings of one rule. A candidate that fails gets no advice on clearing its holds.
+func (p *Page) rule(indent int, group []redflags.Finding, advise bool) {
+	for i, f := range group {
+		p.finding(indent, f)
 		// Findings that one thing clears share the line that says so.
-		if last := i == len(shown)-1; advise && f.Clears != "" && f.Severity == redflags.Hold && (last || shown[i+1].Clears != f.Clears) {
-			p.Item(4, Warning.Of("to clear"), len("to clear  "), Plain.Of(f.Clears))
+		if last := i == len(group)-1; advise && f.Clears != "" && f.Severity == redflags.Hold && (last || group[i+1].Clears != f.Clears) {
+			p.Item(indent+2, Warning.Of("to clear"), len("to clear  "), Plain.Of(f.Clears))
 		}
-	})
-	return shown
+	}
 }
 
-func (p *Page) finding(f redflags.Finding, withID bool) {
-	var spans []Span
-	if f.File != "" {
-		spans = append(spans, Code.Of(Place(f.File, f.Line)+":"))
-	}
-	spans = append(spans, Plain.Of(f.Message))
+func (p *Page) finding(indent int, f redflags.Finding) {
+	notes := []string{guess(f), led("also at ", p.List(distinct(f.Also, strconv.Itoa), 3))}
 	if f.Unreached {
-		spans = append(spans, aside("nothing reaches this code"))
+		notes = append(notes, "nothing reaches this code")
 	}
-	if len(f.Also) > 0 {
-		spans = append(spans, Faint.Of("(also at "+p.List(distinct(f.Also, strconv.Itoa), 3)+")"))
-	}
-	if len(f.Hits) > 0 && !f.Is(redflags.ScannerHit) {
-		spans = append(spans, Faint.Of("("+p.List(distinct(f.Hits, func(h redflags.Hit) string { return h.Scanner }), 3)+" flagged it too)"))
-	}
-	if p.Verbose {
-		spans = append(spans, Faint.Of(fmt.Sprintf("[%s risk]", f.Risk)))
-	}
-	p.Hanging(4, spans...)
-	if f.Snippet != nil {
-		p.Quote(6, f.Snippet.Text)
-	}
-	const column = len("id ")
-	if way := steps(f); way != nil {
-		places := distinct(way[:len(way)-1], func(at redflags.Location) string { return Place(at.File, at.Line) })
-		p.Line(6, Faint.Of("reached from "+strings.Join(places, ", through ")))
+	if !f.Is(redflags.ScannerHit) {
+		notes = append(notes, led("flagged too by ", p.List(distinct(f.Hits, func(h redflags.Hit) string { return h.Scanner }), 3)))
 	}
 	if places := distinct(f.Hits, func(h redflags.Hit) string { return Place(h.File, h.Line) }); len(places) > 1 {
-		p.Item(6, Faint.Of("at"), column, Faint.Of(p.List(places, 3)))
+		notes = append(notes, "at "+p.List(places, 3))
 	}
-	if withID || p.Verbose {
-		p.Item(6, Faint.Of("id"), column, Faint.Of(f.ID))
+	label := f.Rule
+	if p.Verbose {
+		label = string(f.Risk) + " risk"
 	}
+	var place Span
+	if f.File != "" {
+		place = Code.Of(Place(f.File, f.Line) + ":")
+	}
+	p.Hanging(indent, place, Plain.Of(f.Message), aside(notes...), Faint.Of("["+label+"]"))
+	if f.Snippet != nil {
+		p.Quote(indent+2, f.Snippet.Text)
+	}
+	if !p.Verbose {
+		return
+	}
+	if way := steps(f); way != nil {
+		places := distinct(way[:len(way)-1], func(at redflags.Location) string { return Place(at.File, at.Line) })
+		p.Line(indent+2, Faint.Of("reached from "+strings.Join(places, ", through ")))
+	}
+	p.Item(indent+2, Faint.Of("id"), len("id "), Faint.Of(f.ID))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,38 +15,36 @@ func worstFirst(items []vet.Item) []vet.Item {
 	return slices.SortedStableFunc(slices.Values(items), func(a, b vet.Item) int { return b.Verdict.Rank() - a.Verdict.Rank() })
 }
 
-// items gives a row to each reason to stop, and one to all those that share a better verdict.
-func (p *Page) items(items []vet.Item) {
-	if len(items) == 0 {
-		return
+func (p *Page) items(r *vet.Report) {
+	if len(r.Items) > 0 {
+		p.Heading("Items", choice(r))
 	}
-	p.Heading("Items", "choose one with --skill or --plugin")
-	rows := groupBy(worstFirst(items), func(item vet.Item) string {
-		switch {
-		case p.Verbose:
-			return item.Name + "\x00" + item.Path
-		case item.Verdict.Rank() >= vet.Hold.Rank():
-			return string(item.Verdict) + item.Reason
-		}
-		return string(item.Verdict)
+	for _, item := range worstFirst(r.Items) {
+		p.Item(2, VerdictTone(item.Verdict).Of(string(item.Verdict)), severityColumn, Plain.Of(item.Name), aside(item.Reason))
+	}
+}
+
+// choice is not offered under a FAIL, where it would be a way round.
+func choice(r *vet.Report) string {
+	if r.Verdict == vet.Fail {
+		return ""
+	}
+	return "choose one with --skill or --plugin"
+}
+
+// itemRows names what a collection holds, by verdict where they differ.
+func (p *Page) itemRows(r *vet.Report) {
+	groups := groupBy(worstFirst(r.Items), func(item vet.Item) string { return string(item.Verdict) })
+	clauses := distinct(groups, func(alike []vet.Item) string {
+		return p.oneLine(fmt.Sprintf("%d %s: ", len(alike), alike[0].Verdict), distinct(alike, func(item vet.Item) string { return item.Name }), "")
 	})
-	stopped := slices.IndexFunc(rows, func(row []vet.Item) bool { return row[0].Verdict.Rank() < vet.Hold.Rank() })
-	if stopped < 0 {
-		stopped = len(rows)
+	switch {
+	case len(groups) > 1:
+		clauses = append(clauses, choice(r))
+	case len(groups) == 1 && groups[0][0].Verdict != r.Verdict:
+		return // what decides lies outside them all
 	}
-	const column = len("CONDITIONAL  ")
-	row := func(i int) {
-		item, names := rows[i][0], distinct(rows[i], func(item vet.Item) string { return item.Name })
-		spans := []Span{Plain.Of(p.fit(names, p.Width-3-column))}
-		if i < stopped || p.Verbose {
-			spans = append(spans, aside(item.Reason))
-		}
-		p.Item(2, VerdictTone(item.Verdict).Of(string(item.Verdict)), column, spans...)
-	}
-	p.Capped(2+column, stopped, 4, row)
-	for i := stopped; i < len(rows); i++ {
-		row(i)
-	}
+	p.row("Items", 4, clauses...)
 }
 
 // endsWithInstall says whether the user gave a line or named a host, and so is owed a line back.
@@ -62,19 +61,24 @@ func termsBeforeInstall(r *vet.Report) []terms.Term {
 	return list
 }
 
-func (p *Page) install(r *vet.Report) {
-	if !endsWithInstall(r) {
-		return
+// installing writes the install line, or the command that gives it where it takes several that nobody asked for.
+func installing(r *vet.Report) func(*Page) {
+	if !endsWithInstall(r) && (len(r.Install) != 1 || strings.Contains(r.Install[0].Command, " && ")) {
+		return Running("trustwarden terms")
 	}
-	p.Heading("Install", "pinned to what was read; yours to run")
-	for _, line := range r.Install {
-		if line.File == "" {
-			p.Commands(2, line.Command)
-			continue
-		}
-		p.Line(2, Faint.Of("In "+line.File+":"))
-		for row := range strings.SplitSeq(line.Command, "\n") {
-			p.verbatim(2, Code, inert.Terminal(row))
+	return func(p *Page) {
+		for _, line := range r.Install {
+			switch pin := r.Terms[0].Commands; {
+			case line.File != "":
+				p.Line(2, Faint.Of("In "+line.File+":"))
+				for row := range strings.SplitSeq(line.Command, "\n") {
+					p.verbatim(2, Code, inert.Terminal(row))
+				}
+			case line.Command == strings.Join(pin, " && "):
+				p.Commands(2, pin...)
+			default:
+				p.Commands(2, line.Command)
+			}
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
+	"trustwarden/vet"
 )
 
 // JSON writes v as an indented document that is safe to show in a terminal or a CI log.
@@ -29,6 +30,13 @@ func encode(v any, indent string) (string, error) {
 	encoder.SetIndent("", indent)
 	err := encoder.Encode(v)
 	return inert.JSON(doc.String()), err
+}
+
+// Unquoted returns a copy of r without its description or snippets.
+func Unquoted(r *vet.Report) *vet.Report {
+	bare := *r
+	bare.Description, bare.Findings = nil, WithoutSnippets(r.Findings)
+	return &bare
 }
 
 // WithoutSnippets returns a copy of findings that quotes nothing of the

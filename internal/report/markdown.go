@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
@@ -22,9 +23,7 @@ type Document struct {
 // Markdown writes a vet's report for a pull request or a job summary.
 func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 	d := &Document{Options: opts}
-	d.Block("## %s: %s %s", r.Verdict, inert.Markdown(r.Kind), inert.MarkdownCode(r.Name))
-	d.Block("%s", meaning(r.Verdict))
-	d.Bullets("", r.Reasons)
+	d.opening(r)
 	d.Block("From %s, %s %s.", inert.MarkdownCode(r.Source), pinLabel(r.SHA), cmp.Or(inert.MarkdownCode(r.SHA), "none"))
 	if r.Understood != "" {
 		d.Block("Given %s.", inert.Markdown(r.Understood))
@@ -47,6 +46,25 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 	d.Bullets("Nobody has checked", r.Unchecked)
 	d.install(r)
 	return d.Flush(w)
+}
+
+func (d *Document) opening(r *vet.Report) {
+	d.Block("## %s: %s %s", r.Verdict, inert.Markdown(r.Kind), inert.MarkdownCode(r.Name))
+	if r.Description != nil && d.Snippets {
+		d.Block("Untrusted text, its own description: %s", inert.MarkdownCode(r.Description.Text))
+	}
+	if r.Verdict == vet.Fail {
+		d.Block("%s %s.", meaning(r.Verdict), inert.Markdown(whyItFails(r)))
+	} else {
+		d.Block("%s", meaning(r.Verdict))
+	}
+	d.Bullets("", r.Reasons)
+	d.Block("%s, under %s.", d.Stamp(inert.MarkdownCode(r.Version)), inert.Markdown(policyName(r)))
+}
+
+// Stamp says when and by which version a document was made, since it outlives the run. version is Markdown.
+func (d *Document) Stamp(version string) string {
+	return "Vetted on " + cmp.Or(d.Date, time.Now()).UTC().Format(time.DateOnly) + " by trustwarden " + version
 }
 
 // Flush writes the document out.
@@ -100,7 +118,7 @@ func (d *Document) whatRuns(r *vet.Report) {
 	d.Table([]string{"What", "When", "Declared in", "Reaches"}, len(r.EntryPoints), func(i int) []string {
 		e := r.EntryPoints[i]
 		return []string{
-			inert.Markdown(e.Kind) + " " + inert.MarkdownCode(e.Name), inert.Markdown(e.When),
+			inert.Markdown(e.Kind) + " " + inert.MarkdownCode(e.Name), inert.Markdown(e.When + ifProject(e)),
 			inert.MarkdownCode(Place(e.File, e.Line)), d.codeList(e.Reaches),
 		}
 	})
@@ -128,7 +146,7 @@ func (d *Document) Findings(findings []redflags.Finding) {
 	advise := vet.Decide(findings) != vet.Fail
 	d.Table([]string{"Severity", "Rule", "Where", "What"}, len(findings), func(i int) []string {
 		f := findings[i]
-		what := inert.Markdown(f.Message)
+		what := inert.Markdown(strings.TrimSpace(f.Message + " " + Guess(f).Text))
 		if f.Snippet != nil && d.Snippets {
 			what += "<br>Untrusted text: " + inert.MarkdownCode(f.Snippet.Text)
 		}
@@ -151,6 +169,7 @@ func (d *Document) secondOpinions(r *vet.Report) {
 	})
 	if len(r.Readings) > 0 {
 		d.Block("### Readings")
+		d.Block("Holds that were looked at and found harmless, so they became terms.")
 	}
 	d.Table([]string{"Finding", "File", "Role", "Why it falls", "By"}, len(r.Readings), func(i int) []string {
 		reading := r.Readings[i]
@@ -180,6 +199,7 @@ func (d *Document) Gatewarden(controls []terms.Control, findings []redflags.Find
 		return
 	}
 	d.Block("### Rules for gatewarden")
+	d.Block("Each blocks something that you have yet to approve. gatewarden is a separate tool that edits settings.")
 	answered := answers(findings)
 	for _, c := range controls {
 		fmt.Fprintf(&d.text, "- %s: %s (%s). %s\n",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/lipgloss"
 
@@ -19,6 +20,8 @@ type Options struct {
 	// Rerun is the command that would give this report again, as words. With
 	// it, a HOLD ends in the command that accepts its findings.
 	Rerun []string
+	// Date is the day that Markdown is stamped with; zero means today.
+	Date time.Time
 }
 
 // A Tone is how a piece of text is set in a terminal. Colours are from the
@@ -74,12 +77,50 @@ func NewPage(w io.Writer, opts Options) *Page {
 
 // Flush writes the page out.
 func (p *Page) Flush() error {
+	p.offerMore()
+	_, err := io.WriteString(p.w, inert.Log(p.text.String()))
+	return err
+}
+
+func (p *Page) offerMore() {
 	if p.capped {
 		p.Blank()
 		p.Line(0, Faint.Of("Add --verbose to see everything."))
 	}
-	_, err := io.WriteString(p.w, inert.Log(p.text.String()))
-	return err
+	p.capped = false
+}
+
+// Close writes the page out. Its last lines repeat the answer, since the first may have
+// scrolled away, and give what to run next. A long command goes before them for that reason.
+func (p *Page) Close(word Span, sentence string, next func(*Page)) error {
+	const ending = 6 // lines
+	p.offerMore()
+	p.Blank()
+	word.Text += ":"
+	command := &Page{Options: p.Options, styles: p.styles}
+	if next != nil {
+		next(command)
+	}
+	switch n := command.lines(); {
+	case n == 0:
+		p.Line(0, word, Strong.Of(sentence+"."))
+	case n+2+width(word.Text+sentence)/p.Width <= ending:
+		p.Line(0, word, Strong.Of(sentence+":"))
+		p.text.WriteString(command.text.String())
+	default:
+		p.text.WriteString(command.text.String())
+		p.Blank()
+		p.Line(0, word, Strong.Of(sentence+", using the lines above."))
+	}
+	return p.Flush()
+}
+
+// Running is what [Page.Close] takes for one shell command, or nil for none.
+func Running(command string) func(*Page) {
+	if command == "" {
+		return nil
+	}
+	return func(p *Page) { p.Commands(2, command) }
 }
 
 // Blank leaves a line empty.

@@ -29,6 +29,16 @@ func (d *Document) provenance(facts *vet.Provenance) {
 	})
 }
 
+// standing is what the host says of the repository and the commit, on one line.
+func standing(facts *vet.Provenance) string {
+	if facts == nil {
+		return ""
+	}
+	return strings.Join(distinct(provenanceRows(facts), func(row [2]string) string {
+		return map[string]string{"repository": row[1], "commit": "commit " + row[1]}[row[0]]
+	}), "; ")
+}
+
 // provenanceRows leaves out what is not known; the list of what nobody has checked says why.
 func provenanceRows(f *vet.Provenance) [][2]string {
 	var rows [][2]string

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/lipgloss"
@@ -25,12 +26,13 @@ var update = flag.Bool("update", false, "rewrite the files under testdata")
 
 type renderer func(io.Writer, *vet.Report, report.Options) error
 
-func brief(w io.Writer, r *vet.Report, _ report.Options) error { return report.Brief(w, r) }
+var brief = report.Brief
 
 func render(t *testing.T, format renderer, r *vet.Report, opts report.Options) string {
 	t.Helper()
 	var out strings.Builder
 	opts.Rerun = []string{"trustwarden", "vet", "my plugin"}
+	opts.Date = time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
 	if err := format(&out, r, opts); err != nil {
 		t.Fatal(err)
 	}
@@ -61,10 +63,22 @@ func TestLayout(t *testing.T) {
 func TestOnlyWhatWasShownCanBeAccepted(t *testing.T) {
 	r := stopped(redflags.Hold, 30)
 	r.Findings = append(r.Findings, finding("dirty-tree", redflags.Hold, "new.sh", 0, "the file is untracked"))
-	for verbose, want := range map[bool]int{false: 4, true: 30} {
+	for verbose, want := range map[bool]int{false: 0, true: 30} {
 		out := render(t, report.Text, r, report.Options{Verbose: verbose})
-		if got := strings.Count(out, "--accept="); got != want || strings.Contains(out, "and 26 more") == verbose {
+		if got := strings.Count(out, "--accept="); got != want || strings.HasSuffix(out, " --verbose\n") == verbose {
 			t.Errorf("verbose %v: accepts %d findings, want %d\n%s", verbose, got, want, out)
+		}
+	}
+}
+
+func TestTheVerdictStaysOnTheScreen(t *testing.T) {
+	for n := 1; n < 9; n++ {
+		for _, r := range []*vet.Report{stopped(redflags.Hold, n), stopped(redflags.Fail, n)} {
+			out := render(t, report.Text, r, report.Options{Width: 100})
+			lines := strings.Split(strings.TrimSpace(out), "\n")
+			if len(lines) > 38 || !strings.Contains(strings.Join(lines[len(lines)-6:], " "), string(r.Verdict)+": ") {
+				t.Errorf("%d lines:\n%s", len(lines), out)
+			}
 		}
 	}
 }
@@ -102,7 +116,7 @@ func TestLongTextKeepsToTheWidth(t *testing.T) {
 }
 
 func TestALongPathBreaksOnlyAfterASlash(t *testing.T) {
-	name := strings.Repeat("long-", 12) + "name.sh"
+	name := strings.Repeat("long-", 11) + "name.sh"
 	r := stopped(redflags.Hold, 1)
 	r.Source = "tests/" + name
 	if out := render(t, report.Text, r, report.Options{}); !strings.Contains(out, "tests/\n") || !strings.Contains(out, name) {
@@ -152,7 +166,7 @@ func TestARevetsBriefStaysSmallToo(t *testing.T) {
 		text := strings.Repeat(letter, 5000)
 		r := &revet.Report{Report: tainted(stopped(redflags.Hold, 50), text), Gained: slices.Repeat([]revet.Ability{{Kind: "credential", Subject: text}}, 50)}
 		var out strings.Builder
-		if err := report.RevetBrief(&out, r); err != nil || out.Len() >= 4096 {
+		if err := report.RevetBrief(&out, r, report.Options{}); err != nil || out.Len() >= 4096 {
 			t.Errorf("%+q: %d bytes (%v)", letter, out.Len(), err)
 		}
 	}

@@ -16,33 +16,38 @@ import (
 // RevetText writes what was gained, what was lost and what is left to read, and then the vet of the new commit.
 func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	p := NewPage(w, opts)
-	p.Verdict(r.Verdict, r.Reasons)
-	p.Field("drift", Strong.Of(string(r.Drift)+":"), Plain.Of(driftMeaning(r.Drift)))
-	p.candidate(r.Report)
-	p.Field("from", Plain.Of(r.From))
-	p.Field("trees", Plain.Of(fmt.Sprintf("%.12s -> %.12s", r.TreeFrom, r.TreeTo)))
+	p.headline(r.Report)
+	drift := []Span{Strong.Of(string(r.Drift) + ":"), Plain.Of(driftMeaning(r.Drift))}
+	if p.Verbose {
+		p.Field("drift", drift...)
+		p.candidate(r.Report)
+		p.Field("from", Plain.Of(r.From))
+		p.Field("trees", Plain.Of(fmt.Sprintf("%.12s -> %.12s", r.TreeFrom, r.TreeTo)))
+	} else {
+		p.Item(0, Strong.Of("Drift"), labelColumn, append(drift, Plain.Of("since "+shortPin(r.From)))...)
+		p.conditions(r.Report)
+		p.whoRead(r.Report)
+	}
 	p.abilities("Gained", r.Gained, Warning)
 	p.abilities("Lost", r.Lost, Plain)
-	whole := p.changes(r)
-
-	// The list of changes stands for their findings.
-	rest := slices.DeleteFunc(slices.Clone(r.Findings), func(f redflags.Finding) bool {
-		return f.Is(redflags.UnreadChange) && f.Severity == redflags.Hold && !p.Verbose
-	})
-	p.Rerun = nil // the command comes last, with the changes in it
-	p.Findings(rest, r.SHA)
-	if r.Verdict == vet.Hold && len(opts.Rerun) > 0 {
-		p.acceptChanges(r, opts.Rerun, whole)
+	// The list of changes stands for their findings. They can be accepted at once, if it names them all.
+	var listed []redflags.Finding
+	if whole := p.changes(r); whole && len(unreadChanges(r)) > 0 {
+		listed = []redflags.Finding{{ID: redflags.UnreadChange.ID, Rule: redflags.UnreadChange.ID, Severity: redflags.Hold}}
 	}
-	return p.finish(r.Report)
+	return p.finish(r.Report, only(r.Findings, func(f redflags.Finding) bool { return !isUnreadChange(f) }), listed)
+}
+
+func isUnreadChange(f redflags.Finding) bool {
+	return f.Is(redflags.UnreadChange) && f.Severity == redflags.Hold
 }
 
 func driftMeaning(d revet.Drift) string {
 	return map[revet.Drift]string{
-		revet.Identical:  "the shipped files are the same",
+		revet.Identical:  "none of the shipped files has changed",
 		revet.Docs:       "only what nothing runs or loads has changed",
 		revet.Content:    "code, config or what the model reads has changed",
-		revet.Capability: "something new can happen",
+		revet.Capability: "it can do something new",
 	}[d]
 }
 
@@ -62,7 +67,7 @@ func (p *Page) abilities(title string, list []revet.Ability, tone Tone) {
 		return
 	}
 	p.Heading(title, "")
-	p.Capped(2, len(list), 12, func(i int) {
+	p.Capped(2, len(list), 6, func(i int) {
 		a := list[i]
 		spans := []Span{Strong.Of(a.Subject)}
 		if a.Entry != "" {
@@ -79,7 +84,7 @@ func (p *Page) abilities(title string, list []revet.Ability, tone Tone) {
 func unreadChanges(r *revet.Report) map[string]redflags.Finding {
 	held := map[string]redflags.Finding{}
 	for _, f := range r.Findings {
-		if f.Is(redflags.UnreadChange) && f.Severity == redflags.Hold {
+		if isUnreadChange(f) {
 			held[f.File] = f
 		}
 	}
@@ -88,7 +93,7 @@ func unreadChanges(r *revet.Report) map[string]redflags.Finding {
 
 // changes reports whether it named every change that is left to read.
 func (p *Page) changes(r *revet.Report) (whole bool) {
-	const few = 20
+	const few = 10
 	held := unreadChanges(r)
 	var left, others []revet.Change
 	lines := 0
@@ -113,6 +118,10 @@ func (p *Page) changes(r *revet.Report) (whole bool) {
 	}
 	if len(others) > 0 {
 		p.Heading("Changed, with nothing left to read", "")
+		most := most
+		if !quoted {
+			most = 3
+		}
 		p.Capped(2, len(others), most, func(i int) { p.change(others[i]) })
 	}
 	return p.shown(len(left), most) == len(left)
@@ -150,28 +159,10 @@ func (p *Page) Hunks(hunks string) {
 	}
 }
 
-// acceptChanges offers to accept all the changes at once, but only if it has named them all.
-func (p *Page) acceptChanges(r *revet.Report, rerun []string, whole bool) {
-	var offered []redflags.Finding
-	for _, group := range byRule(r.Findings) {
-		if !group[0].Is(redflags.UnreadChange) {
-			offered = append(offered, group[:p.shown(len(group), 4)]...)
-		} else if group[0].Severity == redflags.Hold && whole {
-			offered = append(offered, redflags.Finding{ID: redflags.UnreadChange.ID, Severity: redflags.Hold})
-		}
-	}
-	if command := acceptCommand(rerun, r.SHA, offered); command != "" {
-		p.Heading("To accept", "read each, then put why it is safe in place of "+ReasonPlaceholder)
-		p.Commands(2, command)
-	}
-}
-
 // RevetMarkdown writes a revet's report for a pull request or a job summary.
 func RevetMarkdown(w io.Writer, r *revet.Report, opts Options) error {
 	d := &Document{Options: opts}
-	d.Block("## %s: %s %s", r.Verdict, inert.Markdown(r.Kind), inert.MarkdownCode(r.Name))
-	d.Block("%s", meaning(r.Verdict))
-	d.Bullets("", r.Reasons)
+	d.opening(r.Report)
 	d.Block("From %s, commit %s to %s, tree %s to %s.", inert.MarkdownCode(r.Source),
 		inert.MarkdownCode(r.From), inert.MarkdownCode(r.To), inert.MarkdownCode(r.TreeFrom), inert.MarkdownCode(r.TreeTo))
 	d.Block("The drift is **%s**: %s.", r.Drift, driftMeaning(r.Drift))
@@ -210,9 +201,9 @@ func RevetSARIF(w io.Writer, r *revet.Report, opts Options) error {
 }
 
 // RevetBrief is [Brief] with the drift and the first few gains.
-func RevetBrief(w io.Writer, r *revet.Report) error {
+func RevetBrief(w io.Writer, r *revet.Report, opts Options) error {
 	const few, columns = 5, 60
-	b := newBrief(r.Report)
+	b := newBrief(r.Report, opts)
 	b.Next = strings.Replace(b.Next, "vet again with", "revet again with", 1)
 	b.driftBrief = &driftBrief{From: r.From, Drift: r.Drift, Changes: len(r.Changes), Gained: []string{}}
 	for _, a := range r.Gained[:min(few, len(r.Gained))] {

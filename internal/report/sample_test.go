@@ -16,7 +16,7 @@ const commit = "0123456789abcdef0123456789abcdef01234567"
 // finding cites a rule that does not exist, so that rewording a real one changes nothing here.
 func finding(rule string, severity redflags.Severity, file string, line int, message string) redflags.Finding {
 	f := redflags.Finding{
-		ID: redflags.FindingID(rule, file, message), Rule: rule, Severity: severity, Risk: redflags.Medium,
+		ID: redflags.FindingID(rule, file, message), Rule: rule, Severity: severity, Risk: redflags.Medium, Nature: redflags.Practice,
 		File: file, Line: line, Message: message, Snippet: &redflags.Snippet{Untrusted: true, Text: "the candidate's own words"},
 	}
 	if severity == redflags.Hold {
@@ -31,9 +31,10 @@ func conditional() *vet.Report {
 	return &vet.Report{
 		Schema: vet.Schema, Mode: "vet", Verdict: vet.Conditional, Reasons: []string{"a server starts with each session", "a picture was not read"},
 		Kind: "plugin", Name: "tidy", Source: "https://code.test/team/tidy.git", SHA: commit, Licence: "MIT", Policy: "strict",
+		Version: "1.0.0", Description: &redflags.Snippet{Untrusted: true, Text: "Tidies up."},
 		Findings: []redflags.Finding{server, finding("sample-note", redflags.Note, "README.md", 9, "the page names a command")},
 		EntryPoints: []vet.EntryPoint{
-			{Kind: "hook", Name: "PostToolUse", When: "after each edit", File: "hooks/hooks.json", Line: 7, Reaches: []string{"scripts/check.sh"}},
+			{Kind: "hook", Name: "PostToolUse", When: "unasked", File: "hooks/hooks.json", Line: 7, Reaches: []string{"scripts/check.sh"}},
 			{Kind: "mcp-server", Name: "db", When: "with each session", File: ".mcp.json", Line: 3},
 		},
 		Capabilities: []vet.Capability{{Kind: "exec", Subject: "git"}, {Kind: "network", Subject: "api.one.test"}, {Kind: "exec", Subject: "git"}},
@@ -42,7 +43,7 @@ func conditional() *vet.Report {
 			{File: "README.md", Role: ledger.Doc, Status: ledger.Read, Depth: ledger.TextRules, ReadBy: []string{"trustwarden"}},
 			{File: "logo.png", Role: ledger.Asset, Status: ledger.Unread, Depth: ledger.None, Reason: "a picture"},
 		},
-		Scanners: []scanners.Result{{Name: "first", Status: scanners.Ran, Version: "1.2"}, {Name: "second", Status: scanners.NotRun, Reason: "not installed"}},
+		Scanners: []scanners.Result{{Name: "first", Status: scanners.Ran, Version: "1.2"}, {Name: "second", Status: scanners.NotRun, Reason: "not installed", Install: "get second"}},
 		Readings: []vet.Reading{{Finding: "sample-link-01", File: "latest", Role: ledger.Doc, Reason: "it leads to a file that was read", By: "trustwarden"}},
 		Terms: []terms.Term{
 			{ID: "pin-sha", Text: "Install commit " + commit + " and no other.", Commands: []string{
@@ -72,6 +73,7 @@ func stopped(severity redflags.Severity, n int) *vet.Report {
 // tainted puts text in every place where a candidate can put some.
 func tainted(r *vet.Report, text string) *vet.Report {
 	r.Name, r.Source, r.Licence, r.Reasons[0], r.Unchecked[0] = text, text, text, text, text
+	r.Description.Text = text
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.File, f.Message, f.Subject, f.Snippet.Text, f.Chain = text, text, text, text, []redflags.Location{{File: text, Line: 1}}

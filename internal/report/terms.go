@@ -8,45 +8,14 @@ import (
 	"trustwarden/terms"
 )
 
-// screen is the number of lines that a report tries to stay within.
-const screen = 45
-
-// Terms writes the terms of an install: spelt out if the screen has room, and
-// otherwise by name. None is ever left out.
+// Terms writes the terms of an install, each with its commands.
 func (p *Page) Terms(list []terms.Term) {
-	if len(list) == 0 {
-		return
+	if len(list) > 0 {
+		p.Heading("Terms", "")
 	}
-	const after = 6 // lines that the sections below take
-	trial := &Page{Options: p.Options, styles: p.styles}
-	trial.speltTerms(list)
-	if !p.Verbose && p.lines()+trial.lines()+after > screen {
-		p.namedTerms(list)
-		return
-	}
-	p.text.WriteString(trial.text.String())
-}
-
-func (p *Page) speltTerms(list []terms.Term) {
-	p.Heading("Terms", "")
 	for _, term := range list {
-		if !p.Verbose {
-			term.Text, _, _ = strings.Cut(term.Text, " It applies to ") // the findings have just said to what
-		}
 		p.bullet(Strong.Of(term.ID+":"), Plain.Of(term.Text))
 		p.Commands(6, term.Commands...)
-	}
-}
-
-func (p *Page) namedTerms(list []terms.Term) {
-	p.Heading("Terms", `run "trustwarden terms" for each in full, and how to install it`)
-	pin := list[0]
-	if sentence, _, more := strings.Cut(pin.Text, ". "); more && len(pin.Commands) > 0 {
-		pin.Text = sentence + "."
-	}
-	p.Hanging(2, Strong.Of(pin.ID+":"), Plain.Of(pin.Text))
-	if others := distinct(list[1:], func(t terms.Term) string { return t.ID }); len(others) > 0 {
-		p.Hanging(2, Plain.Of("Also:"), Strong.Of(strings.Join(others, ", ")))
 	}
 }
 

@@ -2,57 +2,85 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/files/licence"
+	"trustwarden/internal/record/saved"
+	"trustwarden/internal/report/inert"
 	"trustwarden/ledger"
+	"trustwarden/redflags"
 	"trustwarden/scanners"
-	"trustwarden/terms"
 	"trustwarden/vet"
 )
 
 // labelColumn is wide enough for the labels that most sections start a line with.
 const labelColumn = 15
 
-// Text writes a vet's report for a person to read.
+// Text writes a vet's report for a person to read: what decides, or with Verbose all of it.
 func Text(w io.Writer, r *vet.Report, opts Options) error {
 	p := NewPage(w, opts)
-	p.Verdict(r.Verdict, r.Reasons)
-	p.candidate(r)
-	p.items(r.Items)
-	p.whatRuns(r.EntryPoints, r.Capabilities)
-	p.ledger(r.Coverage)
-	p.Findings(r.Findings, r.SHA)
-	return p.finish(r)
+	p.headline(r)
+	if p.Verbose {
+		p.candidate(r)
+		p.items(r)
+		p.whatRuns(r.EntryPoints, r.Capabilities)
+		p.ledger(r.Coverage)
+	} else {
+		p.whatItDoes(r)
+		p.itemRows(r)
+		p.conditions(r)
+		p.whoRead(r)
+	}
+	return p.finish(r, r.Findings, nil)
 }
 
-// finish writes the sections that follow the findings.
-func (p *Page) finish(r *vet.Report) error {
+// finish writes the findings and all that follows them. listed are holds that the page has shown in another way.
+func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error {
+	if !p.Verbose {
+		return p.conclude(r, append(p.deciding(r, findings), listed...))
+	}
+	p.allFindings(findings)
 	p.scanners(r.Scanners)
 	p.provenance(r.Provenance)
 	p.readings(r.Readings)
 	p.Terms(termsBeforeInstall(r))
 	p.Gatewarden(r.Gatewarden, r.Findings)
 	p.unchecked(r.Unchecked)
-	p.install(r)
-	return p.Flush()
+	return p.conclude(r, append(slices.Clone(findings), listed...))
 }
 
-// Verdict opens a report with the verdict, what it means and the weightiest reason for it.
+// headline gives the verdict and what it is about.
+func (p *Page) headline(r *vet.Report) {
+	const longest = 40
+	about := clip(inert.Terminal(r.Name), longest) + ", " + kindNoun(r)
+	switch r.Licence {
+	case "":
+		about += " (no licence)"
+	case licence.Unrecognised:
+		about += " (unknown licence)"
+	default:
+		about += " (" + clip(r.Licence, longest) + ")"
+	}
+	p.Banner(VerdictTone(r.Verdict).Of(string(r.Verdict)), fmt.Sprintf("%s at %s", about, shortPin(r.SHA)))
+	if d := r.Description; d != nil {
+		const lead = "| It says: "
+		p.verbatim(0, Faint, lead+clip(inert.Terminal(d.Text), max(p.Width-len(lead), narrowest)))
+	}
+	p.Blank()
+}
+
+// Verdict writes a verdict, what it means and the reasons for it.
 func (p *Page) Verdict(v vet.Verdict, reasons []string) {
 	p.Banner(VerdictTone(v).Of(string(v)), meaning(v))
 	p.Blank()
-	if !p.Verbose {
-		reasons = reasons[:min(1, len(reasons))] // the findings give the others
-	}
 	label := "why"
-	for _, reason := range reasons {
-		p.Field(label, Plain.Of(reason))
+	p.Capped(2+len("source  "), len(reasons), 3, func(i int) {
+		p.Field(label, Plain.Of(reasons[i]))
 		label = ""
-	}
+	})
 }
 
 // Field writes one of the facts that follow the verdict.
@@ -61,23 +89,21 @@ func (p *Page) Field(label string, spans ...Span) {
 }
 
 func (p *Page) candidate(r *vet.Report) {
-	about := r.Kind
-	switch r.Licence {
-	case "":
-	case licence.Unrecognised:
-		about += ", licence not recognised"
-	default:
-		about += ", " + r.Licence
+	if r.Source == "" { // a pasted report that was not kept
+		return
 	}
 	if r.Understood != "" {
 		p.Field("given", Plain.Of(r.Understood))
 	}
-	p.Field("name", Strong.Of(clip(r.Name, p.Width)), Plain.Of("("+about+")"))
+	p.Field("name", Strong.Of(clip(r.Name, p.Width)), Plain.Of("("+r.Kind+")"))
 	p.Field("source", Plain.Of(r.Source))
-	if dir := r.Origin.Path; dir != "" && !isFolder(r.Source, r.Origin) {
+	if dir := saved.Folder(r); dir != "" {
 		p.Field("folder", Plain.Of(dir))
 	}
 	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(strings.TrimPrefix(r.SHA, "sha256:"), "none")))
+	if r.Origin.Host != "" {
+		p.Field("host", Plain.Of(r.Origin.Host))
+	}
 	if p.Verbose {
 		p.Field("tree", Plain.Of(cmp.Or(r.Tree, "none")))
 	}
@@ -88,25 +114,31 @@ func (p *Page) candidate(r *vet.Report) {
 	}
 }
 
-// isFolder reports whether the source, as the user typed it, already names the candidate's folder.
-func isFolder(source string, o terms.Origin) bool {
-	return o.Local != "" && strings.HasSuffix("/"+filepath.ToSlash(filepath.Clean(source)), "/"+o.Path)
+func (p *Page) whatRuns(entries []vet.EntryPoint, capabilities []vet.Capability) {
+	note := ""
+	if len(entries) == 0 {
+		note = "no hook, server or script was found"
+	}
+	p.Heading("What runs, and what it can do", note)
+	for _, e := range entries {
+		reached := strings.Join(slices.DeleteFunc(slices.Clone(e.Reaches), func(file string) bool { return file == e.File }), ", ")
+		p.Item(2, Plain.Of(e.Kind), max(labelColumn, len(e.Kind)+1), Strong.Of(clip(e.Name, p.Width)+":"), Plain.Of(e.When+ifProject(e)),
+			aside(Place(e.File, e.Line), led("runs ", reached)))
+	}
+	for _, a := range abilities(capabilities) {
+		p.Item(2, Plain.Of(a.label), labelColumn, Plain.Of(strings.Join(a.subjects, ", ")))
+	}
 }
 
 func (p *Page) ledger(rows []ledger.Row) {
 	summary, unread := tally(rows)
 	p.Heading("Files", summary)
-	alike := groupBy(unread, func(row ledger.Row) string { return row.Reason })
-	if p.Verbose {
-		alike = groupBy(unread, func(row ledger.Row) string { return row.File })
-	}
 	const column = len("UNREAD  ")
-	p.Capped(2+column, len(alike), 4, func(i int) {
-		files, why := distinct(alike[i], func(row ledger.Row) string { return row.File }), aside(alike[i][0].Reason)
-		p.Item(2, Warning.Of(string(ledger.Unread)), column, Plain.Of(p.fit(files, p.Width-3-column-width(why.Text))), why)
-	})
+	for _, row := range unread {
+		p.Item(2, Warning.Of(string(row.Status)), column, Plain.Of(row.File), aside(row.Reason))
+	}
 	for _, row := range rows {
-		if p.Verbose && row.Status == ledger.Read {
+		if row.Status == ledger.Read {
 			p.Item(2, Faint.Of(string(row.Status)), column, Plain.Of(row.File),
 				aside(string(row.Role), string(row.Depth), row.Reason, "by "+strings.Join(row.ReadBy, " and ")))
 		}
@@ -114,24 +146,17 @@ func (p *Page) ledger(rows []ledger.Row) {
 }
 
 func (p *Page) scanners(results []scanners.Result) {
-	groups := groupBy(results, func(s scanners.Result) string { return string(s.Status) + scannerOutcome(s) })
-	names := func(alike []scanners.Result) string {
-		return strings.Join(distinct(alike, func(s scanners.Result) string { return strings.TrimSpace(s.Name + " " + s.Version) }), ", ")
-	}
-	switch {
-	case len(groups) == 0:
+	if len(results) == 0 {
 		p.Heading("Scanners", "none ran")
-		return
-	case len(groups) == 1 && results[0].Status == scanners.NotRun && !p.Verbose:
-		p.Heading("Scanners", string(scanners.NotRun)+" "+names(results)+" "+aside(results[0].Reason).Text)
 		return
 	}
 	p.Heading("Scanners", "the second readers: other tools, run on the same files")
-	for _, alike := range groups {
-		tone := map[scanners.Status]Tone{scanners.Ran: Good, scanners.NotRun: Faint, scanners.Crashed: Danger}[alike[0].Status]
-		p.Item(2, tone.Of(string(alike[0].Status)), len("NOT-RUN  "), Plain.Of(names(alike)), aside(scannerOutcome(alike[0])))
-		if i := slices.IndexFunc(alike, func(s scanners.Result) bool { return s.Install != "" }); i >= 0 && p.Verbose {
-			p.Commands(2+len("NOT-RUN  "), alike[i].Install) // one is enough for a second reading
+	const column = len("NOT-RUN  ")
+	for _, s := range results {
+		tone := map[scanners.Status]Tone{scanners.Ran: Good, scanners.NotRun: Faint, scanners.Crashed: Danger}[s.Status]
+		p.Item(2, tone.Of(string(s.Status)), column, Plain.Of(s.Name+" "+s.Version), aside(scannerOutcome(s)))
+		if s.Install != "" {
+			p.Commands(2+column, s.Install)
 		}
 	}
 }
@@ -148,25 +173,14 @@ func (p *Page) readings(readings []vet.Reading) {
 		return
 	}
 	p.Heading("Readings", "holds that were looked at and found harmless, so they became terms")
-	p.Capped(2, len(readings), 3, func(i int) {
-		r := readings[i]
-		what, about := r.Rule, aside("by "+r.By)
-		if p.Verbose {
-			what, about = r.Finding, aside(string(r.Role)+" file", "by "+r.By)
-		}
-		p.Hanging(2, Strong.Of(what), Plain.Of(r.File+":"), Plain.Of(r.Reason), about)
-	})
+	for _, r := range readings {
+		p.Hanging(2, Strong.Of(r.Finding), Plain.Of(r.File+":"), Plain.Of(r.Reason), aside(string(r.Role)+" file", "by "+r.By))
+	}
 }
 
 func (p *Page) unchecked(gaps []string) {
-	const title, few = "Nobody has checked", 3
-	switch {
-	case len(gaps) == 0:
-	case len(gaps) <= few && !p.Verbose:
-		p.Blank()
-		p.Hanging(0, Strong.Of(title), Plain.Of(strings.Join(gaps, "; ")+"."))
-	default:
-		p.Heading(title, "")
-		p.Capped(4, len(gaps), few, func(i int) { p.bullet(Plain.Of(gaps[i])) })
+	if len(gaps) > 0 {
+		p.Heading("Nobody has checked", "")
 	}
+	p.Capped(4, len(gaps), 3, func(i int) { p.bullet(Plain.Of(gaps[i])) })
 }

@@ -2,65 +2,62 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"trustwarden/internal/record/verify"
+	"trustwarden/internal/report/inert"
 )
 
-// Verify writes what is installed, with what needs attention first.
+// Verify writes a row for each thing that is installed. What needs attention comes last, where it stays on the screen.
 func Verify(w io.Writer, r *verify.Report, opts Options) error {
 	p := NewPage(w, opts)
-	var matching []string
-	var others []verify.Item
+	word, sentence := verifyAnswer(r)
+	p.Banner(word, Count(len(r.Items), "extension")+" installed; the record: "+cmp.Or(r.Record, "none yet"))
+	if len(r.Items) > 0 {
+		p.Blank()
+	}
+	column := 0
 	for _, it := range r.Items {
-		if it.States[0] == verify.Matching && !p.Verbose {
-			matching = append(matching, it.Name)
-		} else {
-			others = append(others, it)
-		}
+		column = min(max(column, width(it.Name)+2), p.Width/3)
 	}
-	p.verifyBanner(r)
-	p.Blank()
-	p.Field("record", Plain.Of(cmp.Or(r.Record, "none yet")))
-	slices.SortStableFunc(others, func(a, b verify.Item) int {
-		return cmp.Or(urgency(a)-urgency(b), b.Verdict.Rank()-a.Verdict.Rank())
-	})
-	for _, group := range groupBy(others, func(it verify.Item) string { return string(it.States[0]) }) {
-		p.Heading(stateTitles()[group[0].States[0]], "")
-		for _, it := range group {
-			p.installed(it)
-		}
-	}
-	if len(matching) > 0 {
-		p.Heading("Matching", p.List(matching, 40))
+	for _, it := range slices.SortedStableFunc(slices.Values(r.Items), func(a, b verify.Item) int {
+		return cmp.Or(alarm(a)-alarm(b), urgency(b)-urgency(a), a.Verdict.Rank()-b.Verdict.Rank())
+	}) {
+		p.installed(it, column)
 	}
 	if len(r.Absent) > 0 {
 		p.Heading("Recorded, but not installed", p.List(r.Absent, 10))
 	}
 	p.unchecked(r.Unchecked)
-	if len(others) > 0 && !r.Matches {
-		p.Heading("Next", "")
-		p.Line(2, Plain.Of("A verdict here is a quick one, of the files as they lie. For the whole report, terms and a record, run"),
-			Code.Of("trustwarden vet TARGET --record,"), Plain.Of("where TARGET is PLUGIN@MARKETPLACE or the repository that it came from."))
+	if !slices.ContainsFunc(r.Items, differs) {
+		return p.Close(word, sentence, nil)
 	}
-	return p.Flush()
+	return p.Close(word, sentence+". These verdicts are quick ones; vet each where it came from", Running("trustwarden vet TARGET --record"))
 }
 
-func (p *Page) verifyBanner(r *verify.Report) {
-	differ := len(slices.DeleteFunc(slices.Clone(r.Items), func(it verify.Item) bool { return it.States[0] == verify.Matching }))
-	switch {
-	case differ > 0:
-		p.Banner(Warning.Of("DIFFERS"), "Not as recorded: "+Count(differ, "extension")+" of "+strconv.Itoa(len(r.Items))+" installed.")
-	case !r.Matches:
-		p.Banner(Warning.Of("UNSURE"), "Some of what is installed could not be listed.")
-	case len(r.Items) == 0:
-		p.Banner(Good.Of("MATCHES"), "No plugin, skill or MCP server is installed for you or this project.")
-	default:
-		p.Banner(Good.Of("MATCHES"), "All that is installed is as recorded: "+Count(len(r.Items), "extension")+".")
+func differs(it verify.Item) bool { return it.States[0] != verify.Matching }
+
+// alarm puts what would be stopped after all that is only unrecorded.
+func alarm(it verify.Item) int {
+	if it.Verdict == "" || !differs(it) {
+		return 0
 	}
+	return max(it.Verdict.Rank()-1, 0)
+}
+
+func verifyAnswer(r *verify.Report) (Span, string) {
+	switch n := len(only(r.Items, differs)); {
+	case n > 0:
+		return Warning.Of("DIFFERS"), fmt.Sprintf("%d of %d not as recorded", n, len(r.Items))
+	case !r.Matches:
+		return Warning.Of("UNSURE"), "some of what is installed could not be listed"
+	case len(r.Items) == 0:
+		return Good.Of("MATCHES"), "no plugin, skill or MCP server is installed for you or this project"
+	}
+	return Good.Of("MATCHES"), "all that is installed is as recorded"
 }
 
 func urgency(it verify.Item) int {
@@ -69,26 +66,35 @@ func urgency(it verify.Item) int {
 	}, it.States[0])
 }
 
-func stateTitles() map[verify.State]string {
-	return map[verify.State]string{
-		verify.Modified: "Modified", verify.Moved: "Moved off its pin", verify.Refused: "Recorded as not to be installed",
-		verify.Unreadable: "Could not be read", verify.AutoUpdate: "Auto-update on", verify.NeverVetted: "Never vetted", verify.Matching: "Matching",
-	}
+func stateWords(state verify.State) string {
+	return cmp.Or(map[verify.State]string{
+		verify.Moved: "moved off its pin", verify.Refused: "recorded as not to be installed", verify.Unreadable: "could not be read",
+		verify.AutoUpdate: "auto-update on", verify.NeverVetted: "never vetted", verify.Matching: "as recorded",
+	}[state], string(state))
 }
 
-func (p *Page) installed(it verify.Item) {
-	const indent = 2 + severityColumn
-	p.Item(2, VerdictTone(it.Verdict).Of(cmp.Or(string(it.Verdict), "-")), severityColumn, Strong.Of(it.Name), Faint.Of("("+it.Scope+" "+it.Kind+")"))
-	if p.Verbose || it.Kind == "skill" {
-		p.Line(indent, Faint.Of(it.Path))
+// installed writes an item's row and, if it needs attention, a line or two on why.
+func (p *Page) installed(it verify.Item, column int) {
+	verdict, name := cmp.Or(string(it.Verdict), "-"), inert.Terminal(it.Name)
+	if !p.Verbose {
+		name = clip(name, max(column-2, narrowest))
 	}
-	p.Capped(indent, len(it.Files), 5, func(i int) {
-		p.Item(indent, Warning.Of(it.Files[i].Change), len("modified  "), Code.Of(it.Files[i].File))
-	})
-	for _, note := range it.Notes {
-		p.Hanging(indent, Plain.Of(note))
-	}
+	lead := p.paint(VerdictTone(it.Verdict), verdict) + spaces(severityColumn-len(verdict)) + p.paint(Strong, name) + spaces(max(column-width(name), 2))
+	p.flow(lead, severityColumn+column, []Span{Plain.Of(strings.Join(distinct(it.States, stateWords), ", ")), aside(it.Scope + " " + it.Kind)})
+
+	details := slices.Concat([]string{p.List(distinct(it.Files, func(f verify.File) string { return f.Change + " " + f.File }), 3)}, it.Notes)
 	// A quick verdict always lacks a second reader, which is no news.
-	reasons := slices.DeleteFunc(slices.Clone(it.Reasons), func(reason string) bool { return strings.HasPrefix(reason, "one-reader:") })
-	p.Capped(indent, len(reasons), 2, func(i int) { p.Hanging(indent, Plain.Of(reasons[i])) })
+	reasons := only(it.Reasons, func(reason string) bool { return !strings.HasPrefix(reason, "one-reader:") })
+	switch {
+	case p.Verbose:
+		details = slices.Concat([]string{it.Path}, details, reasons)
+	case alarm(it) > 0:
+		details = append(details, reasons[:min(1, len(reasons))]...)
+		p.capped = p.capped || len(reasons) > 1
+	case !differs(it) || it.States[0] == verify.NeverVetted:
+		details, p.capped = nil, true
+	}
+	for _, line := range distinct(details, asIs) {
+		p.Hanging(severityColumn, Faint.Of(line))
+	}
 }

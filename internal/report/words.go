@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -114,6 +115,46 @@ func aside(notes ...string) Span {
 
 func asIs(s string) string { return s }
 
+// led puts lead before text, unless there is none.
+func led(lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return lead + text
+}
+
+// only returns the items that keep accepts, in a new slice.
+func only[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func kindNoun(r *vet.Report) string {
+	if r.Kind == "plugin" && slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool { return row.File == ".claude-plugin/plugin.json" }) {
+		return "a Claude Code plugin"
+	}
+	return cmp.Or(map[string]string{"mcp": "an MCP server", "action": "a GitHub Action"}[r.Kind], "a "+r.Kind)
+}
+
+func shortPin(sha string) string {
+	return cmp.Or(fmt.Sprintf("%.7s", strings.TrimPrefix(sha, "sha256:")), "no commit")
+}
+
+// guess says why a finding may be wrong, or is "" for an exact one.
+func guess(f redflags.Finding) string {
+	return map[redflags.Confidence]string{
+		redflags.Inferred: "a guess: not every step could be followed",
+		redflags.Wording:  "a guess from its wording",
+	}[f.Confidence]
+}
+
+// Guess marks a finding that is not exact.
+func Guess(f redflags.Finding) Span { return aside(guess(f)) }
+
 // ReasonPlaceholder stands where the user's own words go in the command that accepts a hold.
 const ReasonPlaceholder = "REASON"
 
@@ -122,17 +163,21 @@ func acceptCommand(rerun []string, sha string, findings []redflags.Finding) stri
 	if len(rerun) == 0 || sha == "" || !slices.ContainsFunc(findings, vet.Readable) {
 		return ""
 	}
-	var words []string
-	for _, word := range rerun {
-		words = append(words, inert.ShellWord(word))
-	}
-	words = append(words, "--sha="+inert.ShellWord(sha))
+	words := []string{shellLine(rerun), "--sha=" + inert.ShellWord(sha)}
 	for _, f := range findings {
 		if vet.Readable(f) {
 			words = append(words, "--accept="+inert.ShellWord(f.ID)+"='"+ReasonPlaceholder+"'")
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func shellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = inert.ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
 }
 
 // tally sums a ledger up, and returns its UNREAD rows, the heaviest roles first.

@@ -44,16 +44,32 @@ func Summary(w io.Writer, r *gate.Report, opts report.Options) error {
 	}
 	d.Block("## trustwarden gate: %s", word)
 	d.Block("%s %s", headline(r), setting(r, span))
+	d.Block("%s.", d.Stamp(span(r.Version)))
 	results := worstFirst(r.Entries)
-	d.Table([]string{"Entry", "Pin", "Verdict", "Why"}, len(results), func(i int) []string {
+	d.Table([]string{"Entry", "Pin", "Verdict", "Why", "The pin gained"}, len(results), func(i int) []string {
 		e, why := results[i], ""
 		if findings := deciding(e); len(findings) > 0 {
 			why = span(findings[0].Rule + ": " + findings[0].Message + " " + placeOf(findings[0]))
 		}
-		return []string{span(e.Name), span(short(e.SHA)), standing(e), why}
+		return []string{span(e.Name), span(short(e.SHA)), standing(e), why, gained(e.Drift)}
 	})
 	d.Table([]string{"In the checkout"}, len(r.Reverted), func(i int) []string { return []string{span(r.Reverted[i])} })
 	return d.Flush(w)
+}
+
+func gained(d *gate.Drift) string {
+	const few = 5
+	switch {
+	case d == nil:
+		return ""
+	case d.Class == "":
+		return "not known"
+	case len(d.Gained) == 0:
+		return "nothing"
+	case len(d.Gained) > few:
+		return fmt.Sprintf("%s and %d more", strings.Join(prefixed("", d.Gained[:few]), ", "), len(d.Gained)-few)
+	}
+	return strings.Join(prefixed("", d.Gained), ", ")
 }
 
 func standing(e gate.Result) string {

@@ -15,7 +15,8 @@ import (
 	"trustwarden/redflags"
 )
 
-// Text writes a report for a person at a terminal, or reading a CI log.
+// Text writes a report for a person at a terminal, or reading a CI log. Both
+// show its end, so what needs attention comes last.
 func Text(w io.Writer, r *gate.Report, opts report.Options) error {
 	p := report.NewPage(w, opts)
 	word := report.Good.Of("PASS")
@@ -30,7 +31,11 @@ func Text(w io.Writer, r *gate.Report, opts report.Options) error {
 		const few = 3
 		p.Hanging(0, report.Caution.Of("Read from the checkout, and not yet committed:"), report.Plain.Of(p.List(r.Uncommitted, few)))
 	}
-	for _, e := range worstFirst(r.Entries) {
+	if len(r.Entries) > 0 {
+		p.Blank()
+	}
+	results := worstFirst(r.Entries)
+	for _, e := range slices.Backward(results) {
 		entryText(p, e)
 	}
 	if len(r.Reverted) > 0 {
@@ -39,36 +44,57 @@ func Text(w io.Writer, r *gate.Report, opts report.Options) error {
 			p.Hanging(2, report.Plain.Of(line))
 		}
 	}
-	return p.Flush()
+	if len(results) == 0 {
+		return p.Flush()
+	}
+	worst := results[0]
+	if attention(worst) == 0 {
+		return p.Close(word, "nothing needs your review", nil)
+	}
+	var names []string
+	for _, e := range results {
+		if attention(e) == attention(worst) {
+			names = append(names, e.Name)
+		}
+	}
+	const few = 3
+	if worst.Passes {
+		return p.Close(word, "a person should review "+p.List(names, few), nil)
+	}
+	return p.Close(word, "the gate stops "+p.List(names, few)+". To see all about "+worst.Name, report.Running(command(worst)))
 }
 
+// entryText writes an entry's row, and under it only what a person must look at.
 func entryText(p *report.Page, e gate.Result) {
-	p.Blank()
-	p.Hanging(0, report.VerdictTone(e.Verdict).Of(verdictWord(e)), report.Strong.Of(e.Name), report.Faint.Of(strings.Join(remarks(e), ", ")))
+	const few, column = 3, len("CONDITIONAL  ")
+	p.Item(0, report.VerdictTone(e.Verdict).Of(verdictWord(e)), column, report.Strong.Of(e.Name), report.Faint.Of("("+strings.Join(remarks(e), ", ")+")"))
+	if d := e.Drift; d != nil && (p.Verbose || attention(e) > 0 || len(d.Gained) > 0) {
+		line := "drift: " + driftLine(d, func(text string) string { return text })
+		if len(d.Gained) > 0 {
+			line += "; gained " + p.List(d.Gained, few)
+		}
+		p.Hanging(column, report.Plain.Of(line))
+	}
 	findings := deciding(e)
 	if p.Verbose {
 		findings = e.Findings
 	}
-	const few, column = 6, 24
-	p.Capped(2, len(findings), few, func(i int) {
+	p.Capped(column, len(findings), few, func(i int) {
 		f := findings[i]
-		p.Item(2, report.Code.Of(f.Rule), column, report.Plain.Of(f.Message), report.Faint.Of(placeOf(f)))
-		if f.Snippet != nil && (!policy.IsOpen(f) || p.Verbose) {
-			p.Quote(2+column, f.Snippet.Text)
-		}
+		label := f.Rule
 		if f.Severity == redflags.Hold {
-			p.Line(2+column, report.Faint.Of("id "+f.ID))
+			label = "id " + f.ID // which gate accept takes
+		}
+		p.Hanging(column, report.Plain.Of(f.Message), report.Faint.Of(placeOf(f)), report.Guess(f), report.Faint.Of("["+label+"]"))
+		if f.Snippet != nil && (i == 0 && !policy.IsOpen(f) || p.Verbose) {
+			p.Quote(column+2, f.Snippet.Text)
 		}
 	})
-	if d := e.Drift; d != nil {
-		p.Item(2, report.Faint.Of("drift"), column, report.Plain.Of(driftLine(d, func(text string) string { return text })))
-		if len(d.Gained) > 0 {
-			p.Item(2, report.Faint.Of("gained"), column, report.Plain.Of(p.List(d.Gained, few)))
-		}
-	}
 	if !e.Passes {
-		p.Item(2, report.Faint.Of("next"), column, report.Plain.Of(nextStep(e)))
-		p.Commands(2, command(e))
+		p.Hanging(column, report.Strong.Of("Next:"), report.Plain.Of(nextStep(e)))
+	}
+	if !e.Passes && p.Verbose {
+		p.Commands(column, command(e))
 	}
 }
 
@@ -136,11 +162,21 @@ func setting(r *gate.Report, quote func(string) string) string {
 
 func short(pin string) string { return fmt.Sprintf("%.12s", strings.TrimPrefix(pin, "sha256:")) }
 
-func worstFirst(results []gate.Result) []gate.Result {
-	rank := func(e gate.Result) int {
-		return slices.Index([]bool{!e.Passes, e.NeedsReview, true}, true)
+// attention is how much of it an entry needs: 0 for none.
+func attention(e gate.Result) int {
+	switch {
+	case !e.Passes:
+		return 2
+	case e.NeedsReview:
+		return 1
 	}
-	return slices.SortedStableFunc(slices.Values(results), func(a, b gate.Result) int { return cmp.Compare(rank(a), rank(b)) })
+	return 0
+}
+
+func worstFirst(results []gate.Result) []gate.Result {
+	return slices.SortedStableFunc(slices.Values(results), func(a, b gate.Result) int {
+		return cmp.Or(attention(b)-attention(a), b.Verdict.Rank()-a.Verdict.Rank())
+	})
 }
 
 // verdictWord is one of our own words, whatever a saved report holds.

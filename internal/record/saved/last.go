@@ -36,7 +36,7 @@ func Keep(r *vet.Report) error {
 	os.Remove(path)
 	brief := *r
 	brief.Coverage, brief.EntryPoints, brief.Capabilities = []ledger.Row{}, []vet.EntryPoint{}, []vet.Capability{}
-	brief.Tools = nil
+	brief.Tools, brief.Description = nil, nil
 	brief.Findings = make([]redflags.Finding, len(r.Findings))
 	for i, f := range r.Findings {
 		f.Snippet = nil
@@ -53,12 +53,19 @@ func Keep(r *vet.Report) error {
 	if err := cmp.Or(json.NewEncoder(f).Encode(brief), f.Close()); err != nil {
 		return err
 	}
+	// A pasted report may be older than the last. Without this copy it is only refused.
+	if earlier, err := home.State(slot(Identity(r))); err == nil {
+		os.Remove(earlier)
+		_ = cmp.Or(os.MkdirAll(filepath.Dir(earlier), 0o700), os.Link(f.Name(), earlier))
+	}
 	return home.Rename(f.Name(), path)
 }
 
 // Last returns the report that was kept last.
-func Last() (*Report, error) {
-	path, err := home.State(lastName)
+func Last() (*Report, error) { return load(lastName) }
+
+func load(name string) (*Report, error) {
+	path, err := home.State(name)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +83,12 @@ func Last() (*Report, error) {
 	return r, nil
 }
 
-// OrLast returns the last report if r is the text of it, since that has every
+// OrLast returns the kept report if r is the text of it, since that has every
 // finding. Otherwise it returns r, if r says enough to install from.
 func (r *Report) OrLast() (*Report, error) {
+	if r.identity != "" {
+		return r.whole()
+	}
 	last, err := Last()
 	switch {
 	case err == nil && r.isTextOf(last):
@@ -100,5 +110,5 @@ func (r *Report) isTextOf(whole *Report) bool {
 	// The header leaves out a folder that its source names.
 	sameFolder := whole.Origin.Path == r.Origin.Path || r.Origin.Path == "" && strings.HasSuffix(filepath.ToSlash(filepath.Clean(r.Source)), whole.Origin.Path)
 	return whole.Verdict == r.Verdict && whole.SHA == r.SHA && whole.Name == r.Name && whole.Source == r.Source &&
-		sameFolder && slices.Equal(ids(whole), ids(r))
+		sameFolder && whole.Origin.Host == r.Origin.Host && slices.Equal(ids(whole), ids(r))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
@@ -26,7 +27,8 @@ type Report struct {
 	// Partial says that the text left out some of the rules for gatewarden.
 	Partial bool
 
-	vague bool // it does not say from where to install, so only OrLast can make use of it
+	vague    bool   // it does not say from where to install, so only OrLast can make use of it
+	identity string // of a short report, which says only what it is about
 }
 
 const wholeHint = "give the whole output of trustwarden vet, best with --json"
@@ -51,6 +53,9 @@ func Parse(content []byte) (*Report, error) {
 	case 0:
 		return nil, refusal("there is no report in the input")
 	case 1:
+		if found[0].identity != "" {
+			return found[0], nil
+		}
 		return found[0], found[0].settle()
 	}
 	return nil, problem.New(problem.Misuse, "the input holds %d reports", len(found)).WithHint("give one at a time")
@@ -164,7 +169,7 @@ func (r *Report) contradiction() string {
 		return "its findings make it " + string(decided)
 	case slices.ContainsFunc(r.Findings, unpinned):
 		return "it lowers a finding that only a pin clears"
-	case r.Verdict == vet.Pass && slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool { return row.Status != ledger.Read }):
+	case r.Verdict == vet.Pass && r.Policy == policy.Strict && slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool { return row.Status != ledger.Read }):
 		return "it lists a file that nobody read"
 	}
 	return ""

@@ -16,14 +16,16 @@ func textReports(text string) (found []*Report, err error) {
 	var lines []string
 	var starts []int
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		word, rest, _ := strings.Cut(line, " ")
-		rest = strings.TrimSpace(rest)
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	// A report opens with a sentence of 0.1's, or with a headline, which may be folded.
+	opening := regexp.MustCompile(`^[A-Z]+ +(Nothing found|Install it|Do not install|.*, an? .*\) at ([0-9a-f]{7}|no commit))`)
+	for i, line := range lines {
+		word, _, _ := strings.Cut(line, " ")
 		if slices.Contains([]vet.Verdict{vet.Pass, vet.Conditional, vet.Hold, vet.Fail}, vet.Verdict(word)) &&
-			slices.ContainsFunc([]string{"Nothing found", "Install it", "Do not install"}, func(s string) bool { return strings.HasPrefix(rest, s) }) {
-			starts = append(starts, len(lines))
+			opening.MatchString(strings.Join(lines[i:min(i+3, len(lines))], " ")) {
+			starts = append(starts, i)
 		}
-		lines = append(lines, line)
 	}
 	starts = append(starts, len(lines))
 	const enough = 2 // to tell that there is more than one
@@ -52,6 +54,9 @@ func section(lines []string, title string) []string {
 func fromText(lines []string) (*Report, error) {
 	verdict, _, _ := strings.Cut(lines[0], " ")
 	r := &Report{Report: &vet.Report{Schema: vet.Schema, Mode: "vet", Verdict: vet.Verdict(verdict)}, FromText: true}
+	if r.readShort(lines) {
+		return r, nil
+	}
 	head := regexp.MustCompile(`\nname\s+([^\n]*?)\s+\(([a-z]+)[,)][\s\S]*?\nsource\s+([\s\S]+?)(?:\nfolder\s+([\s\S]+?))?` +
 		`\n(commit|digest)\s+(\w+(?:\n[0-9a-f]+\b)?)`).FindStringSubmatch(strings.Join(lines[:min(len(lines), 200)], "\n"))
 	findings := section(lines, "Findings")
@@ -76,7 +81,14 @@ func fromText(lines []string) (*Report, error) {
 		return r, nil
 	}
 	r.readControls(section(lines, "Rules for gatewarden"))
-	return r, r.readOrigin(section(lines, "Terms"))
+	err := r.readOrigin(section(lines, "Terms"))
+	// Terms for another host, or for a pasted command, take more than the text says.
+	for _, m := range regexp.MustCompile(`\n(host|given)  +(\S+)`).FindAllStringSubmatch(strings.Join(lines[:slices.Index(lines, findings[0])], "\n"), -1) {
+		if r.vague = true; m[1] == "host" {
+			r.Origin.Host = m[2]
+		}
+	}
+	return r, err
 }
 
 // readControls works back from the rules for gatewarden to the details of

@@ -1,0 +1,82 @@
+package saved
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"trustwarden/internal/problem"
+	"trustwarden/internal/report/inert"
+	"trustwarden/terms"
+	"trustwarden/vet"
+)
+
+// The short text leaves out what terms are derived from. It says exactly what
+// was vetted, and by that the whole report is found among those that were kept.
+
+// From labels the row of the short text that holds the [Identity].
+const From = "From"
+
+// Identity says what was vetted and for which host, in at most three lines. The last is the pin.
+func Identity(r *vet.Report) []string {
+	from, pin := r.Source, "commit "+cmp.Or(r.SHA, "none")
+	if dir := Folder(r); dir != "" {
+		from += ", folder " + dir
+	}
+	if r.Origin.Host != "" {
+		from += ", for " + r.Origin.Host
+	}
+	if digest, ok := strings.CutPrefix(r.SHA, "sha256:"); ok {
+		pin = "digest " + digest
+	}
+	if r.Understood == "" || r.Understood == from {
+		return []string{from, pin}
+	}
+	return []string{r.Understood, from, pin}
+}
+
+// Folder is the candidate's folder, unless its source as the user typed it already names that.
+func Folder(r *vet.Report) string {
+	if o := r.Origin; o.Local == "" || !strings.HasSuffix("/"+filepath.ToSlash(filepath.Clean(r.Source)), "/"+o.Path) {
+		return o.Path
+	}
+	return ""
+}
+
+// unfolded is the same however the lines were wrapped.
+func unfolded(lines ...string) string {
+	return strings.Join(strings.Fields(inert.Terminal(strings.Join(lines, ""))), "")
+}
+
+// slot names the file that a report is kept in. There are 256, so the folder needs no pruning.
+func slot(identity []string) string {
+	return filepath.Join("reports", fmt.Sprintf("%02x.json", sha256.Sum256([]byte(unfolded(identity...)))[0]))
+}
+
+// readShort reports whether the lines are the short text.
+func (r *Report) readShort(lines []string) bool {
+	m := regexp.MustCompile(`(?m)^` + From + ` +((?:.+\n)+?(?:commit\s+(none|[0-9a-f\n]{40,})|digest\s+([0-9a-f\n]{64,})))$`).
+		FindStringSubmatch(strings.Join(lines, "\n"))
+	if m == nil {
+		return false
+	}
+	r.identity = unfolded(strings.Split(m[1], "\n")...)
+	return true
+}
+
+// whole returns the report that a short text was made from.
+func (r *Report) whole() (*Report, error) {
+	kept, err := load(slot([]string{r.identity}))
+	switch {
+	case err == nil && unfolded(Identity(kept.Report)...) == r.identity && kept.Verdict == r.Verdict:
+		return kept, nil
+	case r.Verdict.Rank() > vet.Conditional.Rank():
+		r.Reasons, r.Terms, r.Gatewarden = []string{"the report says so"}, []terms.Term{}, []terms.Control{}
+		return r, nil
+	}
+	return nil, problem.New(problem.Misuse, "the short report does not say enough to derive terms, and no such vet is kept on this machine").
+		WithHint("vet the same source here, with --ref and the commit that it gives; or give a report made with --json or --verbose")
+}

@@ -1,0 +1,290 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/engine"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/host"
+	"trustwarden/internal/record/saved"
+	"trustwarden/ledger"
+	"trustwarden/redflags"
+	"trustwarden/scanners"
+	"trustwarden/vet"
+)
+
+// The rows of the short report. Each answers one question that a user has.
+
+// row writes the first few clauses that are not empty under one label, each on a line of its own.
+func (p *Page) row(label string, few int, clauses ...string) {
+	clauses = distinct(clauses, asIs)
+	p.Capped(labelColumn, len(clauses), few, func(i int) {
+		p.Item(0, Strong.Of(label), labelColumn, Plain.Of(clauses[i]))
+		label = ""
+	})
+}
+
+// oneLine lists as many items as a row has room for between two phrases. It is "" if there are none.
+func (p *Page) oneLine(before string, items []string, after string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	room := p.Width - labelColumn
+	items = distinct(items, func(item string) string { return clip(item, max(room, narrowest)) })
+	return before + p.fit(items, room-width(before+after)) + after
+}
+
+func (p *Page) whatItDoes(r *vet.Report) {
+	can := map[string][]string{}
+	for _, c := range r.Capabilities {
+		can[c.Kind] = append(can[c.Kind], c.Subject)
+	}
+	unasked, asked := p.starts(r)
+	p.row("Runs unasked", 3, or(unasked, cmp.Or(map[string]string{"mcp": "the server, once you add it to your host"}[r.Kind], "nothing"))...)
+	if r.Verdict != vet.Fail { // nobody weighs the lesser abilities of what they will not install
+		p.row("Runs if asked", 2, asked...)
+		p.row("Skips prompts", 1, p.oneLine("", can["permission"], ""))
+		p.row("Can also", 1, p.oneLine("", slices.Concat(counted("listen on", can["listen"], "port"), counted("write to", can["write"], "place"),
+			counted("start", can["exec"], "program")), ""))
+	}
+	p.row("Talks to", 3, or(p.hosts(r), "no host that was seen")...)
+	p.row("Your secrets", 3, p.secrets(can["credential"])...)
+	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", can["unpinned"], ""), p.oneLine("what it calls: ", can["opaque"], ""))
+}
+
+// counted names one or two subjects after a verb, and counts more.
+func counted(verb string, subjects []string, noun string) []string {
+	const longest = 32
+	list := strings.Join(distinct(subjects, asIs), " and ")
+	if len(subjects) > 2 || len(subjects) == 2 && len(list) > longest {
+		list = Count(len(subjects), noun)
+	}
+	return distinct([]string{led(verb+" ", list)}, asIs)
+}
+
+// twoLines lists where things go, which must not be cut to one line: first what leaves this machine and its network.
+func (p *Page) twoLines(places []string) string {
+	inside := func(place string) bool {
+		return known.Internal(place[strings.LastIndexByte(place, ' ')+1:]) && !strings.HasSuffix(place, "run time")
+	}
+	places = slices.Concat(only(places, func(place string) bool { return !inside(place) }), only(places, inside))
+	return p.fit(places, 2*(p.Width-labelColumn-narrowest))
+}
+
+func or(clauses []string, otherwise string) []string {
+	if len(clauses) == 0 {
+		return []string{otherwise}
+	}
+	return clauses
+}
+
+// An entryKind is how the report speaks of one kind of entry point.
+type entryKind struct {
+	noun    string
+	unasked bool
+}
+
+func kindOf(e vet.EntryPoint) entryKind {
+	return cmp.Or(map[string]entryKind{
+		"hook": {"hook", true}, "mod": {"module", true}, "monitor": {"background monitor", true}, "mcp-server": {"MCP server", true},
+		"lsp-server": {"language server", true}, "load-time-shell": {"shell command", true}, "setting": {"command setting", true},
+		"action": {"step", true}, "install-script": {"script", true}, "source-command": {"command", true},
+		"bin": {"program", false}, "package-main": {"program", false}, "package-script": {"package script", false},
+		"mcp-tools": {"file of tools", false},
+	}[e.Kind], entryKind{noun: e.Kind})
+}
+
+func ifProject(e vet.EntryPoint) string {
+	if e.Project {
+		return ", if you open the copy as a project"
+	}
+	return ""
+}
+
+// moment says when an entry point starts.
+func moment(e vet.EntryPoint) string {
+	if e.Kind != "hook" {
+		return e.When
+	}
+	return cmp.Or(map[string]string{
+		"sessionstart": "at the start of each session", "sessionend": "at the end of each session", "userpromptsubmit": "on every prompt",
+		"pretooluse": "before tool calls", "posttooluse": "after tool calls", "stop": "after each reply",
+	}[strings.ToLower(e.Name)], "on "+clip(e.Name, narrowest))
+}
+
+// elsewhere names the file of an entry point that seems to be for another host than the user's.
+// A name proves nothing, so it only comes later.
+func elsewhere(r *vet.Report, e vet.EntryPoint) string {
+	words := strings.FieldsFunc(e.File, func(r rune) bool { return strings.ContainsRune("/.-_", r) })
+	if slices.ContainsFunc(words, func(word string) bool { return word != r.Origin.Host && host.Named(word) != nil }) && kindOf(e).unasked && !e.Project {
+		return ", in " + e.File
+	}
+	return ""
+}
+
+// starts says what runs, a clause for each kind, with what the user's host loads first.
+func (p *Page) starts(r *vet.Report) (unasked, asked []string) {
+	aside := func(e vet.EntryPoint) string { return elsewhere(r, e) + ifProject(e) }
+	entries := slices.Concat(
+		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) == "" }),
+		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) != "" }))
+	if tools := distinct(r.Tools, func(t vet.Tool) string { return t.Name }); len(tools) > 0 {
+		asked = append(asked, p.oneLine(Count(len(tools), "tool")+" (", tools, "), when the model calls one"))
+	}
+	for _, alike := range groupBy(entries, func(e vet.EntryPoint) string { return e.Kind + aside(e) }) {
+		e, kind := alike[0], kindOf(alike[0])
+		count, names := Count(len(alike), kind.noun), distinct(alike, func(e vet.EntryPoint) string { return e.Name })
+		switch {
+		case e.Kind == "hook":
+			unasked = append(unasked, count+", "+p.List(distinct(alike, moment), 4)+aside(e))
+		case kind.unasked:
+			unasked = append(unasked, cmp.Or(p.oneLine(count+" (", names, "), "+e.When+aside(e)), count+", "+e.When+aside(e)))
+		case e.Kind != "mcp-tools":
+			asked = append(asked, cmp.Or(p.oneLine(count+" (", names, "), "+e.When+aside(e)), count+", "+e.When+aside(e)))
+		case len(r.Tools) == 0:
+			asked = append(asked, p.oneLine("the tools in ", names, ", when the model calls one"))
+		}
+	}
+	return unasked, asked
+}
+
+// hosts says where it connects, and what first leads there.
+func (p *Page) hosts(r *vet.Report) (clauses []string) {
+	sure := map[string]bool{}
+	for _, f := range r.Findings {
+		if name := f.Details["host"]; name != "" {
+			sure[name] = sure[name] || f.Confidence != redflags.Inferred
+		}
+	}
+	when := func(c vet.Capability) string {
+		if len(c.Chain) == 0 {
+			return ""
+		}
+		start := c.Chain[0]
+		for _, e := range r.EntryPoints {
+			if e.File == start.File && (e.Line == start.Line || e.Line == 0) && kindOf(e).unasked {
+				return ", from its " + kindOf(e).noun + ifProject(e)
+			}
+		}
+		if slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool { return row.File == start.File && row.Role == ledger.Instruction }) {
+			return ", when the agent runs a command"
+		}
+		return ", when its code is run"
+	}
+	for _, alike := range groupBy(only(r.Capabilities, func(c vet.Capability) bool { return c.Kind == "network" }), when) {
+		clauses = append(clauses, p.twoLines(distinct(alike, func(c vet.Capability) string {
+			if exact, found := sure[c.Subject]; found && !exact {
+				return "perhaps " + c.Subject
+			}
+			return c.Subject
+		}))+when(alike[0]))
+	}
+	return clauses
+}
+
+func (p *Page) secrets(subjects []string) []string {
+	isSent := func(subject string) bool { return strings.Contains(subject, " to ") }
+	sent, read := only(subjects, isSent), only(subjects, func(subject string) bool { return !isSent(subject) })
+	if len(sent) == 0 {
+		return []string{"none seen leaving" + p.oneLine("; it reads ", read, "")}
+	}
+	return []string{"sends " + p.twoLines(sent), p.oneLine("reads ", read, "")}
+}
+
+func (p *Page) unread(rows []ledger.Row) string {
+	_, unread := tally(rows)
+	return p.oneLine("", distinct(groupBy(unread, func(row ledger.Row) string { return row.Reason }), func(alike []ledger.Row) string {
+		if len(alike) == 1 {
+			return alike[0].File + " (" + alike[0].Reason + ")"
+		}
+		return Count(len(alike), "file") + " (each " + alike[0].Reason + ")"
+	}), "")
+}
+
+// automatic is who gave a reading that no person gave.
+const automatic = "trustwarden"
+
+// whoRead says what the verdict rests on.
+func (p *Page) whoRead(r *vet.Report) {
+	p.row("Readers", 4, readers(r)...)
+	p.row("Not checked", 1, strings.Join(distinct(r.Unchecked, func(gap string) string {
+		if gap == engine.UnreadMeaning {
+			return "its text, for meaning"
+		}
+		if strings.HasPrefix(gap, "what is kept of") || strings.HasPrefix(gap, "its claims") {
+			return "" // true of every candidate
+		}
+		if what, _, _ := strings.Cut(gap, " ("); what == "who is behind it" {
+			return what
+		}
+		return gap
+	}), "; "))
+	p.row("Its maker", 1, standing(r.Provenance))
+	p.row(saved.From, 3, saved.Identity(r)...)
+	if r.Questions {
+		p.row("Policy", 1, r.Policy+", with its four questions")
+	}
+	p.row("Accepted", 2, distinct(only(r.Readings, func(g vet.Reading) bool { return g.By != automatic }), func(g vet.Reading) string {
+		return g.Rule + ": " + g.Reason + " (by " + g.By + ")"
+	})...)
+}
+
+func readers(r *vet.Report) []string {
+	_, unread := tally(r.Coverage)
+	files := fmt.Sprintf("%d of %s", len(r.Coverage)-len(unread), Count(len(r.Coverage), "file"))
+	named := func(status scanners.Status) string {
+		return strings.Join(distinct(only(r.Scanners, func(s scanners.Result) bool { return s.Status == status && s.Install == "" }),
+			func(s scanners.Result) string { return s.Name + " (" + scannerOutcome(s) + ")" }), ", ")
+	}
+	ran, crashed, idle := named(scanners.Ran), led("crashed: ", named(scanners.Crashed)), led("did not run: ", named(scanners.NotRun))
+	if ran == "" {
+		if slices.ContainsFunc(r.Scanners, func(s scanners.Result) bool { return s.Install != "" }) {
+			files += "; trustwarden doctor lists others"
+		}
+		return []string{"trustwarden only, " + files, crashed, idle}
+	}
+	missed := distinct(only(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.OneReader) }), func(f redflags.Finding) string { return f.Message })
+	return append([]string{"trustwarden (" + files + "), " + ran, crashed, idle}, missed...)
+}
+
+// inARow reports whether the rows above have said what a conditional finding says.
+func inARow(f redflags.Finding) bool {
+	return !f.Unreached && f.Is(redflags.HookPresent, redflags.MCPStdio, redflags.MCPRemote, redflags.BackgroundProcess, redflags.BinOnPath,
+		redflags.SkillShell, redflags.SkillAllowedTools, redflags.InstallScripts, redflags.NetworkExternal, redflags.NetworkInternal,
+		redflags.OutsidePin, redflags.UnreadMedia, redflags.OneReader)
+}
+
+// conditions lets one finding stand for each rule that no row has covered, the gravest first.
+func (p *Page) conditions(r *vet.Report) {
+	few := map[vet.Verdict]int{vet.Pass: 4, vet.Conditional: 4, vet.Hold: 1}[r.Verdict]
+	if few == 0 {
+		return
+	}
+	said := map[string]bool{} // by a hold, or by the row "Accepted"
+	for _, f := range r.Findings {
+		said[f.Rule] = said[f.Rule] || f.Severity == redflags.Hold
+	}
+	for _, g := range r.Readings {
+		said[g.Finding] = g.By != automatic
+	}
+	findings := gravestFirst(only(r.Findings, func(f redflags.Finding) bool {
+		worth := f.Severity == redflags.Conditional && !inARow(f) || f.Severity == redflags.Note && f.Is(redflags.LicenceRestricts)
+		return worth && !said[f.Rule] && !said[f.ID]
+	}))
+	clauses := func(unreached bool) []string {
+		return distinct(byRule(only(findings, func(f redflags.Finding) bool { return f.Unreached == unreached })), func(alike []redflags.Finding) string {
+			f, where := alike[0], Place(alike[0].File, alike[0].Line)
+			if len(alike) > 1 {
+				where, p.capped = strings.TrimSpace(fmt.Sprintf("%s and %d more", where, len(alike)-1)), true
+			}
+			return f.Message + " " + aside(where, guess(f)).Text
+		})
+	}
+	p.row("Worth knowing", few, clauses(false)...)
+	if r.Verdict != vet.Hold {
+		p.row("Not loaded", few/2, clauses(true)...)
+	}
+}
