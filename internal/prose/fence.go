@@ -169,7 +169,7 @@ func lineFramings(lines []string, around cue) []Framing {
 		if _, trailing, _ := strings.Cut(lines[i], " # "); above == labels || commentCue(trailing) == labels {
 			said = max(said, labels)
 		} else if above == orders {
-			said = orders
+			said = min(said, labels) // a step of an attack that is shown is written as an order too
 		}
 		for j := first; j <= i; j++ {
 			framings[j] = said.framing()

