@@ -151,3 +151,10 @@ func cueAfter(text string) cue {
 	}
 	return silent
 }
+
+// explains reports whether some code is the subject of the words after it, which say what it does: "… reads a file".
+func explains(after string) bool {
+	after = strings.TrimPrefix(after, " ")
+	verb := after[:wordEnd(after, 0)]
+	return len(verb) > 3 && strings.HasSuffix(verb, "s") && roleOf(verb)&(standsIn|softens|supposes) == 0 || verb == "would"
+}

@@ -40,6 +40,9 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		if said, quoted = q.cue, true; said == silent {
 			said = cueAfter(b.Text[q.end:])
 		}
+		if said == silent && b.Text[q.start] == '`' && explains(b.Text[q.end:]) {
+			said = max(f.around(b), labels)
+		}
 	}
 	if said <= orders && b.Kind == markdown.Row {
 		said = f.block(b).passesOn // a verb in another cell is a name
