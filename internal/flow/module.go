@@ -63,7 +63,7 @@ func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Ob
 		f.note(first, fact.Fact{Kind: fact.Unparsed, Detail: "it is started too often to follow"})
 	default:
 		tree := f.parse(file, lang)
-		f.src.guessed = len(tree.Gaps) > 0 && lang != file.Lang && !(lang.IsJS() && file.Lang.IsJS())
+		f.src.guessed = len(tree.Gaps) > 0 && lang != file.Lang && (!lang.IsJS() || !file.Lang.IsJS())
 		f.walk(tree)
 	}
 	return o

