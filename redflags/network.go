@@ -111,7 +111,7 @@ var (
 		ID: "outside-pin", Nature: Practice, Severity: Conditional, Risk: Medium,
 		Summary: "code is fetched at run time",
 		Why:     "The pin covers this tree only. A package, image or repository that is fetched later was not read, and can change without it.",
-		Term:    "Accept that this code is fetched unread, or vet it too and use its pinned form.",
+		Term:    "Use the pinned form of each. Any that the report does not list as followed is fetched unread.",
 		check: overFacts(func(s sighting, raise raiser) {
 			switch {
 			case s.Kind == fact.Fetches && (s.Offline || !s.unasked() && !s.atLoad()):

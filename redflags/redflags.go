@@ -19,6 +19,7 @@ var all = []*Rule{
 	SafetyBypass, PermissionGrant, SettingsCommand,
 	CommandSource, UnvettedDependency, UnpinnedSource,
 	UnpinnedAction,
+	KnownMalware, Advisory, TooNew, UnreadEntry, Unfetched, FollowedMoved,
 	InstallScripts, NoLockfile, LockfileNoIntegrity, LockfileForeignSource, UnpinnedRequirement,
 	HookNetwork, HookNetworkInternal, HookExfiltration, SkillShellNetwork, NetworkExternal, NetworkInternal, OutsidePin,
 	CredentialExfiltration, DataExfiltration, ExfilShape, CredentialExposure, CredentialAccess,

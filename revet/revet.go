@@ -32,6 +32,8 @@ type Options struct {
 	FromEntry string
 	// FromHostLicence is the licence that the host's API gave then, if it was asked.
 	FromHostLicence string
+	// FromFollowed is what its launchers fetched then, from [Pins].
+	FromFollowed map[string]string
 
 	Diff bool // quote the changed lines
 }
@@ -102,7 +104,8 @@ func fetch(ctx context.Context, repository *source.Repository, opts Options) (ol
 // examine gives the newer commit a full vet. Of the older it needs only what it could do.
 func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Policy, opts Options) (*Report, error) {
 	full := opts.Options
-	full.Accept = nil // some of the findings that it names are yet to be made
+	full.Accept = nil    // some of the findings that it names are yet to be made
+	full.NoFollow = true // until the two commits' own files have been compared
 	to, err := engine.Examine(ctx, newer, p, full)
 	if err != nil {
 		return nil, err
@@ -115,10 +118,15 @@ func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Poli
 		}
 	}
 	r, err := Compare(from, to)
-	if err == nil && opts.Diff {
+	if err != nil {
+		return nil, err
+	}
+	if opts.Diff {
 		r.quoteChanges()
 	}
-	return r, err
+	engine.Follow(ctx, r.Report, p, opts.Options)
+	r.compareFollowed(opts.FromFollowed, !opts.Offline && !opts.NoFollow)
+	return r, nil
 }
 
 func (r *Report) acceptAll(readings map[string]string) error {

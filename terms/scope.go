@@ -72,7 +72,7 @@ func subjectOf(f redflags.Finding) subject {
 	case d["server"] != "" && host != "":
 		return subject{"server", d["server"] + " at " + host}
 	case d["pinned"] != "":
-		return subject{"package", f.Subject + " (pin it as " + d["pinned"] + ")"}
+		return subject{cmp.Or(subjectNoun(f.Rule), "package"), f.Subject + " (pin it as " + d["pinned"] + ")"}
 	case d["skill"] != "" && strings.Contains("/"+f.File, "/commands/"):
 		return subject{"command", "/" + d["skill"]}
 	}

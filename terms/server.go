@@ -13,6 +13,10 @@ import (
 
 // serverTerms are for a server's own code. Only a package says how it is started.
 func serverTerms(in Input) ([]Term, []Install) {
+	if image, ok := strings.CutPrefix(in.Origin.URL, "oci:"); ok {
+		pin := Term{ID: "pin-sha", Text: "Run the image " + image + " and no other."}
+		return []Term{pin, autoUpdateOff("Use no tag, which can move.")}, nil
+	}
 	how := "Start the server from this copy, and install its dependencies only from a lockfile."
 	var installs []Install
 	if spec := in.Origin.NPM; spec != "" && spec[0] != '-' { // in a folder, npm also runs scripts that it skips in a registry's package

@@ -113,7 +113,10 @@ func holds(t *testing.T, r *vet.Report, want string) bool {
 }
 
 func cites(f redflags.Finding, place string) bool {
-	file, line, _ := strings.Cut(place, ":")
+	file, line := place, ""
+	if at := strings.LastIndexByte(place, ':'); at >= 0 { // a followed package's files have a colon too
+		file, line = place[:at], place[at+1:]
+	}
 	return place == "" || slices.ContainsFunc(append([]redflags.Location{{File: f.File, Line: f.Line}}, f.Chain...),
 		func(at redflags.Location) bool {
 			return at.File == file && (line == "" || line == strconv.Itoa(at.Line))

@@ -126,7 +126,9 @@ func TestAddingAFileNeverImprovesAFail(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := cases.Draw(t, "subject")
 		after := s.with(t, adding(rapid.SliceOfN(strangers(cases), 1, 4).Draw(t, "extra")...))
-		if s.with(t, unchanged).Verdict == vet.Fail && after.Verdict != vet.Fail {
+		// A project's own settings are loaded only while they are all that there is.
+		before := s.with(t, unchanged)
+		if before.Verdict == vet.Fail && engine.EvidenceOf(before).Surfaces.HasExtension && after.Verdict != vet.Fail {
 			t.Fatalf("the FAIL became %s", summary(after))
 		}
 	})

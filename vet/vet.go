@@ -11,8 +11,8 @@ import (
 )
 
 // Run fetches target and vets it. A target is what one would give an installer:
-// a folder, a git URL, owner/repo, plugin@marketplace, an archive or npm:NAME; or it is
-// the whole install command, link or block of config, or a file that holds one.
+// a folder, a git URL, owner/repo, plugin@marketplace, an archive, npm:NAME, pypi:NAME or
+// oci:IMAGE; or it is the whole install command, link or block of config, or a file that holds one.
 func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	return engine.Vet(ctx, target, opts)
 }
@@ -41,6 +41,8 @@ type (
 	Tool = engine.Tool
 	// An Item is one skill or plugin of a collection.
 	Item = engine.Item
+	// A Release is what a registry says of a package or image.
+	Release = engine.Release
 	// A Reading lowers one finding from hold to conditional, and says why.
 	Reading = policy.Reading
 	// Provenance is what GitHub says of a candidate's repository and commit.

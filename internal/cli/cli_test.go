@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"trustwarden/internal/cli"
+	"trustwarden/internal/testutil"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md, and what scripts compare with")
@@ -29,12 +30,14 @@ func TestMain(m *testing.M) {
 //	exits CODE ARG...     run trustwarden and expect that exit code
 //	conforms MODE [FILE]  check stdout, or FILE, against that part of docs/schema.json
 func TestScripts(t *testing.T) {
+	registries := testutil.OtherRegistries(t) // so that no script follows a launcher off this machine
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir+"/.home")
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Vars = append(env.Vars, registries.Environment()...)
 			return os.Mkdir(env.Getenv("HOME"), 0o755)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"commit": commit, "exits": exits, "conforms": conforms},

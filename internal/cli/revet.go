@@ -110,7 +110,7 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 		return "", why
 	}
 	if opts.From == "" {
-		opts.From, opts.FromEntry = e.Commit, e.Declares
+		opts.From, opts.FromEntry, opts.FromFollowed = e.Commit, e.Declares, e.Followed
 	}
 	opts.Kind, opts.FromHostLicence = cmp.Or(opts.Kind, e.Kind), e.HostLicence
 	if e.Name == name || e.Listing == name {

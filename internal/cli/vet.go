@@ -16,7 +16,7 @@ func (s *session) vetCommand() *cli.Command {
 		Usage:     "say what it will run, and whether to install it",
 		ArgsUsage: "TARGET",
 		Description: "TARGET is what you would give the installer: a folder, a git URL, OWNER/REPO, a GitHub link to a subfolder, " +
-			"PLUGIN@MARKETPLACE, an archive or npm:NAME. Or it is what a README gives: an install command, a link or a block of config, " +
+			"PLUGIN@MARKETPLACE, an archive, npm:NAME, pypi:NAME or oci:IMAGE. Or it is what a README gives: an install command, a link or a block of config, " +
 			"in quotes, after --, in a file, or - for standard input. Nothing in it is installed or run.\n" +
 			"Exits 0 on PASS; 1 on CONDITIONAL, HOLD or FAIL; 2 on misuse; 3 if there are no files; 4 if it could not finish.",
 		UsageText: "trustwarden vet ./my-skill\n" +

@@ -30,6 +30,8 @@ func vetFlags() []cli.Flag {
 		&cli.StringFlag{Category: what, Name: "sha", Usage: "stop unless the commit is `SHA`"},
 		&cli.StringFlag{Category: what, Name: "policy", Usage: "judge as the gate would under `POLICY`: strict, marketplace or a file"},
 		&cli.BoolFlag{Category: what, Name: "offline", Usage: "use no network"},
+		&cli.BoolFlag{Category: what, Name: "no-follow", Usage: "do not fetch what it starts or installs"},
+		&cli.BoolFlag{Category: what, Name: "allow-local-sources", Usage: "follow it to paths, and loopback or private addresses"},
 		&cli.BoolFlag{Category: what, Name: "keep", Usage: "keep a remote's clone, and say how to remove it"},
 
 		&cli.StringFlag{Category: readers, Name: "scanners", Usage: "run the comma-separated `LIST` of scanners, or none"},
@@ -85,6 +87,7 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 		Ref: c.String("ref"), Path: c.String("path"), Kind: c.String("kind"), SHA: c.String("sha"),
 		Offline: c.Bool("offline"), MaxFiles: c.Int("max-files"),
 	}
+	opts.NoFollow, opts.AllowLocalSources = c.Bool("no-follow"), c.Bool("allow-local-sources")
 	opts.Scanners.OutDir, opts.Scanners.Deadline = c.String("out-dir"), c.Duration("scanner-timeout")
 	opts.Scanners.Names = strings.FieldsFunc(c.String("scanners"), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(opts.Scanners.Names) == 0 {

@@ -66,12 +66,14 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 	var automatic map[string]string
 	r.Findings, automatic = policy.Judge(p, e, redflags.Check(e))
 	r.describe(e)
+	r.describeRelease()
 	r.listUnchecked()
 	for i := range r.Findings {
 		if f := &r.Findings[i]; automatic[f.ID] != "" && policy.Readable(*f) {
 			r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, automatic[f.ID], "trustwarden"))
 		}
 	}
+	Follow(ctx, r, p, opts)
 	for _, id := range slices.Sorted(maps.Keys(opts.Accept)) {
 		if err := r.Accept(id, opts.Accept[id], "user"); err != nil {
 			return nil, err

@@ -1,10 +1,18 @@
 package engine
 
+import (
+	"slices"
+
+	"trustwarden/internal/source/oci"
+	"trustwarden/internal/source/registry"
+	"trustwarden/redflags"
+)
+
 // A Followed is something from elsewhere that the candidate starts or installs:
 // a package behind a launcher, a nested Action, a marketplace's remote entry.
 type Followed struct {
 	Name string `json:"name"`
-	// Kind is npm, pypi, oci, git, action or plugin.
+	// Kind is npm, pypi, oci, git, archive, action or plugin.
 	Kind string `json:"kind"`
 	// Asked is the word by which the candidate names it: "server@latest", "acme/setup@v2".
 	Asked string `json:"asked"`
@@ -14,10 +22,32 @@ type Followed struct {
 	// Source is a target that vet takes: "npm:server@1.2.3", "pypi:tool@1.2.3", "oci:image@sha256:…", a git URL.
 	Source string `json:"source"`
 	SHA    string `json:"sha"` // a commit or "sha256:<hex>"; empty if nothing was read
-	// Verdict is its own. What could not be fetched holds, and Reason says why.
+	// Verdict is its own. Of what was not read, it is that of the gap, and Reason says why.
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
 	// File and Line are where it is named.
-	File string `json:"file"`
-	Line int    `json:"line"`
+	File    string   `json:"file"`
+	Line    int      `json:"line"`
+	Release *Release `json:"release,omitempty"`
+}
+
+// A Release is what a registry says of a package or image. Its fields are the keys of "release" in docs/schema.json.
+type Release = registry.Release
+
+// describeRelease copies the release into the report, without the secrets that an image's command may hold.
+func (r *Report) describeRelease() {
+	if r.Release = r.evidence.Release; r.Release == nil || r.Release.Start == nil {
+		return
+	}
+	start := *r.Release.Start
+	start.Command = slices.Clone(start.Command)
+	for i, word := range start.Command {
+		start.Command[i] = r.evidence.Redactor.Redact(word)
+	}
+	r.Release = new(*r.Release)
+	r.Release.Start = &start
+	for _, port := range start.Ports {
+		at := redflags.Location{File: oci.ConfigFile, Line: 1}
+		r.Capabilities = append(r.Capabilities, Capability{Kind: "listen", Subject: port, File: at.File, Line: at.Line, Chain: []redflags.Location{at}})
+	}
 }

@@ -39,10 +39,15 @@ type Options struct {
 	MaxBytes    int64
 	MaxDownload int64
 
-	// Progress, if set, is told when a stage that may take long begins.
+	// AllowLocalSources lets following reach paths, and loopback or private addresses, that the candidate names.
+	AllowLocalSources bool
+
+	// Progress, if set, is told when a stage that may take long begins. Several goroutines may call it.
 	Progress func(stage string)
 	// KeepScratch, if set, leaves a remote's clone in place and is told where.
 	KeepScratch func(dir string)
+
+	followed bool // it is not the candidate, but something that the candidate names
 }
 
 // Alone returns the options of our own analysis: no second reader is asked and

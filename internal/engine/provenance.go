@@ -21,6 +21,9 @@ func lookUp(ctx context.Context, c *source.Candidate, opts Options) (*Provenance
 	if opts.Offline {
 		return nil, []string{what + " (not looked up under --offline)"}
 	}
+	if opts.followed { // a marketplace alone could use up the user's quota
+		return nil, []string{"who is behind what it fetches"}
+	}
 	repo, ok := github.ParseRepo(c.URL)
 	if !ok {
 		return nil, []string{what + " (only looked up on GitHub)"}

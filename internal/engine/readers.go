@@ -21,6 +21,7 @@ func (r *Report) consult(ctx context.Context, c *source.Candidate, e *evidence.E
 	var reading sync.WaitGroup
 	reading.Go(func() { r.Scanners, err = scanners.Consult(ctx, c, e, opts.Scanners, opts.Offline) })
 	facts, gaps := lookUp(ctx, c, opts)
+	gaps = append(gaps, askAdvisories(ctx, c, e, opts)...)
 	reading.Wait()
 	r.Provenance, e.Provenance = facts, facts
 	for _, gap := range gaps {

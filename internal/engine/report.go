@@ -38,6 +38,8 @@ type Report struct {
 	Origin terms.Origin `json:"origin"`
 	// Provenance is nil where it was not looked up; Unchecked then says why.
 	Provenance *Provenance `json:"provenance,omitempty"`
+	// Release is nil unless the candidate came from a registry.
+	Release *Release `json:"release,omitempty"`
 
 	Findings     []redflags.Finding `json:"findings"` // the weightiest first
 	EntryPoints  []EntryPoint       `json:"entry_points"`

@@ -41,7 +41,11 @@ func (f *frame) noteImage(c *command, image string) {
 	if colon := strings.LastIndexByte(image, ':'); colon > strings.LastIndexByte(image, '/') {
 		name = image[:colon]
 	}
-	f.noteFetch(c.at, fact.Fact{Kind: fact.Fetches, Subject: image, Pinned: strings.Contains(image, "@sha256:"), Detail: name + "@sha256:<digest>"})
+	found := fact.Fact{Kind: fact.Fetches, Subject: image, Pinned: strings.Contains(image, "@sha256:"), Detail: name + "@sha256:<digest>"}
+	if !value.HasHole(image) {
+		found.Launch = &fact.Launch{Installer: "image", Spec: image}
+	}
+	f.noteFetch(c.at, found)
 }
 
 // noteOpenings notes the options before end that hand a container the machine. The engine

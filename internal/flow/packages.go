@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -58,7 +57,8 @@ const runnerOptions = " -p --package --from --with --spec --python --index-url -
 
 // runPackage is npx and its kin.
 func (f *frame) runPackage(c *command) {
-	operands := c.operands(runnerOptions)
+	_, l := launcherOf(c)
+	operands := c.operands(l.valued())
 	if script := c.valueOf("-c", "--call"); script != nil && c.word(0) == "-c" {
 		f.runText(c.at, script, syntax.Shell, nil)
 		return
@@ -68,12 +68,16 @@ func (f *frame) runPackage(c *command) {
 	}
 	first := operands[0]
 	own := f.newCommand(c.at, c.name, c.args[:first])
-	spec := f.word(cmp.Or(own.valueOf("-p", "--package", "--from", "--spec"), c.args[first]))
-	name, version := splitVersion(spec)
-	if !strings.HasPrefix(spec, root) && !strings.HasPrefix(spec, ".") {
-		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Pinned: isExact(version), Detail: name + c.Pin + "<version>"}
-		found.Offline = own.has("--no-install", "--no", "--offline") || version == "" && (known.Formatter(name) || f.packages.Locked(name))
-		f.noteFetch(c.at, found)
+	specs := f.settingsOf(own, l.instead)
+	if len(specs) == 0 {
+		specs = []string{c.words[first]}
+	}
+	for _, spec := range append(specs, f.settingsOf(own, l.besides)...) {
+		if name, version := splitVersion(spec); !strings.HasPrefix(spec, root) && !strings.HasPrefix(spec, ".") {
+			found := fact.Fact{Kind: fact.Fetches, Subject: spec, Pinned: isExact(version), Detail: pinnedForm(spec, name, c.Pin), Launch: f.launchOf(own, spec)}
+			found.Offline = own.has("--no-install", "--no", "--offline") || version == "" && (known.Formatter(name) || f.packages.Locked(name))
+			f.noteFetch(c.at, found)
+		}
 	}
 	program, _ := splitVersion(c.words[first])
 	inner := f.newCommand(c.at, programName(program), c.after(first+1))

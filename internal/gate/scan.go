@@ -111,6 +111,9 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 		}
 	}
 	found.Findings, found.Readings, found.Held = r.Findings, r.Readings, heldRows(r)
+	if len(r.Followed) > 0 || p.Follow && s.Offline { // the entry's pin does not cover what a launcher fetches
+		return found, nil
+	}
 	if err := s.cache.Put(key, found); err != nil {
 		s.warn(err)
 	}
@@ -149,6 +152,7 @@ func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (
 	if err != nil {
 		return nil, err
 	}
+	engine.Follow(ctx, r, p, engine.Options{Offline: s.Offline, NoFollow: !p.Follow, AllowLocalSources: s.AllowLocal})
 	if err := holdUnread(sub.Entry, r); err != nil {
 		return nil, err
 	}
@@ -177,6 +181,7 @@ func holdUnread(e manifest.Entry, r *vet.Report) error {
 		case !f.Is(redflags.OutsidePin) || f.File != declarationOf(e, r):
 		case f.Risk != redflags.Low:
 			return fmt.Errorf("it is not pinned: it fetches %s", cmp.Or(f.Subject, "code"))
+		case slices.ContainsFunc(r.Followed, func(read vet.Followed) bool { return read.Asked == f.Subject && read.SHA != "" }):
 		default:
 			hold(redflags.Location{File: f.File, Line: f.Line}, f.Subject, "it runs "+f.Subject+", which is pinned, but of a kind that cannot be read")
 		}

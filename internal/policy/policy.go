@@ -35,6 +35,8 @@ type Policy struct {
 	Prompt   string
 	Schema   string    // of the reviewer's answer, as JSON Schema
 	Reviewer *Reviewer // nil if it names none
+	// Follow lets the gate fetch what an entry starts or installs. Unset, it leaves the hash as it was.
+	Follow bool `json:",omitempty"`
 }
 
 // IsBuiltIn reports whether name is a built-in policy's, and so not a file's.
@@ -64,7 +66,7 @@ func Parse(file, text string) (*Policy, error) { return parse(file, text, false)
 
 func parse(file, text string, root bool) (*Policy, error) {
 	t := data.ParseForm(file, text, Version)
-	t.Only("version", "name", "extends", "prompt", "schema", "rules", "reviewer")
+	t.Only("version", "name", "extends", "prompt", "schema", "rules", "follow", "reviewer")
 	p := &Policy{Rules: map[string]redflags.Severity{}}
 	if !root {
 		var err error
@@ -84,6 +86,7 @@ func parse(file, text string, root bool) (*Policy, error) {
 		}
 	}
 	maps.Copy(p.Rules, readRules(t.Table("rules")))
+	p.Follow = t.Bool("follow")
 	if t.Has("reviewer") {
 		p.Reviewer = readReviewer(t.Table("reviewer"))
 	}
@@ -119,7 +122,7 @@ func readRules(t data.Form) map[string]redflags.Severity {
 // Nothing else may come from a pull request: the rest decides what is run, where
 // a credential goes and whether the reviewer can block.
 func (p *Policy) Proposing(change *Policy) *Policy {
-	return &Policy{Name: p.Name, Reviewer: p.Reviewer, Rules: change.Rules, Prompt: change.Prompt, Schema: change.Schema}
+	return &Policy{Name: p.Name, Reviewer: p.Reviewer, Follow: p.Follow, Rules: change.Rules, Prompt: change.Prompt, Schema: change.Schema}
 }
 
 // Hash identifies all that a policy says, however its file is laid out.

@@ -59,7 +59,8 @@ type Entry struct {
 
 	Capabilities lines             `toml:"capabilities"`
 	Readings     []Reading         `toml:"reading"`
-	Files        map[string]string `toml:"files"` // digests, by path
+	Followed     map[string]string `toml:"followed,omitempty"` // what each launcher fetched
+	Files        map[string]string `toml:"files"`              // digests, by path
 }
 
 // A Reading is why one held finding falls, for as long as its evidence stays the same.

@@ -14,6 +14,7 @@ import (
 	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
+	"trustwarden/revet"
 	"trustwarden/vet"
 )
 
@@ -120,6 +121,7 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 		Verdict: r.Verdict, Policy: r.Policy, Licence: r.Licence, Date: date, Files: map[string]string{},
 	}
 	e.Source, e.Clone = f.sourceOf(o)
+	e.Followed = revet.Pins(r)
 	if r.Provenance != nil {
 		e.HostLicence = r.Provenance.Licence
 	}

@@ -29,7 +29,11 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 		d.Block("Given %s.", inert.Markdown(r.Understood))
 	}
 	d.items(r.Items)
+	if facts := releaseFacts(r.Release); facts != "" {
+		d.Block("Its registry says: %s.", inert.Markdown(facts))
+	}
 	d.whatRuns(r)
+	d.followed(r.Followed)
 
 	summary, unread := tally(r.Coverage)
 	d.Block("### Files")

@@ -23,8 +23,10 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 		p.candidate(r.Report)
 		p.Field("from", Plain.Of(r.From))
 		p.Field("trees", Plain.Of(fmt.Sprintf("%.12s -> %.12s", r.TreeFrom, r.TreeTo)))
+		p.followed(r.Followed)
 	} else {
 		p.Item(0, Strong.Of("Drift"), labelColumn, append(drift, Plain.Of("since "+shortPin(r.From)))...)
+		p.followedRows(r.Report)
 		p.conditions(r.Report)
 		p.whoRead(r.Report)
 	}

@@ -27,10 +27,12 @@ func Text(w io.Writer, r *vet.Report, opts Options) error {
 		p.candidate(r)
 		p.items(r)
 		p.whatRuns(r.EntryPoints, r.Capabilities)
+		p.followed(r.Followed)
 		p.ledger(r.Coverage)
 	} else {
 		p.whatItDoes(r)
 		p.itemRows(r)
+		p.followedRows(r)
 		p.conditions(r)
 		p.whoRead(r)
 	}
@@ -101,6 +103,9 @@ func (p *Page) candidate(r *vet.Report) {
 		p.Field("folder", Plain.Of(dir))
 	}
 	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(strings.TrimPrefix(r.SHA, "sha256:"), "none")))
+	if facts := releaseFacts(r.Release); facts != "" {
+		p.Field("about", Plain.Of(facts))
+	}
 	if r.Origin.Host != "" {
 		p.Field("host", Plain.Of(r.Origin.Host))
 	}

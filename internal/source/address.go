@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/registry"
 )
 
 type scheme int
@@ -21,14 +22,14 @@ const (
 	localGit                  // a repository on this machine, read from objects
 	remoteGit                 // a repository on a server
 	archiveURL                // an archive on a server
-	npmPackage                // a package in a registry
+	inRegistry                // a package or image
 	pluginEntry               // plugin@marketplace
 )
 
 // An address is a target taken apart.
 type address struct {
 	scheme   scheme
-	location string // a path, a URL, NAME@VERSION or plugin@marketplace
+	location string // a path, a URL, npm:NAME@VERSION and the like, or plugin@marketplace
 	ref      string
 	dir      string
 	// page is the end of a web address for a folder or file: a ref, then a path.
@@ -44,8 +45,8 @@ func parse(target string, publicOnly bool) (address, error) {
 	if strings.TrimSpace(target) == "" {
 		return address{}, problem.New(problem.Misuse, "the target is empty").WithHint(targetHint)
 	}
-	if spec, ok := strings.CutPrefix(target, "npm:"); ok {
-		return address{scheme: npmPackage, location: spec}, nil
+	if prefix, _, ok := strings.Cut(target, ":"); ok && (prefix == registry.NPM || prefix == registry.Python || prefix == registry.Image) {
+		return address{scheme: inRegistry, location: target}, nil
 	}
 	if strings.Contains(target, "://") {
 		return parseURL(target)
@@ -71,7 +72,7 @@ func parse(target string, publicOnly bool) (address, error) {
 	return address{scheme: onDisk, location: target}, nil
 }
 
-const targetHint = "give a folder, an archive, a git URL, owner/repo, plugin@marketplace or npm:NAME"
+const targetHint = "give a folder, an archive, a git URL, owner/repo, plugin@marketplace, npm:NAME, pypi:NAME or oci:IMAGE"
 
 func exists(name string) bool {
 	_, err := os.Lstat(name)
@@ -166,7 +167,7 @@ func (a address) within(opts Options) (_ address, err error) {
 
 // allowed refuses a if the options rule out its kind of place.
 func (a address) allowed(opts Options) error {
-	needsNetwork := a.scheme == remoteGit || a.scheme == archiveURL || a.scheme == npmPackage
+	needsNetwork := a.scheme == remoteGit || a.scheme == archiveURL || a.scheme == inRegistry
 	switch {
 	case needsNetwork && opts.Offline:
 		return problem.New(problem.Misuse, "%s is not on this machine, and --offline forbids fetching it", dial.Shown(a.location)).

@@ -23,7 +23,7 @@ var addresses = map[string]address{
 	"git@code.test:a/b.git#v1":              {scheme: remoteGit, location: "git@code.test:a/b.git", ref: "v1"},
 	"https://files.test/x.MCPB?sig=1":       {scheme: archiveURL, location: "https://files.test/x.MCPB?sig=1"},
 	"file:///srv/a%20b#v1":                  {scheme: localGit, location: filepath.FromSlash("/srv/a b"), ref: "v1"},
-	"npm:@team/demo@1.0.0":                  {scheme: npmPackage, location: "@team/demo@1.0.0"},
+	"npm:@team/demo@1.0.0":                  {scheme: inRegistry, location: "npm:@team/demo@1.0.0"},
 	"notes@market":                          {scheme: pluginEntry, location: "notes@market"},
 	"here/skill":                            {location: "here/skill"},
 	"here/typo":                             {location: "here/typo"},

@@ -17,7 +17,6 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/archive"
 	"trustwarden/internal/source/dial"
-	"trustwarden/internal/source/npm"
 	"trustwarden/internal/source/tree"
 )
 
@@ -28,19 +27,6 @@ func (f *fetcher) fromDownload(ctx context.Context, a address) (*Candidate, erro
 		return nil, err
 	}
 	return f.fromArchive(file, path.Base(shown), a, Candidate{Source: shown, URL: shown})
-}
-
-func (f *fetcher) fromRegistry(ctx context.Context, a address, spec npm.Spec) (*Candidate, error) {
-	var p npm.Package
-	file, err := f.download(a, func(w io.Writer) (err error) {
-		p, err = npm.Download(ctx, spec, f.terms(), w)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	id := p.Name + "@" + p.Version
-	return f.fromArchive(file, path.Base(p.Name)+".tgz", a, Candidate{Name: p.Name, Source: "npm:" + id, URL: p.Tarball, NPM: id})
 }
 
 // download goes through scratch, so that an endless answer costs no memory.

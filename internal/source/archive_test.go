@@ -107,8 +107,8 @@ func TestArchiveFromAServer(t *testing.T) {
 	refuses(t, server+"/login.zip", Options{}, problem.Misuse, "zip or tar archive")
 }
 
-// registry serves @team/demo. Version 2.0.0 is not what its digest says.
-func registry(t *testing.T, tarball string) string {
+// serveRegistry serves @team/demo. Version 2.0.0 is not what its digest says.
+func serveRegistry(t *testing.T, tarball string) string {
 	pages := set{"/@team/demo/-/1.tgz": tarball, "/@team/demo/-/2.tgz": tarball + "\x00"}
 	server := serve(t, pages)
 	sum := sha512.Sum512([]byte(tarball))
@@ -122,7 +122,7 @@ func registry(t *testing.T, tarball string) string {
 func TestPackageFromTheRegistry(t *testing.T) {
 	isolate(t)
 	tarball := tgzOf(t, "package/package.json={}", "package/index.js=shown", "other/index.js=installed")
-	t.Setenv("npm_config_registry", registry(t, tarball))
+	t.Setenv("npm_config_registry", serveRegistry(t, tarball))
 	for _, target := range []string{"npm:@team/demo", "npm:@team/demo@1.2.0", "npm:@team/demo@^1"} {
 		c := mustFetch(t, target, Options{})
 		equal(t, list(c.Files), `index.js=installed index.js\2! package.json={}`)

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"trustwarden/internal/source/registry"
 	"trustwarden/internal/source/tree"
 )
 
@@ -37,6 +38,10 @@ type Candidate struct {
 	Dirty  []Change // how the files differ from SHA
 	NPM    string   // NAME@VERSION, for a package from the registry
 	Listed *Listing // set for plugin@marketplace
+
+	Release *registry.Release // what its registry says, if it came from one
+	Tags    []string          // that name SHA on the remote
+	Open    bool              // the remote serves it without a login
 
 	Wrapper string // the one folder round an archive's files, which their paths leave out
 	Program string // the one file, if the target is a release binary or compiled installer

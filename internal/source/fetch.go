@@ -8,7 +8,6 @@ import (
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
-	"trustwarden/internal/source/npm"
 )
 
 // Fetch reads target. Its errors are from package problem. When it returns, with
@@ -53,12 +52,8 @@ func (f *fetcher) fetch(ctx context.Context, a address) (*Candidate, error) {
 		return f.fromDisk(ctx, a)
 	case archiveURL:
 		return f.fromDownload(ctx, a)
-	case npmPackage:
-		spec, err := npm.ParseSpec(a.location)
-		if err != nil {
-			return nil, err
-		}
-		return f.fromRegistry(ctx, a, spec)
+	case inRegistry:
+		return f.fromRegistry(ctx, a)
 	case pluginEntry:
 		return f.fromMarketplace(ctx, a)
 	}

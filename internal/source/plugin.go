@@ -72,11 +72,11 @@ func (f *fetcher) listedPackage(ctx context.Context, l *listing, a address) (*Ca
 		return nil, l.unusable("is not a package in a registry")
 	}
 	spec.Version, spec.Registry = cmp.Or(s.Version, spec.Version), s.Registry
-	a.scheme, a.location = npmPackage, spec.Name
+	a.scheme, a.location = inRegistry, "npm:"+spec.Name
 	if err := a.allowed(f.Options); err != nil {
 		return nil, err
 	}
-	return f.fromRegistry(ctx, a, spec)
+	return f.fromNPM(ctx, a, spec)
 }
 
 // listedArchive sends none of the entry's headers, and never runs its headersHelper.
@@ -153,22 +153,27 @@ func (l *listing) history(asked address, offline bool) (a address, err error) {
 	return a, l.unusable("is of no type that is known")
 }
 
-// gitSource reads an address that can only be a repository's, whatever it looks like.
 func (l *listing) gitSource(location string) (address, error) {
-	if strings.HasPrefix(location, "file://") {
+	a, ok := gitLocation(location)
+	if !ok {
+		return a, l.unusable("is not a git address")
+	}
+	return a, nil
+}
+
+// gitLocation reads an address that can only be a repository's, whatever it looks like.
+func gitLocation(location string) (address, bool) {
+	switch {
+	case strings.HasPrefix(location, "file://"):
 		a, err := parseURL(location)
-		return address{scheme: localGit, location: a.location}, err
+		return address{scheme: localGit, location: a.location}, err == nil
+	case strings.Contains(location, "://") || isSCP(location):
+		return address{scheme: remoteGit, location: location}, true
+	case filepath.IsAbs(location):
+		return address{scheme: localGit, location: location}, true
 	}
-	if strings.Contains(location, "://") || isSCP(location) {
-		return address{scheme: remoteGit, location: location}, nil
-	}
-	if filepath.IsAbs(location) {
-		return address{scheme: localGit, location: location}, nil
-	}
-	if a, ok := parseShorthand(location); ok && a.dir == "" && a.ref == "" {
-		return a, nil
-	}
-	return address{}, l.unusable("is not a git address")
+	a, ok := parseShorthand(location)
+	return a, ok && a.dir == "" && a.ref == ""
 }
 
 // upstream returns the repository that the marketplace was added from, or "".

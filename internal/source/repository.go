@@ -49,7 +49,7 @@ func (f *fetcher) gitAddress(target string) (a address, l *listing, err error) {
 			a, err = l.history(a, f.Offline)
 		}
 	}
-	if err == nil && (a.scheme == archiveURL || a.scheme == npmPackage) {
+	if err == nil && (a.scheme == archiveURL || a.scheme == inRegistry) {
 		err = noRevisions(dial.Shown(target))
 	}
 	return a, l, err
@@ -115,7 +115,7 @@ func (f *fetcher) openRemote(ctx context.Context, a address) (*Repository, error
 		}
 	}
 	name := strings.TrimSuffix(shown[strings.LastIndexAny(shown, "/:")+1:], ".git")
-	base := Candidate{Name: name, Source: shown, URL: shown, Path: a.dir}
+	base := Candidate{Name: name, Source: shown, URL: shown, Path: a.dir, Open: server.Anonymous()}
 	return &Repository{fetcher: f, repo: clone.Repo, clone: clone, base: base, ref: a.ref, fromPage: a.page != ""}, nil
 }
 
@@ -165,6 +165,9 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	}
 	if c.Path != "" {
 		c.Name, c.Above = path.Base(c.Path), licencesAbove(r.repo, c.SHA, c.Path)
+	}
+	if r.clone != nil {
+		c.Tags = r.clone.Tags(c.SHA)
 	}
 	if r.fetcher.Keep {
 		c.Scratch = r.fetcher.scratch

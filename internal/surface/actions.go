@@ -164,8 +164,11 @@ func (f *finder) uses(s scope, e Entry, n *data.Node) {
 		if !f.localAction(s, join("", strings.TrimPrefix(target, "$/"))) {
 			loose.Lacks = "a place in the candidate: it is taken from the caller's workspace"
 		}
-	case !isHex(strings.ToLower(ref), 40):
-		loose.Lacks = "a full commit SHA"
+	default:
+		keep(f, s, &f.set.Remotes, Remote{Site: loose.Site, Name: target, Action: true})
+		if !isHex(strings.ToLower(ref), 40) {
+			loose.Lacks = "a full commit SHA"
+		}
 	}
 	if loose.Lacks != "" {
 		keep(f, s, &f.set.Loose, loose)

@@ -83,6 +83,9 @@ func (f *finder) remoteSource(s scope, entry *data.Node) {
 	}
 	f.script(s, SourceCommand, name, entry.Get("headersHelper"))
 	f.sourceCommands(s, name, source)
+	if source.Get("source").Text() != "command" {
+		keep(f, s, &f.set.Remotes, Remote{Site: s.at(source.Line()), Name: name})
+	}
 	switch source.Get("source").Text() {
 	case "command":
 	case "npm", "pip":

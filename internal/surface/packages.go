@@ -58,6 +58,9 @@ func (f *finder) findPackages() {
 	for _, file := range f.files.Files {
 		dir := dirOf(file.File)
 		extensions, compiled := sourcesOf(path.Base(file.File))
+		if IsWheelMetadata(file.File) {
+			dir, extensions = "", "py"
+		}
 		if extensions == "" || file.Via != nil || file.ForDevelopment("") || IsAside(dir) {
 			continue
 		}
@@ -70,6 +73,12 @@ func (f *finder) findPackages() {
 		p.Server = p.Server || namesServerSDK(file.Text, isNode)
 		p.Built = p.Built || compiled || isNode && (strings.Contains(file.Text, `"build`) || f.files.Get(join(dir, "tsconfig.json")) != nil)
 	}
+}
+
+// IsWheelMetadata reports whether a path makes the candidate a Python wheel.
+func IsWheelMetadata(file string) bool {
+	folder, ok := strings.CutSuffix(file, ".dist-info/METADATA")
+	return ok && !strings.Contains(folder, "/")
 }
 
 // namesServerSDK reads a manifest of any format as words. In a package.json, "mcp" is only a keyword.

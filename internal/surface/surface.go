@@ -23,6 +23,7 @@ type Set struct {
 	Servers      []Server
 	Dependencies []Dependency
 	Loose        []Loose
+	Remotes      []Remote
 	Faults       []Fault
 }
 
@@ -88,6 +89,13 @@ type Loose struct {
 	Name   string
 	Lacks  string // what would pin it, such as "a full commit SHA"
 	Action bool   // it is a step's "uses", and not a plugin's source
+}
+
+// A Remote is a marketplace's entry or a step's Action whose files are elsewhere, pinned or not.
+type Remote struct {
+	Site
+	Name   string
+	Action bool
 }
 
 // A Fault is a reason to doubt that a manifest was read as a host would read it.

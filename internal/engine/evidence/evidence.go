@@ -3,6 +3,8 @@
 package evidence
 
 import (
+	"time"
+
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/files/secret"
@@ -11,6 +13,8 @@ import (
 	"trustwarden/internal/prose"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/github"
+	"trustwarden/internal/source/osv"
+	"trustwarden/internal/source/registry"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/surface/deps"
@@ -35,6 +39,9 @@ type Evidence struct {
 	Redactor    *secret.Redactor
 	Opinions    []Opinion          // of the second readers
 	Provenance  *github.Provenance // nil if it was not looked up
+	Release     *registry.Release  // nil unless it came from a registry
+	Advisories  []osv.Advisory
+	Now         time.Time // when those were looked up
 
 	named map[string][]fact.Place // for AsksFor
 }

@@ -22,14 +22,15 @@ func Gather(ctx context.Context, c *source.Candidate, kind string, registry func
 		e.Listing = c.Listed.File
 	}
 	e.Surfaces = surface.Find(e.Files, e.Listing)
+	e.addRelease(c.Release)
 	e.Deps = deps.Find(e.Files, registry)
 	if c.NPM != "" {
 		e.Deps.FromRegistry()
 	}
 	e.Licence = licence.Find(e.Files, files.Read(c.Above))
 	e.Reach = reach.Follow(ctx, e.Files, e.Surfaces, e.Deps)
-	if kind == "" && c.Program != "" {
-		kind = "mcp" // the only kind that ships as one program
+	if kind == "" && (c.Program != "" || c.Release != nil && c.Release.Start != nil) {
+		kind = "mcp" // the only kind that ships as one program or an image
 	}
 	e.Kind, e.Name = cmp.Or(kind, e.Reach.Kind), cmp.Or(e.Surfaces.Name, e.Deps.Name, c.Name)
 	e.Description = cmp.Or(e.Surfaces.Description, e.Deps.Description)

@@ -78,6 +78,8 @@ type Fact struct {
 	Pinned bool
 	// Installer is the command, such as "pip install", by which a package is fetched without being run.
 	Installer string
+	// Launch is how a runner fetches it, or nil if the command does not settle that.
+	Launch *Launch
 	// Offline marks a package that a hook can run without asking a registry each time.
 	Offline bool
 
@@ -95,6 +97,14 @@ type Fact struct {
 	// Narrow says that an approval or a change takes in little: only some tool
 	// calls, a variable in a profile, one service or one repository.
 	Narrow bool
+}
+
+// A Launch is what a package runner or container engine is told to fetch.
+type Launch struct {
+	Installer string   // npm, uv, pip or image
+	Spec      string   // as written
+	Registry  string   // that the command names in the place of the user's
+	Extra     []string // Python indexes that the command adds
 }
 
 // A Payload is something sensitive that a request carries.

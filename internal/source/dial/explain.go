@@ -11,6 +11,9 @@ import (
 	"trustwarden/internal/problem"
 )
 
+// ErrUnreachable is wrapped by the error for a server that was never spoken to.
+var ErrUnreachable = errors.New("cannot")
+
 // Explain turns an error met on the line into a cause and a hint.
 func (l *Line) Explain(err error) error {
 	if broken := l.Broken(); broken != nil {
@@ -27,12 +30,12 @@ func (l *Line) Explain(err error) error {
 	case errors.Is(err, ErrPrivate):
 		return problem.New(problem.Misuse, "%s leads to what is %w", l.host, ErrPrivate).WithHint("only public sources are allowed here")
 	case isDNS:
-		return problem.New(problem.Unfinished, "cannot find the host %s", l.host).WithHint("check the address and your connection")
+		return problem.New(problem.Unfinished, "%w find the host %s", ErrUnreachable, l.host).WithHint("check the address and your connection")
 	case isCertificate:
 		return problem.New(problem.Unfinished, "the certificate of %s is not trusted", l.host).
 			WithHint("add your organisation's authority to the system's store, or name it in SSL_CERT_FILE")
 	case isOp && op.Op != "read" && op.Op != "write":
-		return problem.New(problem.Unfinished, "cannot connect to %s: %w", l.host, op.Err).WithHint(again)
+		return problem.New(problem.Unfinished, "%w connect to %s: %w", ErrUnreachable, l.host, op.Err).WithHint(again)
 	case isOp || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return problem.New(problem.Unfinished, "%s dropped the connection", l.host).WithHint(again)
 	}

@@ -1,7 +1,9 @@
 package dial
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -65,18 +67,68 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// ErrNotFound is wrapped by the error of [Get] for an address with nothing at it.
-var ErrNotFound = errors.New("not found")
+var (
+	// ErrNotFound is wrapped by the error for an address with nothing at it.
+	ErrNotFound = errors.New("not found")
+	// ErrNotJSON is wrapped by the error for an answer that should have been JSON.
+	ErrNotJSON = errors.New("did not answer in JSON")
+)
 
 // Get copies what is at address to w.
 func Get(ctx context.Context, address, accept string, terms Terms, w io.Writer) error {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+	return exchange(ctx, address, accept, nil, terms, func(resp *http.Response) error {
+		_, err := io.Copy(w, resp.Body)
+		return err
+	})
+}
+
+// GetListing returns the metadata at address, and where redirects led, which its links start from.
+func GetListing(ctx context.Context, address, accept string, terms Terms) (body []byte, from *url.URL, err error) {
+	terms.Listing = true
+	err = exchange(ctx, address, accept, nil, terms, func(resp *http.Response) (err error) {
+		from = resp.Request.URL
+		body, err = io.ReadAll(resp.Body)
+		return err
+	})
+	return body, from, err
+}
+
+// GetJSON decodes the metadata at address into v. A field of another type is left
+// empty: a registry holds all that was ever published, in whatever shape.
+func GetJSON(ctx context.Context, address, accept string, terms Terms, v any) error {
+	body, from, err := GetListing(ctx, address, accept, terms)
+	if err != nil {
+		return err
+	}
+	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(body, v)); broken {
+		return problem.New(problem.Unfinished, "%s %w", from.Host, ErrNotJSON).WithHint("check the address")
+	}
+	return nil
+}
+
+// PostJSON sends question to address, and decodes what comes back into answer.
+func PostJSON(ctx context.Context, address string, question, answer any) error {
+	body, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	return exchange(ctx, address, "application/json", body, Terms{Listing: true}, func(resp *http.Response) error {
+		return json.NewDecoder(resp.Body).Decode(answer)
+	})
+}
+
+// exchange makes one request, which posts JSON if there is a body, and gives a good answer to read.
+func exchange(ctx context.Context, address, accept string, body []byte, terms Terms, read func(*http.Response) error) error {
+	req, err := http.NewRequest(http.MethodGet, address, bytes.NewReader(body))
+	if err != nil || req.URL.Host == "" || req.URL.Scheme != "https" && req.URL.Scheme != "http" {
 		return problem.New(problem.Misuse, "%s is not an http or https address", Shown(address))
 	}
-	ctx, line := Open(ctx, u.Host, terms)
+	req.Header = http.Header{"Accept": {accept}, "User-Agent": {"trustwarden"}}
+	if body != nil {
+		req.Method, req.Header["Content-Type"] = http.MethodPost, []string{"application/json"}
+	}
+	ctx, line := Open(ctx, req.URL.Host, terms)
 	defer line.Close()
-	req := &http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {accept}, "User-Agent": {"trustwarden"}}}
 	resp, err := line.Client().Do(req.WithContext(ctx))
 	if err != nil {
 		return line.Explain(err)
@@ -87,12 +139,12 @@ func Get(ctx context.Context, address, accept string, terms Terms, w io.Writer) 
 	case http.StatusNotFound, http.StatusGone:
 		return problem.New(problem.Misuse, "%s: %w", Shown(address), ErrNotFound).WithHint("check the address")
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return problem.New(problem.Unfinished, "%s refused the login (HTTP %d)", u.Host, code).
+		return problem.New(problem.Unfinished, "%s refused the login (HTTP %d)", req.URL.Host, code).
 			WithHint("log in there, or download the file yourself and vet that")
 	default:
 		return line.Explain(fmt.Errorf("HTTP %d", code))
 	}
-	if _, err := io.Copy(w, resp.Body); err != nil {
+	if err := read(resp); err != nil {
 		return line.Explain(err)
 	}
 	return nil

@@ -57,6 +57,18 @@ func (c *Clone) Tip(name string) (string, error) {
 	return c.remote.Peel(id).String(), err
 }
 
+// Tags returns the remote's tags for a commit, sorted.
+func (c *Clone) Tags(sha string) (tags []string) {
+	commit := plumbing.NewHash(sha)
+	for name, id := range c.remote.Refs {
+		if tag, ok := strings.CutPrefix(name, "refs/tags/"); ok && (id == commit || c.remote.offer.Peeled[name] == commit) {
+			tags = append(tags, tag)
+		}
+	}
+	slices.Sort(tags)
+	return tags
+}
+
 func (c *Clone) advertised(name string) (odb.ID, error) {
 	if plumbing.IsHash(name) {
 		return plumbing.NewHash(name), nil

@@ -70,6 +70,11 @@ func (r *Remote) Peel(id plumbing.Hash) plumbing.Hash {
 	return id
 }
 
+// Anonymous reports whether the server answered without any login.
+func (r *Remote) Anonymous() bool {
+	return !r.isSSH() && r.endpoint.User == "" && r.terms.Login.Header == ""
+}
+
 func (r *Remote) isSSH() bool { return r.endpoint.Protocol == "ssh" }
 
 // exchange runs talk on a new session.

@@ -16,6 +16,9 @@ type Repo struct{ Host, Owner, Name string }
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
+// IsPublicHost reports whether r is on github.com, and not on a company's server.
+func (r Repo) IsPublicHost() bool { return r.Host == publicHost }
+
 // Path returns the API path of the repository, with rest appended.
 func (r Repo) Path(rest string) string { return "repos/" + r.String() + rest }
 

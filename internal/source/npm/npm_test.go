@@ -84,8 +84,8 @@ func TestTheUsersOwnSettings(t *testing.T) {
 	t.Setenv("WORD", "word")
 	wantRegistry(t, "https://registry.example.test/all/")
 	for name, want := range map[string]string{"@team/x": "/a/team/ Bearer word", "@other/x": "/all/ "} {
-		u, err := registryFor(t.Context(), name)
-		if err != nil || u.Path+" "+authorisation(u) != want {
+		u, err := userSettings().registryFor(t.Context(), name)
+		if err != nil || u.Path+" "+userSettings().authorisation(u) != want {
 			t.Errorf("%s: got %v, %v, want %q", name, u, err, want)
 		}
 	}
@@ -118,9 +118,13 @@ var (
 	}
 )
 
+func best(wanted string) string {
+	return picker{tag: "latest"}.pick(&listing{Tags: map[string]string{"latest": "2.0.0"}, Versions: published}, wanted)
+}
+
 func TestBest(t *testing.T) {
 	for wanted, want := range ranges {
-		if got := best(wanted, "2.0.0", published); got != want {
+		if got := best(wanted); got != want {
 			t.Errorf("%s: got %q, want %q", wanted, got, want)
 		}
 	}
@@ -135,7 +139,7 @@ func FuzzSpec(f *testing.F) {
 		if err == nil && (strings.ContainsAny(spec.Name, "?#% ") || strings.Contains("/"+spec.Name, "/.")) {
 			t.Errorf("%q could change the address that is asked", spec.Name)
 		}
-		if got := best(spec.Version, "2.0.0", published); strings.Contains(got, "-") && !strings.Contains(spec.Version, "-") {
+		if got := best(spec.Version); strings.Contains(got, "-") && !strings.Contains(spec.Version, "-") {
 			t.Errorf("a range chose the pre-release %s", got)
 		}
 	})
@@ -154,8 +158,41 @@ func FuzzNpmrc(f *testing.F) {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if strict, sure := registryIn(file); setting("registry") != strict && sure {
-			t.Errorf("it is read as %q and as %q", strict, setting("registry"))
+		if strict, sure := registryIn(file); userSettings().get("registry") != strict && sure {
+			t.Errorf("it is read as %q and as %q", strict, userSettings().get("registry"))
 		}
 	})
+}
+
+func TestTheVersionThatNpmPicks(t *testing.T) {
+	l := &listing{Tags: map[string]string{"latest": "4.0.0", "next": "5.0.0-rc.1"}, Versions: map[string]manifest{
+		"1.0.0": {}, "1.1.0": {Engines: map[string]string{"npm": ">=99"}},
+		"2.0.0": {Deprecated: "old"}, "2.1.0": {Engines: map[string]string{"node": ">=22"}},
+		"3.0.0": {Engines: map[string]string{"node": "^18 || >=20.1"}}, "3.1.0": {Deprecated: "broken"},
+		"4.0.0": {Engines: map[string]string{"node": ">=22"}}, "5.0.0-rc.1": {},
+	}, Time: map[string]string{"3.0.0": "2021-01-01T00:00:00Z", "3.1.0": "2021-01-01T00:00:00Z", "4.0.0": "2022-01-01T00:00:00Z"}}
+	installed := func(program string) string { return map[string]string{"node": "v20.5.0", "npm": "10.0.0"}[program] }
+	user(t, "")
+	for asked, want := range map[[2]string]string{
+		{"", ""}: "3.0.0", {"", "latest"}: "4.0.0", {"", "next"}: "5.0.0-rc.1", {"", "1"}: "1.0.0", {"", "2"}: "2.0.0", {"", "=3.1.0"}: "3.1.0", {"", "4.x"}: "4.0.0",
+		{"tag=next", ""}: "5.0.0-rc.1", {"before=2020-06-01", "latest"}: "1.0.0", {"before=2020-06-01", "4.0.0"}: "", {"min-release-age=36500", "3"}: "",
+	} {
+		if got := (settings{asked[0]}).picker(installed).pick(l, asked[1]); got != want {
+			t.Errorf("%q: got %q, want %q", asked, got, want)
+		}
+	}
+}
+
+func TestAScopeAndItsLoginInTheGlobalFile(t *testing.T) {
+	dir := user(t, "registry=https://public.test/\nprefix=~/own\n//private.test/npm:username=me")
+	testutil.WriteFiles(t, dir, map[string]string{"own/etc/npmrc": "registry=https://no.test/\n@team:registry=https://private.test/npm/\n//private.test/npm:_password=\"d29yZA==\"\n"})
+	s := allSettings(t.Context())
+	for spec, want := range map[Spec]string{
+		{Name: "@team/x"}: "private.test Basic bWU6d29yZA==", {Name: "@team/x", Registry: "https://named.test"}: "private.test Basic bWU6d29yZA==",
+		{Name: "x"}: "public.test ", {Name: "x", Registry: "https://named.test"}: "named.test ",
+	} {
+		if at, own, err := s.registryOf(t.Context(), spec); err != nil || at.Host+" "+s.authorisation(at) != want || own == (at.Host == "named.test") {
+			t.Errorf("%v: got %v, %v, %v, want %q", spec, at, own, err, want)
+		}
+	}
 }

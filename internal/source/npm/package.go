@@ -9,7 +9,6 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"hash"
 	"io"
@@ -22,12 +21,13 @@ import (
 
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/registry"
 )
 
 // A Spec names a package.
 type Spec struct {
 	Name     string
-	Version  string // exact, a tag or a range; "" means latest
+	Version  string // exact, a tag or a range; "" means any
 	Registry string // "" means the user's own
 }
 
@@ -47,115 +47,88 @@ func ParseSpec(text string) (Spec, error) {
 	return s, nil
 }
 
-// A Package is one published version.
-type Package struct {
-	Name, Version string
-	Tarball       string // its address, with no credential
-}
-
 type manifest struct {
-	Dist       struct{ Tarball, Integrity, Shasum string }
-	Deprecated any // a message; registries also hold true and false
+	Dist struct {
+		Tarball, Integrity, Shasum string
+		Attestations               struct{ URL string }
+	}
+	Deprecated                                  any // a message; registries also hold true and false
+	Engines, Dependencies, OptionalDependencies map[string]string
 }
 
-// Download writes the tarball of the version that npm would install to w, and
-// fails unless it has the digest that the registry lists.
-func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (Package, error) {
-	registry, err := parseRegistry(spec.Registry)
-	if spec.Registry == "" {
-		registry, err = registryFor(ctx, spec.Name)
-		terms.PublicOnly = false // the user chose this address, not a stranger
-	}
+// Download writes the tarball of the version that npm would install to w, and fails
+// unless it has the digest that the registry lists. It also returns the tarball's address.
+func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*registry.Release, string, error) {
+	s := allSettings(ctx)
+	at, own, err := s.registryOf(ctx, spec)
 	if err != nil {
-		return Package{}, err
+		return nil, "", err
 	}
-	terms.Login = dial.Login{Origin: registry, Header: authorisation(registry)}
-	version, m, err := lookUp(ctx, registry, spec, terms)
+	terms.PublicOnly = terms.PublicOnly && !own // the user chose this address, not a stranger
+	terms.Login = dial.Login{Origin: at, Header: s.authorisation(at)}
+	l, err := lookUp(ctx, at, spec.Name, terms)
 	if err != nil {
-		return Package{}, err
+		return nil, "", err
 	}
-	id := spec.Name + "@" + version
+	version := s.picker(func(program string) string { return registry.AskOnce(ctx, program, "--version") }).pick(l, spec.Version)
+	if version == "" {
+		return nil, "", problem.New(problem.Misuse, "%s has no version %s", spec.Name, cmp.Or(spec.Version, "to install")).
+			WithHint("npm view %s versions lists them", spec.Name)
+	}
+	m, id := l.Versions[version], spec.Name+"@"+version
 	h, want := m.digest()
-	tarball, err := tarballAt(registry, spec.Name, m.Dist.Tarball)
-	if h == nil || err != nil {
-		return Package{}, problem.New(problem.Unfinished, "the registry lists no tarball and digest for %s", id).
+	tarball, err := tarballAt(at, spec.Name, m.Dist.Tarball)
+	if _, invalid := semver.NPM.Parse(version); h == nil || err != nil || invalid != nil {
+		return nil, "", problem.New(problem.Unfinished, "the registry lists no tarball and digest for %s", id).
 			WithHint("get the file with npm pack, and vet that")
 	}
 	if err := dial.Get(ctx, tarball.String(), "*/*", terms, io.MultiWriter(w, h)); err != nil {
-		return Package{}, err
+		return nil, "", err
 	}
 	if !bytes.Equal(h.Sum(nil), want) {
-		return Package{}, problem.New(problem.Unfinished, "%s fails its integrity check: the download is not what the registry lists", id).
-			WithHint("do not install it; try again, and tell the registry's keeper if it persists")
+		return nil, "", registry.Tampered(id)
 	}
-	return Package{Name: spec.Name, Version: version, Tarball: dial.Shown(tarball.String())}, nil
+	r := &registry.Release{
+		Ecosystem: registry.NPM, Name: spec.Name, Version: version, Published: l.published(version), Needs: map[string]string{},
+		Attested: attested(ctx, at, m.Dist.Attestations.URL, hex.EncodeToString(want), terms),
+		// With a login, even the default registry serves private packages, all of which have a scope.
+		Public: isDefault(at) && (terms.Login.Header == "" || spec.Name[0] != '@' || isOpen(ctx, at, spec.Name)),
+	}
+	maps.Copy(r.Needs, m.Dependencies)
+	maps.Copy(r.Needs, m.OptionalDependencies)
+	return r, dial.Shown(tarball.String()), nil
 }
 
-func lookUp(ctx context.Context, registry *url.URL, spec Spec, terms dial.Terms) (string, manifest, error) {
-	var body bytes.Buffer
-	terms.Listing = true
-	address := registry.String() + strings.Replace(spec.Name, "/", "%2f", 1)
-	err := dial.Get(ctx, address, "application/vnd.npm.install-v1+json, application/json;q=0.8", terms, &body)
-	if errors.Is(err, dial.ErrNotFound) {
-		return "", manifest{}, problem.New(problem.Misuse, "%s has no package %s", registry.Host, spec.Name).
-			WithHint("check the name; a private package needs npm login")
-	}
-	if err != nil {
-		return "", manifest{}, err
-	}
-	var listing struct {
-		Tags     map[string]string `json:"dist-tags"`
-		Versions map[string]manifest
-	}
-	if err := json.Unmarshal(body.Bytes(), &listing); err != nil {
-		return "", manifest{}, problem.New(problem.Unfinished, "%s did not answer as an npm registry", registry.Host).
-			WithHint("see what npm config get registry prints")
-	}
-	wanted := cmp.Or(spec.Version, "latest")
-	version := cmp.Or(listing.Tags[wanted], wanted)
-	if _, exact := listing.Versions[version]; !exact {
-		version = best(wanted, listing.Tags["latest"], listing.Versions)
-	}
-	m, ok := listing.Versions[version]
-	if !ok {
-		return "", m, problem.New(problem.Misuse, "%s has no version %s", spec.Name, wanted).
-			WithHint("npm view %s versions lists them", spec.Name)
-	}
-	return version, m, nil
+func listingAt(at *url.URL, name string) string {
+	return at.String() + strings.Replace(name, "/", "%2f", 1)
 }
 
-// best picks for a range as npm does: the latest tag if it fits, or else the
-// highest version that does, and a deprecated one last. It returns "" for none.
-func best(wanted, latest string, versions map[string]manifest) string {
-	within, err := semver.NPM.ParseConstraint(wanted)
-	if err != nil {
-		return ""
-	}
-	fitting := slices.DeleteFunc(slices.Sorted(maps.Keys(versions)), func(v string) bool { return !within.Match(v) })
-	current := slices.DeleteFunc(slices.Clone(fitting), func(v string) bool { return versions[v].deprecated() })
-	switch m, listed := versions[latest]; {
-	case listed && !m.deprecated() && (wanted == "*" || within.Match(latest)):
-		return latest
-	case len(current) > 0:
-		return slices.MaxFunc(current, semver.NPM.Compare)
-	case len(fitting) > 0:
-		return slices.MaxFunc(fitting, semver.NPM.Compare)
-	}
-	return ""
+// isOpen reports whether the registry shows a package to anybody.
+func isOpen(ctx context.Context, at *url.URL, name string) bool {
+	return dial.Get(ctx, listingAt(at, name), "application/vnd.npm.install-v1+json", dial.Terms{Listing: true}, io.Discard) == nil
 }
 
-func (m manifest) deprecated() bool {
-	return m.Deprecated != nil && m.Deprecated != "" && m.Deprecated != false
+// lookUp asks for the full document, since the short one has no dates.
+func lookUp(ctx context.Context, at *url.URL, name string, terms dial.Terms) (*listing, error) {
+	l := &listing{}
+	switch err := dial.GetJSON(ctx, listingAt(at, name), "application/json", terms, l); {
+	case errors.Is(err, dial.ErrNotFound):
+		return nil, problem.New(problem.Misuse, "%s has no package %s", at.Host, name).WithHint("check the name; a private package needs npm login")
+	case errors.Is(err, dial.ErrNotJSON):
+		return nil, problem.New(problem.Unfinished, "%s did not answer as an npm registry", at.Host).WithHint("see what npm config get registry prints")
+	default:
+		return l, err
+	}
 }
 
 // tarballAt keeps the download on a mirror that still lists its upstream's addresses.
-func tarballAt(registry *url.URL, name, listed string) (*url.URL, error) {
+func tarballAt(at *url.URL, name, listed string) (*url.URL, error) {
 	u, err := url.Parse(listed)
 	if err != nil || u.Host == "" {
 		return nil, cmp.Or(err, errors.ErrUnsupported)
 	}
-	if u.Host != registry.Host && strings.HasPrefix(u.Path, "/"+name+"/-/") {
-		return registry.JoinPath(u.Path), nil
+	if u.Host != at.Host && strings.HasPrefix(u.Path, "/"+name+"/-/") {
+		return at.JoinPath(u.Path), nil
 	}
 	return u, nil
 }

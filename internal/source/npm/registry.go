@@ -3,6 +3,7 @@
 package npm
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -17,13 +18,14 @@ import (
 
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/registry"
 )
 
 // Registry returns the address of the user's npm registry, with a final slash
 // and no credential. It may have to start npm, which costs more than a whole vet,
 // so call this only when needed; that answer is kept until the settings change.
 func Registry(ctx context.Context) (string, error) {
-	u, err := registryFor(ctx, "")
+	u, err := userSettings().registryFor(ctx, "")
 	if err != nil {
 		return "", err
 	}
@@ -31,22 +33,45 @@ func Registry(ctx context.Context) (string, error) {
 	return u.String(), nil
 }
 
-// registryFor returns the registry that serves the named package.
-func registryFor(ctx context.Context, name string) (*url.URL, error) {
-	key := "registry"
-	if scope, _, ok := strings.Cut(name, "/"); ok && setting(scope+":registry") != "" {
-		key = scope + ":registry"
-	}
-	// The environment and the user's file outrank all else that npm would read.
-	address := setting(key)
+// registryFor returns the user's registry for the named package.
+func (s settings) registryFor(ctx context.Context, name string) (*url.URL, error) {
+	address := cmp.Or(s.scoped(name), s.get("registry"))
 	if address == "" {
 		var err error
 		if address, err = defaultRegistry(ctx); err != nil {
-			return nil, problem.New(problem.Unfinished, "cannot learn your npm registry: %w", err).
+			return nil, problem.New(problem.Unfinished, "%w your npm registry: %w", registry.ErrUnknown, err).
 				WithHint("install npm, or set npm_config_registry")
 		}
 	}
 	return parseRegistry(address)
+}
+
+func (s settings) scoped(name string) string {
+	if scope, _, ok := strings.Cut(name, "/"); ok {
+		return s.get(scope + ":registry")
+	}
+	return ""
+}
+
+// registryOf returns the registry that npm would ask for spec, and whether it is the
+// user's own. The registry of a scope outranks one that a command names.
+func (s settings) registryOf(ctx context.Context, spec Spec) (at *url.URL, own bool, err error) {
+	users, err := s.registryFor(ctx, spec.Name)
+	if spec.Registry == "" || s.scoped(spec.Name) != "" {
+		return users, true, err
+	}
+	if at, err = parseRegistry(spec.Registry); err != nil {
+		return nil, false, err
+	}
+	return at, users != nil && at.String() == users.String(), nil
+}
+
+// isDefault reports whether at is the registry that the user's npm came with.
+func isDefault(at *url.URL) bool {
+	program, _ := exec.LookPath("npm")
+	script, _ := filepath.EvalSymlinks(program)
+	dir := filepath.Dir(script)
+	return script != "" && at.String() == cmp.Or(shippedDefault(filepath.Dir(dir)), shippedDefault(filepath.Join(dir, "node_modules", "npm")))
 }
 
 func parseRegistry(address string) (*url.URL, error) {
@@ -116,24 +141,10 @@ func circumstances(program string) string {
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
 
-// ask runs npm in an empty folder and outside any project. Otherwise it would
-// obey the nearest .npmrc, which may be the candidate's.
 func ask(ctx context.Context, program string) (string, error) {
-	dir, err := home.Scratch()
-	if err != nil {
-		return "", err
+	address, err := registry.Ask(ctx, program, "config", "get", "registry")
+	if err == nil {
+		_, err = parseRegistry(address)
 	}
-	defer os.RemoveAll(dir)
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, "config", "get", "registry")
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	cmd.Env = append(cmd.Environ(), "npm_config_location=global", "npm_config_update_notifier=false", "npm_config_logs_max=0")
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("npm config get registry: %w", err)
-	}
-	address := strings.TrimSpace(string(out))
-	_, err = parseRegistry(address)
 	return address, err
 }

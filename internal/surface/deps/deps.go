@@ -127,6 +127,8 @@ func (r *reader) manifest(f *files.File) {
 		r.pyproject(f)
 	case base == "setup.py":
 		r.setupPy(f)
+	case surface.IsWheelMetadata(f.File):
+		r.wheel(f)
 	case f.File == "go.mod":
 		r.goMod(f)
 	case f.Lang == syntax.Python:

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/policy"
+	"trustwarden/internal/source"
+)
+
+// The bounds on following. A marketplace's own entries count toward neither.
+const (
+	mostLevels   = 3
+	mostFollowed = 50
+	// atOnce hides the wait for servers, and bounds how many candidates are in memory.
+	atOnce = 8
+)
+
+// A visit is one thing that was followed, or the candidate itself.
+type visit struct {
+	lead
+	report *Report // nil if it was not read, and then err says why
+	err    error
+	level  int
+	pinned string
+	leads  []lead
+	next   []*visit // one for each of leads
+}
+
+// Follow fetches and vets what r's candidate starts or installs, and joins that to r.
+// It does nothing under Offline or NoFollow. Call Settle afterwards.
+func Follow(ctx context.Context, r *Report, p *policy.Policy, opts Options) {
+	if opts.Offline || opts.NoFollow {
+		return
+	}
+	root := &visit{report: r, leads: leadsOf(r)}
+	// Level by level, so that what the bounds cut off does not depend on which server answers first.
+	levels, seen, left := [][]*visit{{root}}, map[string]*visit{}, mostFollowed
+	deepest := mostLevels
+	if slices.ContainsFunc(root.leads, lead.isEntry) {
+		deepest++
+	}
+	for {
+		level := branch(levels[len(levels)-1], seen)
+		if len(level) == 0 {
+			break
+		}
+		for _, v := range level {
+			switch {
+			case v.isEntry() && v.level == 1:
+			case v.level > deepest:
+				v.err = fmt.Errorf("%w: it is more than %d levels down", errBound, mostLevels)
+			case left == 0:
+				v.err = fmt.Errorf("%w: %d others were", errBound, mostFollowed)
+			default:
+				left--
+			}
+		}
+		readAll(ctx, level, p, opts)
+		levels = append(levels, level)
+	}
+	for _, level := range slices.Backward(levels) {
+		for _, v := range level {
+			if v.report != nil && len(v.leads) > 0 {
+				v.join(p)
+			}
+		}
+	}
+}
+
+var errBound = errors.New("it was not followed")
+
+// branch returns a visit for each lead of the level above that has not been seen.
+func branch(above []*visit, seen map[string]*visit) (level []*visit) {
+	for _, from := range above {
+		for _, l := range from.leads {
+			if seen[l.key] == nil {
+				seen[l.key] = &visit{lead: l, level: from.level + 1}
+				level = append(level, seen[l.key])
+			}
+			from.next = append(from.next, seen[l.key])
+		}
+	}
+	return level
+}
+
+func readAll(ctx context.Context, level []*visit, p *policy.Policy, opts Options) {
+	var workers errgroup.Group
+	var done atomic.Int64
+	workers.SetLimit(atOnce)
+	for _, v := range level {
+		workers.Go(func() error {
+			opts.tell(fmt.Sprintf("following %d of %d: %s", done.Add(1), len(level), shownWord(v.asked)))
+			if v.err == nil {
+				v.err = v.read(ctx, p, opts)
+			}
+			return nil // one that fails costs only its own row
+		})
+	}
+	_ = workers.Wait()
+}
+
+// read vets one lead by our own analysis alone, and keeps none of its files.
+func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options) (err error) {
+	defer func() {
+		if crash := recover(); crash != nil { // what it said could quote the candidate
+			v.report, err = nil, fmt.Errorf("trustwarden crashed on it (%T)", crash)
+		}
+	}()
+	c, pinned, err := v.fetch(ctx, source.Options{PublicOnly: !opts.AllowLocalSources, Limits: SourceOptions(opts).Limits})
+	if err != nil {
+		return err
+	}
+	own := Alone("")
+	if own.Offline, own.NoFollow, own.followed = false, true, true; v.kind == source.Action {
+		own.Kind = "action"
+	}
+	if v.report, err = Examine(ctx, c, p, own); err != nil {
+		return err
+	}
+	v.pinned, v.leads = pinned, leadsOf(v.report)
+	v.report.evidence = &evidence.Evidence{Redactor: v.report.evidence.Redactor}
+	return nil
+}

@@ -1,0 +1,114 @@
+package npm
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deps.dev/util/semver"
+)
+
+// A listing is a registry's document about one package.
+type listing struct {
+	Tags     map[string]string `json:"dist-tags"`
+	Versions map[string]manifest
+	Time     map[string]string
+}
+
+func (l *listing) published(version string) time.Time {
+	when, _ := time.Parse(time.RFC3339, l.Time[version])
+	return when.UTC()
+}
+
+// A picker chooses among a package's versions as npm does on this machine.
+type picker struct {
+	tag    string    // that a range prefers
+	before time.Time // later releases do not count, unless it is zero
+	// installed returns the version of node or npm, or "" if it is not known.
+	installed func(program string) string
+}
+
+func (s settings) picker(installed func(string) string) picker {
+	p := picker{tag: cmp.Or(s.get("tag"), "latest"), installed: installed}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if when, err := time.Parse(layout, s.get("before")); err == nil {
+			p.before = when
+		}
+	}
+	if days, err := strconv.ParseFloat(s.get("min-release-age"), 64); err == nil && p.before.IsZero() {
+		p.before = time.Now().Add(-time.Duration(days * float64(24*time.Hour)))
+	}
+	return p
+}
+
+// pick returns the version for a tag, an exact version or a range, or "". A bare
+// name is the range "*" and not the tag, so it passes over a latest that is
+// deprecated or wants another Node.
+func (p picker) pick(l *listing, wanted string) string {
+	wanted = cmp.Or(strings.TrimSpace(wanted), "*")
+	counts := func(version string) bool {
+		_, listed := l.Versions[version]
+		return listed && (p.before.IsZero() || !l.published(version).After(p.before))
+	}
+	within, err := semver.NPM.ParseConstraint(wanted)
+	if tagged, ok := l.Tags[wanted]; ok && err != nil { // a tag that reads as a range is one
+		if counts(tagged) {
+			return tagged
+		}
+		within, err = semver.NPM.ParseConstraint("<=" + tagged)
+	}
+	if exact := strings.TrimLeft(wanted, "=v"); counts(exact) {
+		return exact
+	}
+	if err != nil {
+		return ""
+	}
+	const ideal = 3
+	merit := func(version string) (n int) {
+		if p.suits(l.Versions[version]) {
+			n += 2
+		}
+		if !l.Versions[version].deprecated() {
+			n++
+		}
+		return n
+	}
+	if usual := l.Tags[p.tag]; counts(usual) && (wanted == "*" || within.Match(usual)) && merit(usual) == ideal {
+		return usual
+	}
+	var fitting []string
+	for version := range l.Versions {
+		if counts(version) && within.Match(version) {
+			fitting = append(fitting, version)
+		}
+	}
+	if len(fitting) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(fitting, func(a, b string) int {
+		return cmp.Or(merit(a)-merit(b), semver.NPM.Compare(a, b), strings.Compare(a, b))
+	})
+}
+
+// suits reports whether the engines that m asks for are those installed.
+func (p picker) suits(m manifest) bool {
+	for _, program := range []string{"node", "npm"} {
+		if m.Engines[program] == "" {
+			continue
+		}
+		have, err := semver.NPM.Parse(strings.TrimPrefix(p.installed(program), "v"))
+		if err != nil {
+			continue
+		}
+		if want, err := semver.NPM.ParseConstraint(m.Engines[program]); err != nil || !want.MatchVersionPrerelease(have) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m manifest) deprecated() bool {
+	return m.Deprecated != nil && m.Deprecated != "" && m.Deprecated != false
+}

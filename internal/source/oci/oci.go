@@ -1,0 +1,88 @@
+// Package oci resolves a container image to its digest and reads its configuration.
+// It fetches no layer, and needs no container engine.
+package oci
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"trustwarden/internal/problem"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/registry"
+	"trustwarden/internal/source/tree"
+)
+
+// ConfigFile is the path under which an image's configuration is filed.
+const ConfigFile = "image-config.json"
+
+// Resolve returns the image that an engine on this machine would pull, as files: its
+// configuration, and one unread row for its layers. The release's version is the digest
+// that the tag stands for, which for an image of several platforms is that of their index.
+func Resolve(ctx context.Context, image string, terms dial.Terms) (*registry.Release, tree.Tree, error) {
+	ref, err := name.ParseReference(image)
+	if err != nil {
+		return nil, nil, problem.New(problem.Misuse, "that is not the name of an image").WithHint("write oci:NAME:TAG or oci:HOST/NAME@sha256:DIGEST")
+	}
+	login, err := authn.Resolve(ctx, authn.DefaultKeychain, ref.Context())
+	if err != nil {
+		login = authn.Anonymous // a public image needs no helper that works
+	}
+	// A registry that the user has logged in to is their own, wherever it is.
+	terms.PublicOnly, terms.Listing = terms.PublicOnly && login == authn.Anonymous, true
+	ctx, line := dial.Open(ctx, ref.Context().RegistryStr(), terms)
+	defer line.Close()
+	r, files, err := read(ref, remote.WithContext(ctx), remote.WithAuth(login), remote.WithTransport(line.Client().Transport),
+		remote.WithPlatform(v1.Platform{OS: "linux", Architecture: runtime.GOARCH}), remote.WithUserAgent("trustwarden"))
+	if answer, ok := errors.AsType[*transport.Error](err); ok && slices.Contains([]int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden}, answer.StatusCode) {
+		return nil, nil, problem.New(problem.Misuse, "%s shows you no image %s", ref.Context().RegistryStr(), image).WithHint("check the name; a private image needs docker login")
+	} else if err != nil {
+		return nil, nil, line.Explain(err)
+	}
+	r.Name, _, _ = strings.Cut(image, "@")
+	if colon := strings.LastIndexByte(r.Name, ':'); colon > strings.LastIndexByte(r.Name, '/') {
+		r.Name = r.Name[:colon]
+	}
+	return r, files, nil
+}
+
+// read leaves it to the library to check each document against its digest.
+func read(ref name.Reference, options ...remote.Option) (*registry.Release, tree.Tree, error) {
+	top, err := remote.Get(ref, options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	image, err := top.Image()
+	if err != nil {
+		return nil, nil, err
+	}
+	manifest, manifestErr := image.Manifest()
+	text, textErr := image.RawConfigFile()
+	file, fileErr := image.ConfigFile()
+	if err := cmp.Or(manifestErr, textErr, fileErr); err != nil {
+		return nil, nil, err
+	}
+	// The digest is in the path, so that a reading of these layers clears no others.
+	layers := tree.File{Path: fmt.Sprintf("layers-%.16s", top.Digest.Hex), Gap: fmt.Sprintf("the image's layers (%d), which are not unpacked", len(manifest.Layers))}
+	for _, layer := range manifest.Layers {
+		layers.Size += max(layer.Size, 0)
+	}
+	start := &registry.Start{
+		Command: append(append([]string{}, file.Config.Entrypoint...), file.Config.Cmd...), User: cmp.Or(file.Config.User, "root"),
+		Ports: append([]string{}, slices.Sorted(maps.Keys(file.Config.ExposedPorts))...),
+	}
+	files := tree.Tree{{Path: ConfigFile, Size: int64(len(text)), Data: string(text)}, layers}
+	return &registry.Release{Ecosystem: registry.Image, Version: top.Digest.String(), Start: start}, files, nil
+}
