@@ -27,6 +27,8 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 			origin.Tag = ""
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
 			item := fact.Payload{Origin: origin, Auth: i == 1, Inferred: grade == value.Guessed || grade == value.Possible && len(to.Hosts) > 1}
+			// An address of which nothing is spelt out, made from the environment, is most likely one variable of it.
+			item.Inferred = item.Inferred || item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment)
 			if test == nil || !slices.Contains(to.Payload, item) {
 				to.Payload = append(to.Payload, item)
 			}
