@@ -142,13 +142,13 @@ func replaceSpec(argv []string, asked, pinned string) (_ []string, found bool) {
 
 // redactWords shows each word along with the one before, which may say that it is a secret.
 func redactWords(words []string, redact func(string) string) []string {
-	words = slices.Clone(words)
-	for i := len(words) - 1; i >= 0; i-- {
-		if words[i] = redact(words[i]); i > 0 && strings.HasPrefix(words[i-1], "-") {
-			words[i] = redactAfter(words[i-1]+" ", words[i], redact)
+	redacted := slices.Clone(words)
+	for i, word := range words {
+		if redacted[i] = redact(word); i > 0 && strings.HasPrefix(words[i-1], "-") {
+			redacted[i] = redactAfter(words[i-1]+" ", redacted[i], redact)
 		}
 	}
-	return words
+	return redacted
 }
 
 func redactPairs(pairs map[string]string, separator string, redact func(string) string) map[string]string {

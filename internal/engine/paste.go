@@ -127,7 +127,7 @@ func joined(installs []host.Install) (list []host.Install) {
 			list[last] = in
 		case before.Kind == host.OfPlugin && before.Source != "" && len(before.Names) > 0 && before.Marketplace == in.Marketplace:
 			if !slices.Contains(before.Names, in.Names[0]) {
-				list[last].Names = append(before.Names, in.Names...)
+				list[last].Names = slices.Concat(before.Names, in.Names)
 			}
 		default:
 			list = append(list, in)
