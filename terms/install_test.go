@@ -20,6 +20,8 @@ func TestEachHostGetsItsOwnLine(t *testing.T) {
 		{"marketplace", Origin{URL: repo, Host: "codex"}, "&& codex plugin marketplace add ~/.vetted/notes-0123456"},
 		{"action", Origin{URL: repo, Path: "lint"}, "uses: team/notes/lint@" + sha},
 		{"mcp", Origin{NPM: "@team/db@1.2.3"}, "claude mcp add db -- npx -y @team/db@1.2.3"},
+		{"mcp", Origin{PyPI: "db==1.2", Host: "codex"}, "codex mcp add db -- uvx db==1.2"},
+		{"mcp", Origin{URL: "oci:images.test/db@sha256:01"}, "claude mcp add db -- docker run -i --rm images.test/db@sha256:01"},
 		{"mcp", Origin{URL: repo}, ""},
 		// A saved report chooses these, and they stay words.
 		{"skill", Origin{URL: repo, Pasted: &Pasted{Installer: "skills add", Flags: []string{"; rm x", "${A[$(b)]}"}, Variables: []string{"A[$(b)]"}}},

@@ -11,23 +11,30 @@ import (
 	"trustwarden/internal/report/inert"
 )
 
-// serverTerms are for a server's own code. Only a package says how it is started.
+// serverTerms are for a server's own code. Only a package or an image says how it is started.
 func serverTerms(in Input) ([]Term, []Install) {
 	if image, ok := strings.CutPrefix(in.Origin.URL, "oci:"); ok {
 		pin := Term{ID: "pin-sha", Text: "Run the image " + image + " and no other."}
-		return []Term{pin, autoUpdateOff("Use no tag, which can move.")}, nil
+		return []Term{pin, autoUpdateOff("Use no tag, which can move.")}, in.launch("docker run -i --rm", image)
 	}
-	how := "Start the server from this copy, and install its dependencies only from a lockfile."
-	var installs []Install
-	if spec := in.Origin.NPM; spec != "" && spec[0] != '-' { // in a folder, npm also runs scripts that it skips in a registry's package
-		how += " Give npm --ignore-scripts."
-		name, _, _ := strings.Cut(path.Base(spec), "@")
-		installs = in.addServers(in.agent(), hosts.Install{Servers: []hosts.Server{{Name: name, Command: []string{"npx", "-y", spec}}}})
+	how, installs := "Start the server from this copy, and install its dependencies only from a lockfile.", in.launch("uvx", in.Origin.PyPI)
+	if in.Origin.NPM != "" { // in a folder, npm also runs scripts that it skips in a registry's package
+		how, installs = how+" Give npm --ignore-scripts.", in.launch("npx -y", in.Origin.NPM)
 	}
 	return []Term{
 		in.pin(how, in.copyTo(in.home())),
 		autoUpdateOff("Through npx, uvx or an image, start it only by its exact version or digest. A version does not pin its dependencies."),
 	}, installs
+}
+
+// launch adds a server that a launcher starts from spec, which a saved report could make a flag.
+func (in Input) launch(launcher, spec string) []Install {
+	if spec == "" || spec[0] == '-' {
+		return nil
+	}
+	name := path.Base(spec)
+	name = name[:strings.IndexAny(name+"@", "@=")]
+	return in.addServers(in.agent(), hosts.Install{Servers: []hosts.Server{{Name: name, Command: append(strings.Fields(launcher), spec)}}})
 }
 
 // declaredTerms are for a pasted declaration, whose pin covers what it starts only once that is pinned too.

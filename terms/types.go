@@ -34,6 +34,7 @@ type Origin struct {
 	Local string `json:"local,omitempty"` // the repository, folder or archive, if it is on this machine
 	Path  string `json:"path,omitempty"`  // the candidate's folder inside the repository
 	NPM   string `json:"npm,omitempty"`   // NAME@VERSION
+	PyPI  string `json:"pypi,omitempty"`  // NAME==VERSION
 
 	// Wrapper is the one folder round all of an archive's files, if it has
 	// one. Path starts inside it.

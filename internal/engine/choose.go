@@ -123,10 +123,7 @@ func (q *query) listed(ctx context.Context, market *source.Candidate, entry host
 	}
 	// The catalogue's author chose this address, so it may be private only if it is the catalogue's own server.
 	opts := SourceOptions(q.opts)
-	opts.Ref, opts.Path, opts.Keep, opts.PublicOnly = "", "", false, !sameServer(q.Source, entry.Source.URL)
-	if entry.Source.Type == "npm" && entry.Source.Registry == "" {
-		opts.PublicOnly = false // the user's own registry
-	}
+	opts.Ref, opts.Path, opts.Keep, opts.PublicOnly = "", "", false, !q.opts.AllowLocalSources && !sameServer(q.Source, entry.Source.URL)
 	return source.FetchSource(ctx, entry.Name, entry.Source, opts)
 }
 

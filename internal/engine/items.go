@@ -156,17 +156,6 @@ func (r *Report) judgeItems() {
 			}
 		}
 		item.Verdict, item.Reason = Decide(own), reasons(own)[0]
-		if item.Path != "" {
-			continue
-		}
-		// Its files are elsewhere, so no finding here does not mean that there is none.
-		far := Followed{Verdict: Hold, Reason: "its files are elsewhere, and were not read"}
-		if at := slices.IndexFunc(r.Followed, func(f Followed) bool { return f.Kind == "plugin" && f.Name == item.Name && item.holds(f.File, f.Line) }); at >= 0 {
-			far = r.Followed[at]
-		}
-		if far.Verdict.Rank() > item.Verdict.Rank() {
-			item.Verdict, item.Reason = far.Verdict, far.Reason
-		}
 	}
 }
 
