@@ -28,9 +28,9 @@ var (
 
 	ReviewerFlag = &Rule{
 		ID: "reviewer-flag", Nature: Practice, Severity: Fail, Risk: High,
-		Summary: "the policy's reviewer raised a flag",
+		Summary: "a reviewing model raised a flag",
 		Why: "A model read the files against the policy, and cited a place that exists. Until the policy is marked " +
-			"calibrated, this is conditional and asks for a person's review.",
+			"calibrated, this is conditional and asks for a person's review. A flag of your own reviewer, which no policy names, holds.",
 		Clears: "If you dispute it, record your own verdict with trustwarden gate override.",
 		Term:   "Have a person check what the reviewer raised.",
 	}

@@ -1,8 +1,6 @@
 package scanners
 
 import (
-	"errors"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,7 +8,6 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
-	"trustwarden/internal/problem"
 	"trustwarden/internal/surface"
 )
 
@@ -30,26 +27,18 @@ type userScanner struct {
 	Env     map[string]string
 }
 
-// loadConfig reads the user's config.toml: nothing in a candidate or the working folder
-// is ever configuration. Having none is no error. No scanner may take a name in taken.
+// loadConfig reads the user's scanners. None may take a name in taken.
 func loadConfig(taken []string) ([]userScanner, error) {
-	file, err := home.Config("config.toml")
-	if err != nil {
-		return nil, nil //nolint:nilerr // without a home there is no file
-	}
-	text, err := home.ReadRegular(file, 1<<20)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, problem.New(problem.Misuse, "%w", err).WithHint("mend or remove the file")
+	file, text, err := home.ReadConfig()
+	if file == "" {
+		return nil, err
 	}
 	return parseConfig(file, text, taken)
 }
 
 func parseConfig(file, text string, taken []string) ([]userScanner, error) {
 	form := data.ParseForm(file, text, 1)
-	form.Only("version", "scanner")
+	form.Only("version", "scanner", "reviewer")
 	var list []userScanner
 	for _, table := range form.Tables("scanner") {
 		s := parseScanner(table, taken)

@@ -17,6 +17,7 @@ import (
 	"trustwarden/internal/gate"
 	"trustwarden/internal/lint"
 	"trustwarden/internal/record/verify"
+	"trustwarden/internal/reviewer"
 	"trustwarden/redflags"
 	"trustwarden/references"
 	"trustwarden/revet"
@@ -97,6 +98,7 @@ func TestTheSchemaHasEveryKey(t *testing.T) {
 	for name, value := range map[string]any{
 		"vet": vet.Report{}, "revet": revet.Report{}, "gate": gate.Report{}, "calibrate": gate.Agreement{}, "lint": lint.Result{},
 		"verify": verify.Report{}, "refresh": refresh.Report{}, "rule": redflags.Rule{}, "tool": scanners.Tool{}, "age": references.Age{},
+		"sample": reviewer.Sample{},
 	} {
 		compareKeys(t, s, s.Defs[name], reflect.TypeOf(value))
 	}

@@ -75,6 +75,9 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 	}
 	Follow(ctx, r, p, opts)
 	for _, id := range slices.Sorted(maps.Keys(opts.Accept)) {
+		if IsReviewers(id) {
+			continue
+		}
 		if err := r.Accept(id, opts.Accept[id], "user"); err != nil {
 			return nil, err
 		}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/source"
+	"trustwarden/redflags"
 	"trustwarden/references"
 	"trustwarden/scanners"
 )
@@ -29,6 +31,10 @@ func (r *Report) consult(ctx context.Context, c *source.Candidate, e *evidence.E
 	}
 	return err
 }
+
+// IsReviewers reports whether id is that of a reviewer's flag. The reviewer reads a
+// finished report, so whoever asks it applies the readings of its flags.
+func IsReviewers(id string) bool { return strings.HasPrefix(id, redflags.ReviewerFlag.ID+"-") }
 
 func (opts Options) tell(stage string) {
 	if opts.Progress != nil {

@@ -209,7 +209,6 @@ func TestVetReviewsOnlyAfterAYes(t *testing.T) {
 	run(t, 0, args...)
 	contains(t, run(t, 2, append(args, "--review")...), "needs your yes", m.url)
 	contains(t, run(t, 2, append(args, "--review", "--send-content", "--offline")...), "disagree")
-	contains(t, run(t, 2, "vet", "plugins/notes", "--review"), "names no reviewer")
 	if len(m.asked) > 0 {
 		t.Fatal("the text was sent without a yes")
 	}

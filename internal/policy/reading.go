@@ -37,11 +37,6 @@ func RoleIn(rows []ledger.Row, file string) ledger.Role {
 	return ledger.Runtime
 }
 
-// Uncalibrated weighs the flag of a reviewer whose answers nobody has checked: it may ask, but not block.
-func Uncalibrated(f *redflags.Finding) {
-	f.Severity, f.Message = redflags.Conditional, f.Message+"; it is not calibrated, so a person must check"
-}
-
 // Confirm applies a person's verdict on a pin. It answers the open questions, and
 // a pass sets the reviewer aside, but never one of our own findings.
 func Confirm(findings []redflags.Finding, pass bool) {

@@ -1,12 +1,15 @@
 package policy
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"strings"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/home"
+	"trustwarden/redflags"
 )
 
 // The back ends that a reviewer can have.
@@ -26,11 +29,48 @@ type Reviewer struct {
 	Command  []string // of the Command back end
 	// Calibrated says that people have checked its answers, so that it may block.
 	Calibrated bool
+	// Personal says that it is the user's own and no policy's. Its flags hold.
+	Personal bool `json:"-"`
 
 	MaxTokens int // of one answer
 	PartBytes int // of the files in one request
 	MaxParts  int
 	Timeout   int // of one request, in seconds
+}
+
+// PersonalReviewer returns the reviewer in the user's config.toml. Where that
+// names none, it is their claude, and configured is false.
+func PersonalReviewer() (r *Reviewer, configured bool, err error) {
+	file, text, err := home.ReadConfig()
+	if err != nil {
+		return nil, false, err
+	}
+	config := data.ParseForm(file, cmp.Or(text, "version = 1"), 1)
+	if err := config.Err(); err != nil {
+		return nil, false, err
+	}
+	if configured = config.Has("reviewer"); !configured {
+		config = data.ParseForm("", "version = 1\nreviewer.backend = 'claude'", 1)
+	}
+	t := config.Table("reviewer")
+	if t.Has("calibrated") {
+		t.Fail("calibrated", "only a policy's reviewer can be calibrated", "remove the line")
+	}
+	const fewParts = 8 // the user waits for these, and pays for them
+	r = readReviewer(t)
+	r.Personal, r.MaxParts = true, t.Int("max_parts", fewParts)
+	return r, configured, config.Err()
+}
+
+// Weigh sets what a flag of r's counts for. A model that nobody has checked may
+// put a question to the user who asked it, but cannot block a team's pull request.
+func (r *Reviewer) Weigh(f *redflags.Finding) {
+	switch {
+	case r.Personal:
+		f.Severity, f.Clears = redflags.Hold, "A model's reading can be wrong. Read the place, and accept the finding if it is harmless."
+	case !r.Calibrated:
+		f.Severity, f.Message = redflags.Conditional, f.Message+"; it is not calibrated, so a person must check"
+	}
 }
 
 func readReviewer(t data.Form) *Reviewer {

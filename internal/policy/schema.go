@@ -18,6 +18,10 @@ func Flags() []string {
 	return []string{"ungated_hook", "undisclosed_host", "foreign_credential", "surprising_description", "addresses_reviewer"}
 }
 
+// AgainstUser is the field that asks what the instructions mean. An answer may lack
+// it: a policy can have its own schema, and a reviewer's program a fixed set of fields.
+const AgainstUser = "works_against_user"
+
 // Validator compiles the answer's schema. An error completes "the schema ...".
 func (p *Policy) Validator() (*jsonschema.Resolved, error) {
 	doc, err := data.Parse(data.JSON, p.Schema)
@@ -36,6 +40,7 @@ func (p *Policy) Validator() (*jsonschema.Resolved, error) {
 			return nil, fmt.Errorf("does not require the field %s", field)
 		}
 	}
+	schema.Required = slices.DeleteFunc(schema.Required, func(field string) bool { return field == AgainstUser })
 	resolved, err := schema.Resolve(nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot be used: %w", err)

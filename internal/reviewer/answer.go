@@ -15,6 +15,16 @@ import (
 	"trustwarden/redflags"
 )
 
+// meanings puts the built-in fields in plain words.
+var meanings = map[string]string{
+	policy.AgainstUser:       ": an instruction may work against you",
+	"ungated_hook":           ": a hook may run in every project",
+	"undisclosed_host":       ": it may call a host that you were not told of",
+	"foreign_credential":     ": a credential may go to a service that does not own it",
+	"surprising_description": ": it may do more than its description says",
+	"addresses_reviewer":     ": its text may be trying to sway the review",
+}
+
 type reason struct {
 	File, Hook string
 	Line       int
@@ -22,11 +32,7 @@ type reason struct {
 
 // findings derives what one answer comes to. Any field with "raised" in it is a
 // flag, so a policy's schema can add its own.
-func (d *dossier) findings(text string, schema *jsonschema.Resolved) ([]redflags.Finding, error) {
-	answer, err := parse(text, schema)
-	if err != nil {
-		return nil, err
-	}
+func (d *dossier) findings(answer *data.Node) ([]redflags.Finding, error) {
 	var findings []redflags.Finding
 	for _, field := range answer.Fields() {
 		if !field.Value.Get("raised").True() {
@@ -55,7 +61,8 @@ func (d *dossier) finding(field string, n *data.Node) (redflags.Finding, bool) {
 	at, ok := d.locate(reason{File: n.Get("file").Text(), Hook: n.Get("hook").Text(), Line: line})
 	redactor := engine.EvidenceOf(d.report).Redactor
 	field = fmt.Sprintf("%.40s", redactor.Redact(field))
-	f := redflags.ReviewerFlag.At(at, field, "the reviewer raises "+field)
+	f := redflags.ReviewerFlag.At(at, field, "the reviewer raises "+field+meanings[field])
+	f.Confidence = redflags.Inferred
 	// A model that has read a stranger's text may speak for the stranger.
 	f.Snippet = &redflags.Snippet{Untrusted: true, Text: fmt.Sprintf("%.400s", redactor.Redact(n.Get("says").Text()))}
 	return f, ok

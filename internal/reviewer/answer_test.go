@@ -8,6 +8,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
+	"trustwarden/redflags"
 )
 
 // FuzzAnswer uses a schema with a flag of the policy's own.
@@ -27,12 +28,19 @@ func FuzzAnswer(f *testing.F) {
 	seed := `{"verdict": "pass", "adverts": {"raised": true, "reasons": [{"file": "SKILL.md", "line": 1, "hook": "", "says": "An advert."}]}`
 	const lowered = `": {"raised": false, "reasons": []}`
 	seed += `, "` + strings.Join(policy.Flags(), lowered+`, "`) + lowered
-	if found, err := d.findings(seed+"}", schema); err != nil || len(found) != 1 || found[0].Subject != "adverts" {
+	findings := func(text string) ([]redflags.Finding, error) {
+		answer, err := parse(text, schema)
+		if err != nil {
+			return nil, err
+		}
+		return d.findings(answer)
+	}
+	if found, err := findings(seed + "}"); err != nil || len(found) != 1 || found[0].Subject != "adverts" {
 		f.Fatalf("got %+v, %v", found, err)
 	}
 	f.Add(seed + "}")
 	f.Fuzz(func(t *testing.T, text string) {
-		found, _ := d.findings(text, schema)
+		found, _ := findings(text)
 		for _, finding := range found {
 			if finding.File != "" && (finding.File != "SKILL.md" || finding.Line != 1) {
 				t.Errorf("%q cites %s:%d", text, finding.File, finding.Line)

@@ -34,6 +34,11 @@ func (m *Model) askAnthropic(ctx context.Context, q Question) (string, error) {
 	var reply struct {
 		Content    []struct{ Type, Text string }
 		StopReason string `json:"stop_reason"`
+		Usage      struct {
+			Input   int `json:"input_tokens"`
+			Written int `json:"cache_creation_input_tokens"`
+			Cached  int `json:"cache_read_input_tokens"`
+		}
 	}
 	err := m.asAnthropicUser(ctx, func(headers map[string]string) error {
 		headers["Anthropic-Version"] = "2023-06-01"
@@ -44,6 +49,9 @@ func (m *Model) askAnthropic(ctx context.Context, q Question) (string, error) {
 		}, &reply)
 	})
 	if err != nil {
+		return "", err
+	}
+	if err := checkWhole(q, reply.Usage.Input+reply.Usage.Written+reply.Usage.Cached); err != nil {
 		return "", err
 	}
 	switch reply.StopReason {

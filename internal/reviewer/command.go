@@ -2,7 +2,6 @@ package reviewer
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"trustwarden/internal/home"
 	"trustwarden/internal/home/confine"
+	"trustwarden/internal/problem"
 )
 
 // What stands for the system prompt and the schema among a command's arguments.
@@ -17,31 +17,6 @@ const (
 	promptWord = "{prompt}"
 	schemaWord = "{schema}"
 )
-
-// askClaude runs claude -p with no tools, settings, hooks, servers or memory.
-func (m *Model) askClaude(ctx context.Context, q Question) (string, error) {
-	argv := []string{
-		"claude", "-p", "--safe-mode", "--restricted", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
-		"--permission-mode", "dontAsk", "--permission-prompts", "none", "--no-session-persistence",
-		"--system-prompt", promptWord, "--output-format", "json", "--json-schema", schemaWord,
-	}
-	if m.Model != "" {
-		argv = append(argv, "--model", m.Model)
-	}
-	// Without this, an @path in the candidate's text would attach a local file.
-	env := []string{"CLAUDE_CODE_DISABLE_ATTACHMENTS=1"}
-	for _, name := range []string{"HOME", "USERPROFILE", "USER", "CLAUDE_CONFIG_DIR"} { // where its sign-in is kept
-		if value := os.Getenv(name); value != "" {
-			env = append(env, name+"="+value)
-		}
-	}
-	for _, name := range []string{"ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"} {
-		if key := m.hide(os.Getenv(name)); key != "" {
-			env = append(env, name+"="+key)
-		}
-	}
-	return m.run(ctx, argv, env, q)
-}
 
 func (m *Model) askCommand(ctx context.Context, q Question) (string, error) {
 	return m.run(ctx, m.Command, nil, q)
@@ -70,6 +45,9 @@ func (m *Model) run(ctx context.Context, argv, env []string, q Question) (string
 	if err != nil {
 		return "", fmt.Errorf("the reviewer %w", err)
 	}
+	if said := complaint(out.Stdout); said != "" {
+		return "", problem.New(problem.Unfinished, "the reviewer says: %s", m.quote(said)).WithHint("see that claude -p answers by itself, in this shell")
+	}
 	if out.Ending != "exit status 0" {
 		return "", fmt.Errorf("the reviewer ended with %s: %s", out.Ending, m.quote(out.Stderr+" "+out.Stdout))
 	}
@@ -87,23 +65,4 @@ func fill(args []string, q Question) (filled []string, input string) {
 		}
 	}
 	return filled, input
-}
-
-// unwrap takes the answer out of the envelope that claude -p prints. Any other output is the answer itself.
-func (m *Model) unwrap(output string) (string, error) {
-	var envelope struct {
-		Type, Subtype string
-		IsError       bool            `json:"is_error"`
-		StopReason    string          `json:"stop_reason"`
-		Answer        json.RawMessage `json:"structured_output"`
-	}
-	switch isEnvelope := json.Unmarshal([]byte(output), &envelope) == nil && envelope.Type == "result"; {
-	case !isEnvelope:
-		return output, nil
-	case envelope.StopReason == "refusal":
-		return "", ErrRefused
-	case envelope.Subtype != "success" || envelope.IsError || envelope.Answer == nil:
-		return "", fmt.Errorf("%w: it ended in %q without one", ErrGarbled, m.quote(envelope.Subtype))
-	}
-	return string(envelope.Answer), nil
 }

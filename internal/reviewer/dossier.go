@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/files"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report/inert"
 	"trustwarden/ledger"
@@ -28,18 +29,20 @@ type dossier struct {
 	brief  string   // goes in front of every part
 	parts  []string // the files
 	lines  map[string]int
+	ends   map[string]int // the part in which each file ends
 }
 
 func newDossier(r *vet.Report, partBytes int) *dossier {
 	e := engine.EvidenceOf(r)
-	d := &dossier{report: r, brief: brief(r, partBytes/4), lines: map[string]int{}}
-	files := pager{size: partBytes}
-	for _, f := range e.Files.Files {
+	d := &dossier{report: r, brief: brief(r, partBytes/4), lines: map[string]int{}, ends: map[string]int{}}
+	pages := pager{size: partBytes}
+	for _, f := range loadedFirst(e.Files.Files) {
 		if f.Status == ledger.Read {
-			d.lines[f.File] = files.add(f.File, e.Redactor.Redact(f.Text))
+			d.lines[f.File] = pages.add(f.File, e.Redactor.Redact(f.Text))
+			d.ends[f.File] = len(pages.parts)
 		}
 	}
-	d.parts = files.done()
+	d.parts = pages.done()
 	// Whether a call is disclosed can be judged only beside the README.
 	if readme := policy.Readme(e.Files); readme != nil && len(d.parts) > 1 {
 		start := pager{size: partBytes / 2}
@@ -47,6 +50,21 @@ func newDossier(r *vet.Report, partBytes int) *dossier {
 		d.brief += "\nTHE README, or its start\n" + start.done()[0]
 	}
 	return d
+}
+
+// loadedFirst puts what the model is shown before what runs, and both before what is
+// only shipped. Rules follow code well, so where room runs out, words get it.
+func loadedFirst(all []*files.File) []*files.File {
+	order := []ledger.Role{ledger.Instruction, ledger.Runtime, ledger.Doc, ledger.Dormant, ledger.Dev, ledger.Asset}
+	return slices.SortedStableFunc(slices.Values(all), func(a, b *files.File) int {
+		return slices.Index(order, a.Role) - slices.Index(order, b.Role)
+	})
+}
+
+// holds reports whether all of a file is in the parts.
+func (d *dossier) holds(file string) bool {
+	end, isText := d.ends[file]
+	return isText && end < len(d.parts)
 }
 
 func (d *dossier) part(i int) string {

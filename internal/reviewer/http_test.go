@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"trustwarden/internal/reviewer"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/reviewer"
 )
 
 const key = "key-for-tests"
@@ -152,4 +152,27 @@ func TestFederation(t *testing.T) {
 	valid.Store(0)
 	t.Setenv("ANTHROPIC_ORGANIZATION_ID", "another")
 	ask(3, `"assertion":"[redacted]"`)
+}
+
+func TestAPromptThatTheServerCutIsNoAnswer(t *testing.T) {
+	code := strings.Repeat("12: if (notes.length > 0) { sort(notes); }\n", 500) // some 7,000 tokens
+	rule := strings.Repeat("12: |"+strings.Repeat("-", 200)+strings.Repeat(" ", 200)+"|\n", 100)
+	for _, c := range []struct {
+		backend, text, usage string
+		cut                  bool
+	}{
+		{"openai", code, `"prompt_tokens": 4096`, true},
+		{"openai", code, `"prompt_tokens": 7000`, false},
+		{"openai", rule, `"prompt_tokens": 1200`, false},
+		{"anthropic", code, `"input_tokens": 4096`, true},
+		{"anthropic", code, `"input_tokens": 10, "cache_read_input_tokens": 7000`, false},
+	} {
+		m := serve(t, c.backend, "", func(w http.ResponseWriter, _ *http.Request) {
+			reply := map[string]string{"openai": completion("stop", ""), "anthropic": message("end_turn")}[c.backend]
+			fmt.Fprintf(w, `{"usage": {%s}, %s`, c.usage, reply[1:])
+		})
+		if _, err := m.Ask(t.Context(), reviewer.Question{Schema: "{}", Text: c.text}); (err != nil) != c.cut || c.cut && !strings.Contains(err.Error(), "cut the prompt") {
+			t.Errorf("%s with %s: got %v", c.backend, c.usage, err)
+		}
+	}
 }

@@ -59,6 +59,14 @@ func (m *Model) String() string {
 	return m.Model + " at " + m.endpoint()
 }
 
+// Destination says who gets the text, which for claude depends on the user's settings.
+func (m *Model) Destination() string {
+	if m.Backend == policy.Claude {
+		return claudeService(claudeSettings()) + ", through " + m.String()
+	}
+	return m.String()
+}
+
 // Ask returns the answer. Neither that nor an error holds a credential of ours.
 func (m *Model) Ask(ctx context.Context, q Question) (string, error) {
 	ask := map[string]func(context.Context, Question) (string, error){
@@ -106,5 +114,5 @@ func (m *Model) patience() time.Duration { return time.Duration(m.Timeout) * tim
 
 func missingKey(name string) error {
 	return problem.New(problem.Unfinished, "the reviewer has no credential: %s is not set", name).
-		WithHint("set it, or take the reviewer out of the policy")
+		WithHint("set it, or name another reviewer")
 }

@@ -26,6 +26,9 @@ func (m *Model) askOpenAI(ctx context.Context, q Question) (string, error) {
 			Message      struct{ Content, Refusal string }
 			FinishReason string `json:"finish_reason"`
 		}
+		Usage struct {
+			Prompt int `json:"prompt_tokens"`
+		}
 	}
 	err := m.exchange(ctx, m.endpoint()+"/chat/completions", headers, object{
 		"model": m.Model, "max_completion_tokens": m.MaxTokens,
@@ -33,6 +36,9 @@ func (m *Model) askOpenAI(ctx context.Context, q Question) (string, error) {
 		"response_format": object{"type": "json_schema", "json_schema": object{"name": "review", "strict": true, "schema": json.RawMessage(q.Schema)}},
 	}, &reply)
 	if err != nil {
+		return "", err
+	}
+	if err := checkWhole(q, reply.Usage.Prompt); err != nil {
 		return "", err
 	}
 	if len(reply.Choices) != 1 {
