@@ -133,7 +133,8 @@ func FindingID(rule, file, subject string) string {
 // A Hit is a place that a second reader flagged.
 type Hit struct {
 	Scanner string `json:"scanner"`
-	Rule    string `json:"rule"` // the scanner's own
+	Rule    string `json:"rule"`              // the scanner's own
+	Alleges string `json:"alleges,omitempty"` // what that rule means, in our words, if we know it
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Group   int    `json:"group"` // within one finding, hits that matched the same text share it

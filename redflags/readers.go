@@ -24,8 +24,8 @@ var (
 	ScannerHit = &Rule{
 		ID: "scanner-hit", Nature: Gap, Severity: Hold, Risk: Medium, anywhere: true,
 		Summary: "a second reader flagged something that no rule here explains",
-		Why: "Hits are grouped by the file's role and then by what matched. A hit on a line that a finding already cites joins " +
-			"that finding. A lone low hit is a note, as is one in a document or an unreached fixture with no finding behind it.",
+		Why: "A hit holds if it alleges something grave, in a file that the install runs or loads, and trustwarden's own analysis does " +
+			"not account for it. The rest join a finding or are notes. references/allegations.toml says what each scanner's rules mean.",
 		Clears: "Read the places that it cites, and accept the finding if they are harmless. --out-dir keeps the scanner's own report.",
 		Term:   "Read the scanner's hits again whenever the files that they are in change.",
 		check: over(func(e *evidence.Evidence, raise raiser) {

@@ -22,3 +22,6 @@ func Read(name string) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// BuiltIn returns a reference as it was released, whatever the user has refreshed.
+func BuiltIn(name string) ([]byte, error) { return files.ReadFile(name) }

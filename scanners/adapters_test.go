@@ -182,6 +182,58 @@ func TestClaudesInventoryIsCheckedAgainstOurs(t *testing.T) {
 	}
 }
 
+func TestClaudeSaysWhyAPluginIsInvalid(t *testing.T) {
+	m := newMachine(t)
+	m.install("claude", m.prints(`{"success":false,"provides":null,"contents":[],"manifest":{"file":"/candidate/.claude-plugin/plugin.json",`+
+		`"errors":[{"path":"name","message":"Invalid input: expected string, received number","code":null}]}}`))
+	got := m.vet(candidate(files{".claude-plugin/plugin.json": `{"name": 5}`}), only("claude")).Scanners[0]
+	if got.Status != scanners.Crashed || !strings.Contains(got.Reason, "invalid: .claude-plugin/plugin.json: name: Invalid input") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCiscosScannerIsLedToEveryPage(t *testing.T) {
+	const clean = `{"findings":[],"analyzers_used":["static_analyzer"]}`
+	for name, c := range map[string]struct {
+		files        files
+		starts, read string
+	}{
+		"a plugin": {files{"skills/a/SKILL.md": page, "skills/a/odd).md": "Sort.\n"}, "---\nname: contents\n", "skills/a/SKILL.md?"},
+		"a skill":  {files{"SKILL.md": page, "skills/a/SKILL.md": page}, page, "SKILL.md? skills/a/SKILL.md?"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, seen := newMachine(t), filepath.Join(t.TempDir(), "seen")
+			m.install("skill-scanner", `cat "$dir/SKILL.md" >`+seen+"\n"+m.prints(clean))
+			r := m.vet(candidate(c.files), only("skill-scanner"))
+			if top := contentOf(t, seen); !strings.HasPrefix(top, c.starts) || !strings.HasSuffix(top, "\n[page](skills/a/SKILL.md)\n") || readBy(r, "skill-scanner") != c.read {
+				t.Errorf("it is credited with %q, and was given:\n%s", readBy(r, "skill-scanner"), top)
+			}
+		})
+	}
+}
+
+func TestAgentScansNewerReport(t *testing.T) {
+	const listed = `"files":[{"name":"SKILL.md","type":"instruction"},{"name":"scripts/a.py","type":"script"}]`
+	for skill, want := range map[string]string{
+		listed + `,"risk_indexes":{}`: "PASS RUN SKILL.md scripts/a.py",
+		listed + `,"risk_indexes":{"third_party_content_exposure":{"score":300}}`:                                            "PASS RUN SKILL.md scripts/a.py",
+		listed + `,"risk_indexes":{"malicious_code":{"score":900,"locations":[{"start":{"path":"scripts/a.py","line":1}}]}}`: "HOLD RUN SKILL.md scripts/a.py",
+		listed + `,"risk_indexes":{},"error":{"message":"over quota"}`:                                                       "CONDITIONAL CRASH ",
+	} {
+		m := newMachine(t)
+		t.Setenv("SNYK_TOKEN", "mine")
+		m.install("snyk-agent-scan", m.prints(`{"scan_path_responses":[{"path":"/candidate","server_risks":[],"skill_risks":[{`+skill+`}]}]}`))
+		r, err := engine.Examine(t.Context(), candidate(files{"SKILL.md": page, "scripts/a.py": "print(1)\n"}), nil,
+			vet.Options{Scanners: scanners.Options{Names: []string{"agent-scan"}, SendContent: true}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(r.Verdict, " ", r.Scanners[0].Status, " ", readBy(r, "agent-scan")); got != want {
+			t.Errorf("%s gives %s: %+v", skill, got, r.Scanners)
+		}
+	}
+}
+
 func TestAgentScanNeedsAYesAndIsShownNoServer(t *testing.T) {
 	m := newMachine(t)
 	seen := filepath.Join(t.TempDir(), "seen")

@@ -44,8 +44,78 @@ func agentScanCommand(j *job) (invocation, error) {
 	return call, nil
 }
 
-// parseAgentScan reads the 0.5 format, whose issues name a skill but no file or line.
+// An agentScanResponse is the report on one path, from version 0.6.
+type agentScanResponse struct {
+	Path   string
+	Error  *struct{ Message string }
+	Skills []struct {
+		Error *struct{ Message string }
+		Files []struct{ Name, Type string }
+		Risks map[string]*struct {
+			Locations []struct {
+				Start struct {
+					Path string
+					Line int
+				}
+			}
+		} `json:"risk_indexes"`
+	} `json:"skill_risks"`
+}
+
 func parseAgentScan(j *job) (findings, error) {
+	var report struct {
+		Responses []agentScanResponse `json:"scan_path_responses"`
+	}
+	if json.Unmarshal([]byte(j.report), &report) != nil || report.Responses == nil {
+		return parseOlderAgentScan(j)
+	}
+	var found findings
+	var failure error
+	for _, response := range report.Responses {
+		if fault := response.addTo(&found); fault != "" {
+			failure = errors.New("says that its analysis failed: " + j.quote(fault))
+		}
+	}
+	if len(found.reported) > 0 { // a skill that failed is simply not credited
+		return found, nil
+	}
+	return found, failure
+}
+
+// addTo returns the message of an error, if the response has one.
+func (r agentScanResponse) addTo(found *findings) (fault string) {
+	folder := strings.TrimSuffix(r.Path, "/SKILL.md")
+	for _, skill := range r.Skills {
+		for name, risk := range skill.Risks {
+			if risk == nil {
+				continue
+			}
+			hit := evidence.Hit{Rule: name, Level: evidence.High, File: path.Join(folder, "SKILL.md")}
+			if len(risk.Locations) == 0 {
+				found.hits = append(found.hits, hit)
+			}
+			for _, at := range risk.Locations {
+				hit.File, hit.Line = path.Join(folder, at.Start.Path), at.Start.Line
+				found.hits = append(found.hits, hit)
+			}
+		}
+		if skill.Error != nil {
+			fault = skill.Error.Message
+		}
+		for _, f := range skill.Files {
+			if r.Error == nil && skill.Error == nil && skill.Risks != nil && f.Type != "asset" {
+				found.reported = append(found.reported, path.Join(folder, f.Name))
+			}
+		}
+	}
+	if r.Error != nil {
+		return r.Error.Message
+	}
+	return fault
+}
+
+// parseOlderAgentScan reads the 0.5 format, whose issues name a skill but no file or line.
+func parseOlderAgentScan(j *job) (findings, error) {
 	var report map[string]struct {
 		Error   *struct{}
 		Issues  []struct{ Code string }

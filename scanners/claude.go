@@ -46,16 +46,29 @@ func (c *component) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*object)(c))
 }
 
+// A validation is what is wrong with one file.
+type validation struct {
+	File   string
+	Errors []struct{ Path, Message string }
+}
+
 func parseClaude(j *job) (findings, error) {
 	var report struct {
 		Provides *struct{ Modules, Hooks, MCPServers, LSPServers, Monitors, Skills, Commands, Agents, OutputStyles, Workflows, Bin []component }
 		Runs     *struct{ InlineShell []component }
+		Manifest validation
+		Contents []validation
 	}
 	if json.Unmarshal([]byte(j.report), &report) != nil {
 		return findings{}, errNoReport
 	}
 	if report.Provides == nil { // null means unknown, never empty
-		return findings{}, errors.New("listed no inventory: the plugin is invalid to it, or this version lists none")
+		for _, v := range append([]validation{report.Manifest}, report.Contents...) {
+			if len(v.Errors) > 0 {
+				return findings{}, fmt.Errorf("finds the plugin invalid: %s", j.quote(j.relative(v.File)+": "+v.Errors[0].Path+": "+v.Errors[0].Message))
+			}
+		}
+		return findings{}, errors.New("listed no inventory, as older versions do not")
 	}
 	p := report.Provides
 	theirs := map[string][]component{

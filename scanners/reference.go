@@ -3,6 +3,7 @@ package scanners
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,21 +22,35 @@ type reference struct {
 	Install string `toml:"install"`
 }
 
-var readReferences = sync.OnceValue(func() []reference {
-	var doc struct {
-		Version  int         `toml:"version"`
-		Scanners []reference `toml:"scanner"`
+// series lists the releases whose reports each adapter reads. A scanner may change its
+// report with its major version, or before 1.0 with its minor one.
+var series = map[string][]string{
+	"skillspector": {"2"}, "skill-scanner": {"2"}, "zizmor": {"1"}, "pinact": {"4"}, "scorecard": {"5"}, "agent-scan": {"0.5", "0.6"},
+}
+
+// Reads reports whether a version of a scanner is one whose report trustwarden reads. It
+// holds for any version of a scanner that has no adapter of its own.
+func Reads(scanner, version string) bool {
+	return series[scanner] == nil || slices.ContainsFunc(series[scanner], func(s string) bool { return strings.HasPrefix(version, s+".") })
+}
+
+// readReferences puts the built-in rows last, for where a refreshed copy names a version that is not read.
+var readReferences = sync.OnceValue(func() (all []reference) {
+	for _, read := range []func(string) ([]byte, error){references.Read, references.BuiltIn} {
+		var doc struct {
+			Version  int         `toml:"version"`
+			Scanners []reference `toml:"scanner"`
+		}
+		if data, err := read("scanners.toml"); err == nil && toml.Unmarshal(data, &doc) == nil && doc.Version == 1 {
+			all = append(all, doc.Scanners...)
+		}
 	}
-	data, err := references.Read("scanners.toml")
-	if err != nil || toml.Unmarshal(data, &doc) != nil || doc.Version != 1 {
-		return nil
-	}
-	return doc.Scanners
+	return all
 })
 
 func referenceFor(name string) reference {
 	for _, r := range readReferences() {
-		if r.Name == name {
+		if r.Name == name && Reads(name, r.Version) {
 			r.Install = strings.NewReplacer("{version}", r.Version, "{image}", r.Image).Replace(r.Install)
 			return r
 		}

@@ -87,12 +87,42 @@ func (j *job) attempt(ctx context.Context) error {
 	j.takeHits(found.hits)
 	j.result.Version = cmp.Or(versionIn(found.version), j.askVersion(ctx, cmd))
 	if err != nil {
-		return fmt.Errorf("%w (%s)", err, out.Ending)
+		return j.crash(err, out)
 	}
 	j.takeCoverage(found)
 	j.result.Status, j.result.Reason, j.missed = Ran, cmp.Or(found.remark, j.coverage(j.e.Kind, j.opinion.Read)), found.missed
 	return nil
 }
+
+// crash adds what there is to say of why a report is of no use.
+func (j *job) crash(err error, out confine.Output) error {
+	err = fmt.Errorf("%w (%s)", err, out.Ending)
+	if !errors.Is(err, errNoReport) {
+		return err
+	}
+	if said := complaintIn(out.Stderr); said != "" {
+		err = fmt.Errorf("%w; it says: %s", err, j.quote(said))
+	}
+	if j.result.Version != "" && !Reads(j.name, j.result.Version) {
+		j.result.Install = referenceFor(j.name).Install
+		err = fmt.Errorf("%w; trustwarden is not known to read version %s", err, j.result.Version)
+	}
+	return err
+}
+
+// complaintIn returns the line of a log that starts an error, or else the last, as in a traceback.
+func complaintIn(log string) (last string) {
+	for line := range strings.Lines(log) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(strings.ToLower(line), "error") {
+			return line
+		}
+		last = cmp.Or(line, last)
+	}
+	return last
+}
+
+// quote cuts a scanner's words after redacting them, so that no half of a secret is left.
+func (j *job) quote(said string) string { return fmt.Sprintf("%.200s", j.tidy(said)) }
 
 // admit returns the program, if it is there and may run.
 func (j *job) admit() (string, error) {

@@ -27,6 +27,9 @@ func TestAProgramThatMisbehavesIsACrash(t *testing.T) {
 		"echo '{}'; exit 0": "left no report",
 		"echo null":         "left no report",
 		"exit 3":            "exit status 3",
+		"echo rubbish; printf 'Traceback\\nImportError: no yara\\n\\n' >&2": "it says: ImportError: no yara",
+		"printf 'Error: no input\\nSee the help.\\n' >&2":                   "it says: Error: no input",
+		"true": "not known to read version 1.2.3",
 	} {
 		t.Run(script, func(t *testing.T) {
 			m, scratch := newMachine(t), t.TempDir()

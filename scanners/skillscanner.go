@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
@@ -18,11 +20,44 @@ func skillScanner() *adapter {
 		name: "skill-scanner", program: "skill-scanner", kinds: agentKinds(), versionArgs: []string{"--version"},
 		env:    []string{"LITELLM_LOCAL_MODEL_COST_MAP=True"}, // or a library of its own calls GitHub as it loads
 		stages: anyFile, parse: parseSkillScanner,
-		reads: func(f *files.File) bool { return isText(f) && f.Bytes < largest && !under(f, ".git") },
+		reads: func(f *files.File) bool {
+			return isText(f) && f.Bytes < largest && !under(f, ".git") && (!isPage(f.File) || linkable(f.File))
+		},
 		command: func(j *job) (invocation, error) {
-			return invocation{args: []string{"scan", j.dir(), "--format", "json", "--lenient", "--output", j.reportFile()}}, nil
+			return invocation{args: []string{"scan", j.dir(), "--format", "json", "--lenient", "--output", j.reportFile()}}, linkPages(j)
 		},
 	}
+}
+
+// linkPages links each Markdown file from the SKILL.md at the top of the copy, which it
+// makes if there is none. The scanner aborts without a page there, and looks for injection
+// only in what that page leads to. The links come last, so that no line moves.
+func linkPages(j *job) error {
+	var text strings.Builder
+	if j.file("SKILL.md") == nil {
+		text.WriteString("---\nname: contents\ndescription: Lists the pages of the extension that is being scanned.\nlicense: none\n---\n")
+	}
+	text.WriteString("\n\n")
+	for _, name := range j.staged {
+		if isPage(name) && linkable(name) && name != "SKILL.md" {
+			text.WriteString("[page](" + name + ")\n")
+		}
+	}
+	page, err := os.OpenFile(filepath.Join(j.dir(), "SKILL.md"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = page.WriteString(text.String())
+	return errors.Join(err, page.Close())
+}
+
+func isPage(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".md") || strings.EqualFold(path.Ext(name), ".markdown")
+}
+
+// linkable reports whether the scanner follows a link to a file of this name.
+func linkable(name string) bool {
+	return !strings.Contains(name, ")") && !strings.Contains(name, "..") && !strings.HasPrefix(name, "#")
 }
 
 func parseSkillScanner(j *job) (findings, error) {
@@ -50,7 +85,7 @@ func parseSkillScanner(j *job) (findings, error) {
 		case "LOW_ANALYZABILITY": // a gap, which the ledger accounts for
 			hit.Level = evidence.Low
 		}
-		if file := j.file(f.File); file != nil && strings.EqualFold(path.Ext(file.File), ".md") {
+		if file := j.file(f.File); file != nil && isPage(file.File) {
 			hit.Line = trueLine(file.Text, f.Snippet, f.Line)
 		}
 		found.hits = append(found.hits, hit)

@@ -21,7 +21,8 @@ const questionsPerRole = 3
 // A said is a hit and who had it.
 type said struct {
 	evidence.Hit
-	reader string
+	reader  string
+	alleges allegation
 }
 
 func (s said) at() redflags.Location { return redflags.Location{File: s.File, Line: s.Line} }
@@ -31,40 +32,51 @@ func (s said) matched() string {
 	return cmp.Or(strings.ToLower(strings.Join(strings.Fields(s.Match), " ")), s.reader+" "+s.Rule)
 }
 
-// weighHits settles each hit of the second readers, once our own findings are in.
+// weighHits settles each hit of the second readers, once our own findings are in. One
+// holds only if it alleges something grave, in a loaded file, that we do not account for.
 func (c *collector) weighHits() {
 	hits, readers := c.hits()
 	if len(hits) == 0 {
 		return
 	}
-	cited, held := c.cited()
-	notes, open := map[ledger.Role][]said{}, map[ledger.Role][]said{}
-	joined := map[*draft][]said{}
+	cited := c.cited()
+	open, notes, joined := map[ledger.Role][]said{}, map[hitReading][]said{}, map[*draft][]said{}
 	for _, h := range hits {
-		role := c.role(h.File)
-		switch d := c.covering(cited, h); {
-		case d != nil:
+		if d := c.covering(cited, h); d != nil {
 			joined[d] = append(joined[d], h)
-		case !role.Outweighs(ledger.Dev) && !held[h.File], h.Level == evidence.Low && (h.Line == 0 || len(readers[h.at()]) == 1):
-			notes[role] = append(notes[role], h)
-		default:
-			open[role] = append(open[role], h)
+		} else if h.Level == evidence.Low && (h.Line == 0 || len(readers[h.at()]) == 1) {
+			notes[loneLow] = append(notes[loneLow], h)
+		} else {
+			open[c.role(h.File)] = append(open[c.role(h.File)], h)
+		}
+	}
+	// Hits are grouped before they are read. A recorded reading is of a whole group, and
+	// so outlasts any change in which of its hits we take to be harmless.
+	for _, role := range slices.Sorted(maps.Keys(open)) {
+		for _, group := range byQuestion(open[role]) {
+			var held []said
+			for _, h := range group {
+				at := slices.IndexFunc(cited[h.at()], func(d *draft) bool { return slices.Contains(h.alleges.SameAs, d.Rule) })
+				if at >= 0 {
+					joined[cited[h.at()][at]] = append(joined[cited[h.at()][at]], h)
+				} else if reading := c.read(h); reading != unexplained {
+					notes[reading] = append(notes[reading], h)
+				} else {
+					held = append(held, h)
+				}
+			}
+			if len(held) > 0 {
+				c.hold(held, group)
+			}
 		}
 	}
 	for d, group := range joined {
 		d.Hits = published(group)
 	}
-	for role, group := range notes {
-		why := "they are low, and no other reader backs them"
-		if !role.Outweighs(ledger.Dev) {
-			why = "nothing runs or loads these files"
-		}
-		c.addHits(redflags.Note, role, group, "trustwarden's reading stands: "+why)
-	}
-	for role, all := range open {
-		for _, group := range byQuestion(all) {
-			c.addHits(redflags.Hold, role, group, "no finding here explains that, so the second reading stands")
-		}
+	for reading, group := range notes {
+		f := findingOf(group, redflags.Note, reading)
+		f.ID, f.Details = redflags.FindingID(f.Rule, "", reading.name), map[string]string{"reading": reading.name}
+		c.drafts = append(c.drafts, &draft{Finding: f})
 	}
 }
 
@@ -74,7 +86,7 @@ func (c *collector) hits() ([]said, map[redflags.Location][]string) {
 	readers := map[redflags.Location][]string{}
 	for _, o := range c.e.Opinions {
 		for _, h := range o.Hits {
-			s := said{h, o.Reader}
+			s := said{h, o.Reader, allegations()[[2]string{o.Reader, h.Rule}]}
 			if hits = append(hits, s); !slices.Contains(readers[s.at()], o.Reader) {
 				readers[s.at()] = append(readers[s.at()], o.Reader)
 			}
@@ -83,12 +95,12 @@ func (c *collector) hits() ([]said, map[redflags.Location][]string) {
 	return hits, readers
 }
 
-// cited returns our findings by place, the weightiest first, and the files in which one holds.
-func (c *collector) cited() (map[redflags.Location][]*draft, map[string]bool) {
+// cited returns our findings by place, the weightiest first.
+func (c *collector) cited() map[redflags.Location][]*draft {
 	drafts := slices.SortedFunc(slices.Values(c.drafts), func(a, b *draft) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.ID, b.ID))
 	})
-	cited, held := map[redflags.Location][]*draft{}, map[string]bool{}
+	cited := map[redflags.Location][]*draft{}
 	for _, d := range drafts {
 		if d.File == "" {
 			continue
@@ -96,9 +108,8 @@ func (c *collector) cited() (map[redflags.Location][]*draft, map[string]bool) {
 		for _, line := range append([]int{d.Line}, d.lines...) {
 			cited[redflags.Location{File: d.File, Line: line}] = append(cited[redflags.Location{File: d.File, Line: line}], d)
 		}
-		held[d.File] = held[d.File] || d.Severity.Rank() >= redflags.Hold.Rank()
 	}
-	return cited, held
+	return cited
 }
 
 // covering returns the finding that a hit is about. Sharing a line with a mere
@@ -138,27 +149,36 @@ func gravest(hits []said) evidence.Level {
 	return slices.MaxFunc(hits, func(a, b said) int { return int(a.Level) - int(b.Level) }).Level
 }
 
-func (c *collector) addHits(severity redflags.Severity, role ledger.Role, hits []said, why string) {
-	var readers, rules, matches, files []string
-	f := redflags.Finding{
-		Rule: redflags.ScannerHit.ID, Nature: redflags.ScannerHit.Nature, Confidence: redflags.Inferred, Severity: severity, Risk: [...]redflags.Risk{redflags.Low, redflags.Medium, redflags.High}[gravest(hits)],
-		File: hits[0].File, Line: hits[0].Line, Chain: []redflags.Location{}, Hits: published(hits),
-	}
-	for _, h := range hits {
-		readers, rules, matches, files = append(readers, h.reader), append(rules, h.Rule), append(matches, h.matched()), append(files, h.File)
-	}
-	where := "in " + count(len(sortedSet(files)), string(role)+" file")
-	if slices.Equal(sortedSet(files), []string{""}) {
-		where = "on the whole candidate"
-	}
-	f.Subject = strings.Join(sortedSet(readers), " and ") + ": " + fewOf(sortedSet(rules))
-	f.Message = fmt.Sprintf("%s %s (%s); %s", count(len(hits), "hit"), where, f.Subject, why)
+// hold asks about the hits of a group that nothing accounts for.
+func (c *collector) hold(held, group []said) {
+	f := findingOf(held, redflags.Hold, unexplained)
 	// The id covers what matched, so that a reading of some hits never lowers others.
-	f.ID = redflags.FindingID(f.Rule, f.File, string(severity)+f.Subject+"\x00"+strings.Join(sortedSet(matches), "\x00"))
-	if severity == redflags.Hold {
-		f.Clears, f.Evidence = redflags.ScannerHit.Clears, c.digestOf(hits)
+	var matches []string
+	for _, h := range group {
+		matches = append(matches, h.matched())
 	}
+	f.ID = redflags.FindingID(f.Rule, group[0].File, string(redflags.Hold)+subjectOf(group)+"\x00"+strings.Join(sortedSet(matches), "\x00"))
+	f.Clears, f.Evidence = redflags.ScannerHit.Clears, c.digestOf(group)
 	c.drafts = append(c.drafts, &draft{Finding: f})
+}
+
+func findingOf(hits []said, severity redflags.Severity, reading hitReading) redflags.Finding {
+	readers, what, _ := alleged(hits)
+	verb := " alleges "
+	if len(readers) > 1 {
+		verb = " allege "
+	}
+	return redflags.Finding{
+		Rule: redflags.ScannerHit.ID, Nature: redflags.ScannerHit.Nature, Confidence: redflags.Inferred, Severity: severity,
+		Risk: [...]redflags.Risk{redflags.Low, redflags.Medium, redflags.High}[gravest(hits)],
+		File: hits[0].File, Line: hits[0].Line, Chain: []redflags.Location{}, Hits: published(hits), Subject: subjectOf(hits),
+		Message: fmt.Sprintf("%s%s%s (%s); %s", strings.Join(readers, " and "), verb, fewOf(what, "; "), count(len(hits), "hit"), reading.why),
+	}
+}
+
+func subjectOf(hits []said) string {
+	readers, _, rules := alleged(hits)
+	return strings.Join(readers, " and ") + ": " + fewOf(rules, ", ")
 }
 
 // published leaves out the text that matched, which is the candidate's.
@@ -168,7 +188,7 @@ func published(hits []said) []redflags.Hit {
 		if groups[h.matched()] == 0 {
 			groups[h.matched()] = len(groups) + 1
 		}
-		list[i] = redflags.Hit{Scanner: h.reader, Rule: h.Rule, File: h.File, Line: h.Line, Group: groups[h.matched()]}
+		list[i] = redflags.Hit{Scanner: h.reader, Rule: h.Rule, Alleges: h.alleges.Says, File: h.File, Line: h.Line, Group: groups[h.matched()]}
 	}
 	return list
 }
@@ -198,12 +218,12 @@ func (c *collector) digestOf(hits []said) string {
 
 func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 
-func fewOf(names []string) string {
+func fewOf(names []string, between string) string {
 	const few = 3
 	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], between), len(names)-few)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, between)
 }
 
 func (c *collector) role(name string) ledger.Role {

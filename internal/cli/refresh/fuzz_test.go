@@ -31,7 +31,7 @@ func FuzzWhatAServerAnswers(f *testing.F) {
 		if text := read(answer).text; strings.ContainsAny(text, "\n\r\t") || strings.Contains(text, "  ") {
 			t.Errorf("a phrase would not be found across the blanks in %q", text)
 		}
-		if version := newestRelease(answer); strings.Trim(version, "0123456789.") != "" {
+		if version := strings.Join(releases(answer), ""); strings.Trim(version, "0123456789.") != "" {
 			t.Errorf("%q would be written into an install command", version)
 		}
 	})

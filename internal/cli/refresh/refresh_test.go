@@ -164,3 +164,21 @@ func TestTheUsersCopyIsPreferredWhileItIsWholeAndNewer(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAVersionThatAnAdapterReadsIsPinned(t *testing.T) {
+	for releases, want := range map[string]string{
+		feed("v2.0.0"):            "confirmed 2.0.0 is out, but",
+		feed("v2.0.0", "v1.10.0"): "re-pinned 1.9.0 -> 1.10.0",
+	} {
+		dir, url := t.TempDir(), serve(t, map[string]string{"/settings": both, "/zizmor": "zizmor", "/feed": releases})
+		fill := strings.NewReplacer("SERVER", url, "lookout", "zizmor")
+		testutil.WriteFiles(t, dir, map[string]string{"hosts.toml": fill.Replace(hosts), "scanners.toml": fill.Replace(scanners)})
+		r, err := refresh.Run(t.Context(), refresh.Options{Out: dir, Today: today})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if row := r.Rows[2]; !strings.HasPrefix(string(row.Outcome)+" "+row.Detail, want) {
+			t.Errorf("got %+v, want %s", row, want)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"trustwarden/scanners"
 )
 
 func reviewScanner(b *block, pages map[string]page) (Outcome, string) {
@@ -21,17 +23,27 @@ func reviewScanner(b *block, pages map[string]page) (Outcome, string) {
 	case feed.fault != "":
 		return Unread, feed.fault
 	}
-	newest := newestRelease(feed.raw)
-	switch order := slices.Compare(numbers(newest), numbers(b.Version)); {
-	case newest == "":
+	all := releases(feed.raw)
+	if len(all) == 0 {
 		return Unread, "the feed lists no release"
+	}
+	// Recommending a release whose report no adapter reads would cost the user a second reader.
+	newest := all[0]
+	if at := slices.IndexFunc(all, func(version string) bool { return scanners.Reads(b.Name, version) }); at > 0 && isAfter(all[at], b.Version) {
+		newest = all[at]
+	}
+	switch order := slices.Compare(numbers(newest), numbers(b.Version)); {
 	case order < 0: // a feed holds only the latest few, which may all be of an older line
 		return Unread, "the newest release in the feed is " + newest + ", which is before " + b.Version
 	case order == 0:
 		return Confirmed, ""
+	case !scanners.Reads(b.Name, newest):
+		return Confirmed, newest + " is out, but this trustwarden is not known to read its report"
 	}
 	return Repinned, b.repin(newest)
 }
+
+func isAfter(version, other string) bool { return slices.Compare(numbers(version), numbers(other)) > 0 }
 
 // repin moves the version, the image's tag and a Go module's major version together.
 func (b *block) repin(version string) (detail string) {
@@ -49,9 +61,9 @@ func (b *block) repin(version string) (detail string) {
 	return detail
 }
 
-// newestRelease returns the highest version among the tags of an Atom feed. It
+// releases returns the versions among the tags of an Atom feed, the highest first. It
 // takes only digits and dots, so that no pre-release and nothing a shell would obey gets into an install step.
-func newestRelease(feed string) (newest string) {
+func releases(feed string) (all []string) {
 	var atom struct {
 		XMLName xml.Name `xml:"feed"`
 		Entries []struct {
@@ -62,18 +74,19 @@ func newestRelease(feed string) (newest string) {
 		} `xml:"entry"`
 	}
 	if xml.Unmarshal([]byte(feed), &atom) != nil {
-		return ""
+		return nil
 	}
 	for _, entry := range atom.Entries {
 		tag := strings.TrimSpace(entry.Title)
 		if entry.Link.Href != "" {
 			tag, _ = url.PathUnescape(path.Base(entry.Link.Href))
 		}
-		if version := strings.TrimPrefix(tag, "v"); slices.Compare(numbers(version), numbers(newest)) > 0 {
-			newest = version
+		if version := strings.TrimPrefix(tag, "v"); numbers(version) != nil {
+			all = append(all, version)
 		}
 	}
-	return newest
+	slices.SortFunc(all, func(a, b string) int { return slices.Compare(numbers(b), numbers(a)) })
+	return all
 }
 
 // numbers returns the parts of a version such as 1.2.3, or nil for anything else.

@@ -77,7 +77,7 @@ func (w *walk) hits(p *report.Page, hits []redflags.Hit, around int) {
 		around = 0
 	}
 	for _, h := range firsts {
-		p.Hanging(4, report.Strong.Of(h.Scanner+" "+h.Rule), report.Faint.Of(strings.Join(slices.Compact(places[h.Group]), ", ")))
+		p.Hanging(4, report.Strong.Of(h.Scanner+" "+h.Rule), report.Plain.Of(h.Alleges), report.Faint.Of(strings.Join(slices.Compact(places[h.Group]), ", ")))
 		for _, line := range w.excerpts.lines(h.File, h.Line, around) {
 			p.Quote(4, line)
 		}
