@@ -155,7 +155,9 @@ func (r *Report) judgeItems() {
 				own = append(own, f)
 			}
 		}
-		item.Verdict, item.Reason = Decide(own), reasons(own)[0]
+		if item.Verdict, item.Reason = Decide(own), r.whyPass(); item.Verdict != Pass {
+			item.Reason = reasons(own)[0]
+		}
 	}
 }
 
