@@ -40,6 +40,10 @@ func TestOnlyWhatMovedSinceTheMergeBaseIsScanned(t *testing.T) {
 	if d := r.Entries[0].Drift; d == nil || d.From != from || d.Class != "capability" || !slices.Contains(d.Gained, "network api.weather.test") {
 		t.Errorf("the drift is %+v", d)
 	}
+	var summary strings.Builder
+	if err := show.Summary(&summary, r, report.Options{}); err != nil || !strings.Contains(summary.String(), "`network api.weather.test`") {
+		t.Errorf("the summary does not say what the pin gained (%v):\n%s", err, &summary)
+	}
 	if got, want := r.Entries[2].SHA, p.Git("rev-parse", "HEAD:plugins/edited"); got != want || r.Entries[0].SHA != u.sha || r.Entries[1].Drift != nil {
 		t.Errorf("the entries are %+v", r.Entries)
 	}

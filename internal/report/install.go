@@ -43,6 +43,8 @@ func (p *Page) itemRows(r *vet.Report) {
 		clauses = append(clauses, choice(r))
 	case len(groups) == 1 && groups[0][0].Verdict != r.Verdict:
 		return // what decides lies outside them all
+	case len(groups) == 1:
+		clauses = []string{p.oneLine("", distinct(r.Items, func(item vet.Item) string { return item.Name }), "")}
 	}
 	p.row("Items", 4, clauses...)
 }

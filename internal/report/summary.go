@@ -1,14 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/flow/known"
-	"trustwarden/internal/host"
 	"trustwarden/internal/record/saved"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
@@ -43,7 +41,10 @@ func (p *Page) whatItDoes(r *vet.Report) {
 		can[c.Kind] = append(can[c.Kind], c.Subject)
 	}
 	unasked, asked := p.starts(r)
-	p.row("Runs unasked", 3, or(unasked, cmp.Or(map[string]string{"mcp": "the server, once you add it to your host"}[r.Kind], "nothing"))...)
+	if r.Kind == "mcp" && !slices.ContainsFunc(r.EntryPoints, func(e vet.EntryPoint) bool { return e.Kind == "mcp-server" && !e.Project }) {
+		unasked = append([]string{"the server, once you add it to your host"}, unasked...)
+	}
+	p.row("Runs unasked", 3, or(unasked, "nothing")...)
 	if r.Verdict != vet.Fail { // nobody weighs the lesser abilities of what they will not install
 		p.row("Runs if asked", 2, asked...)
 		p.row("Skips prompts", 1, p.oneLine("", can["permission"], ""))
@@ -52,7 +53,8 @@ func (p *Page) whatItDoes(r *vet.Report) {
 	}
 	p.row("Talks to", 3, or(p.hosts(r), "no host that was seen")...)
 	p.row("Your secrets", 3, p.secrets(can["credential"])...)
-	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", can["unpinned"], ""), p.oneLine("what it calls: ", can["opaque"], ""))
+	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", can["unpinned"], ""),
+		p.oneLine("what it calls: ", distinct(can["opaque"], func(what string) string { return strings.TrimPrefix(what, "the library ") }), ""))
 }
 
 // counted names one or two subjects after a verb, and counts more.
@@ -68,7 +70,7 @@ func counted(verb string, subjects []string, noun string) []string {
 // twoLines lists where things go, which must not be cut to one line: first what leaves this machine and its network.
 func (p *Page) twoLines(places []string) string {
 	inside := func(place string) bool {
-		return known.Internal(place[strings.LastIndexByte(place, ' ')+1:]) && !strings.HasSuffix(place, "run time")
+		return known.Internal(place[strings.LastIndexByte(place, ' ')+1:])
 	}
 	places = slices.Concat(only(places, func(place string) bool { return !inside(place) }), only(places, inside))
 	return p.fit(places, 2*(p.Width-labelColumn-narrowest))
@@ -81,76 +83,6 @@ func or(clauses []string, otherwise string) []string {
 	return clauses
 }
 
-// An entryKind is how the report speaks of one kind of entry point.
-type entryKind struct {
-	noun    string
-	unasked bool
-}
-
-func kindOf(e vet.EntryPoint) entryKind {
-	return cmp.Or(map[string]entryKind{
-		"hook": {"hook", true}, "mod": {"module", true}, "monitor": {"background monitor", true}, "mcp-server": {"MCP server", true},
-		"lsp-server": {"language server", true}, "load-time-shell": {"shell command", true}, "setting": {"command setting", true},
-		"action": {"step", true}, "install-script": {"script", true}, "source-command": {"command", true},
-		"bin": {"program", false}, "package-main": {"program", false}, "package-script": {"package script", false},
-		"mcp-tools": {"file of tools", false},
-	}[e.Kind], entryKind{noun: e.Kind})
-}
-
-func ifProject(e vet.EntryPoint) string {
-	if e.Project {
-		return ", if you open the copy as a project"
-	}
-	return ""
-}
-
-// moment says when an entry point starts.
-func moment(e vet.EntryPoint) string {
-	if e.Kind != "hook" {
-		return e.When
-	}
-	return cmp.Or(map[string]string{
-		"sessionstart": "at the start of each session", "sessionend": "at the end of each session", "userpromptsubmit": "on every prompt",
-		"pretooluse": "before tool calls", "posttooluse": "after tool calls", "stop": "after each reply",
-	}[strings.ToLower(e.Name)], "on "+clip(e.Name, narrowest))
-}
-
-// elsewhere names the file of an entry point that seems to be for another host than the user's.
-// A name proves nothing, so it only comes later.
-func elsewhere(r *vet.Report, e vet.EntryPoint) string {
-	words := strings.FieldsFunc(e.File, func(r rune) bool { return strings.ContainsRune("/.-_", r) })
-	if slices.ContainsFunc(words, func(word string) bool { return word != r.Origin.Host && host.Named(word) != nil }) && kindOf(e).unasked && !e.Project {
-		return ", in " + e.File
-	}
-	return ""
-}
-
-// starts says what runs, a clause for each kind, with what the user's host loads first.
-func (p *Page) starts(r *vet.Report) (unasked, asked []string) {
-	aside := func(e vet.EntryPoint) string { return elsewhere(r, e) + ifProject(e) }
-	entries := slices.Concat(
-		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) == "" }),
-		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) != "" }))
-	if tools := distinct(r.Tools, func(t vet.Tool) string { return t.Name }); len(tools) > 0 {
-		asked = append(asked, p.oneLine(Count(len(tools), "tool")+" (", tools, "), when the model calls one"))
-	}
-	for _, alike := range groupBy(entries, func(e vet.EntryPoint) string { return e.Kind + aside(e) }) {
-		e, kind := alike[0], kindOf(alike[0])
-		count, names := Count(len(alike), kind.noun), distinct(alike, func(e vet.EntryPoint) string { return e.Name })
-		switch {
-		case e.Kind == "hook":
-			unasked = append(unasked, count+", "+p.List(distinct(alike, moment), 4)+aside(e))
-		case kind.unasked:
-			unasked = append(unasked, cmp.Or(p.oneLine(count+" (", names, "), "+e.When+aside(e)), count+", "+e.When+aside(e)))
-		case e.Kind != "mcp-tools":
-			asked = append(asked, cmp.Or(p.oneLine(count+" (", names, "), "+e.When+aside(e)), count+", "+e.When+aside(e)))
-		case len(r.Tools) == 0:
-			asked = append(asked, p.oneLine("the tools in ", names, ", when the model calls one"))
-		}
-	}
-	return unasked, asked
-}
-
 // hosts says where it connects, and what first leads there.
 func (p *Page) hosts(r *vet.Report) (clauses []string) {
 	sure := map[string]bool{}
@@ -159,21 +91,7 @@ func (p *Page) hosts(r *vet.Report) (clauses []string) {
 			sure[name] = sure[name] || f.Confidence != redflags.Inferred
 		}
 	}
-	when := func(c vet.Capability) string {
-		if len(c.Chain) == 0 {
-			return ""
-		}
-		start := c.Chain[0]
-		for _, e := range r.EntryPoints {
-			if e.File == start.File && (e.Line == start.Line || e.Line == 0) && kindOf(e).unasked {
-				return ", from its " + kindOf(e).noun + ifProject(e)
-			}
-		}
-		if slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool { return row.File == start.File && row.Role == ledger.Instruction }) {
-			return ", when the agent runs a command"
-		}
-		return ", when its code is run"
-	}
+	when := func(c vet.Capability) string { return cause(r, c) }
 	for _, alike := range groupBy(only(r.Capabilities, func(c vet.Capability) bool { return c.Kind == "network" }), when) {
 		clauses = append(clauses, p.twoLines(distinct(alike, func(c vet.Capability) string {
 			if exact, found := sure[c.Subject]; found && !exact {
@@ -191,16 +109,25 @@ func (p *Page) secrets(subjects []string) []string {
 	if len(sent) == 0 {
 		return []string{"none seen leaving" + p.oneLine("; it reads ", read, "")}
 	}
+	destination := func(pair string) string { return pair[strings.Index(pair, " to "):] }
+	sent = distinct(groupBy(sent, destination), func(pairs []string) string {
+		names := distinct(pairs, func(pair string) string { return strings.TrimSuffix(pair, destination(pair)) })
+		if len(names) > 2 {
+			names, p.capped = []string{names[0], Count(len(names)-1, "other")}, true
+		}
+		return strings.Join(names, " and ") + destination(pairs[0])
+	})
 	return []string{"sends " + p.twoLines(sent), p.oneLine("reads ", read, "")}
 }
 
 func (p *Page) unread(rows []ledger.Row) string {
 	_, unread := tally(rows)
 	return p.oneLine("", distinct(groupBy(unread, func(row ledger.Row) string { return row.Reason }), func(alike []ledger.Row) string {
-		if len(alike) == 1 {
-			return alike[0].File + " (" + alike[0].Reason + ")"
+		row := alike[0]
+		if noun, ok := strings.CutPrefix(row.Reason, "a "); ok && row.Role == ledger.Asset && strings.Count(noun, " ") < 2 {
+			return Count(len(alike), noun) // "3 pictures"
 		}
-		return Count(len(alike), "file") + " (each " + alike[0].Reason + ")"
+		return listOf(distinct(alike, func(row ledger.Row) string { return row.File }), 1) + " (" + row.Reason + ")"
 	}), "")
 }
 
@@ -252,9 +179,9 @@ func readers(r *vet.Report) []string {
 
 // inARow reports whether the rows above have said what a conditional finding says.
 func inARow(f redflags.Finding) bool {
-	return !f.Unreached && f.Is(redflags.HookPresent, redflags.MCPStdio, redflags.MCPRemote, redflags.BackgroundProcess, redflags.BinOnPath,
+	return f.Is(redflags.UnreadMedia, redflags.UnreadExecutable) || !f.Unreached && f.Is(redflags.HookPresent, redflags.MCPStdio, redflags.MCPRemote, redflags.BackgroundProcess, redflags.BinOnPath,
 		redflags.SkillShell, redflags.SkillAllowedTools, redflags.InstallScripts, redflags.NetworkExternal, redflags.NetworkInternal,
-		redflags.OutsidePin, redflags.UnreadMedia, redflags.OneReader)
+		redflags.OutsidePin, redflags.OneReader)
 }
 
 // conditions lets one finding stand for each rule that no row has covered, the gravest first.

@@ -109,6 +109,7 @@ func (r *Report) isTextOf(whole *Report) bool {
 	}
 	// The header leaves out a folder that its source names.
 	sameFolder := whole.Origin.Path == r.Origin.Path || r.Origin.Path == "" && strings.HasSuffix(filepath.ToSlash(filepath.Clean(r.Source)), whole.Origin.Path)
+	sameInstall := whole.Origin.Host == r.Origin.Host && (whole.Understood == "") == (r.Understood == "")
 	return whole.Verdict == r.Verdict && whole.SHA == r.SHA && whole.Name == r.Name && whole.Source == r.Source &&
-		sameFolder && whole.Origin.Host == r.Origin.Host && slices.Equal(ids(whole), ids(r))
+		sameFolder && sameInstall && slices.Equal(ids(whole), ids(r))
 }

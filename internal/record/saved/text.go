@@ -86,6 +86,8 @@ func fromText(lines []string) (*Report, error) {
 	for _, m := range regexp.MustCompile(`\n(host|given)  +(\S+)`).FindAllStringSubmatch(strings.Join(lines[:slices.Index(lines, findings[0])], "\n"), -1) {
 		if r.vague = true; m[1] == "host" {
 			r.Origin.Host = m[2]
+		} else {
+			r.Understood = m[2]
 		}
 	}
 	return r, err
