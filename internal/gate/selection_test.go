@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"trustwarden/internal/gate"
+	"trustwarden/internal/gate/show"
+	"trustwarden/internal/report"
 )
 
 func TestNothingRelevantChanged(t *testing.T) {

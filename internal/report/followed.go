@@ -67,7 +67,9 @@ func followedName(f vet.Followed) string {
 	return cmp.Or(f.Pinned, f.Asked)
 }
 
-func followedFacts(f vet.Followed) []string { return []string{f.Kind, "from " + f.File, aboutFollowed(f)} }
+func followedFacts(f vet.Followed) []string {
+	return []string{f.Kind, "from " + f.File, aboutFollowed(f)}
+}
 
 func aboutFollowed(f vet.Followed) string {
 	if f.SHA == "" {

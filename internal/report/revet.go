@@ -32,9 +32,13 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	}
 	p.abilities("Gained", r.Gained, Warning)
 	p.abilities("Lost", r.Lost, Plain)
+	whole := p.changes(r)
+	if p.Verbose {
+		return p.finish(r.Report, r.Findings, nil)
+	}
 	// The list of changes stands for their findings. They can be accepted at once, if it names them all.
 	var listed []redflags.Finding
-	if whole := p.changes(r); whole && len(unreadChanges(r)) > 0 {
+	if whole && len(unreadChanges(r)) > 0 {
 		listed = []redflags.Finding{{ID: redflags.UnreadChange.ID, Rule: redflags.UnreadChange.ID, Severity: redflags.Hold}}
 	}
 	return p.finish(r.Report, only(r.Findings, func(f redflags.Finding) bool { return !isUnreadChange(f) }), listed)

@@ -37,7 +37,9 @@ func conditional() *vet.Report {
 			{Kind: "hook", Name: "PostToolUse", When: "unasked", File: "hooks/hooks.json", Line: 7, Reaches: []string{"scripts/check.sh"}},
 			{Kind: "mcp-server", Name: "db", When: "with each session", File: ".mcp.json", Line: 3},
 		},
-		Capabilities: []vet.Capability{{Kind: "exec", Subject: "git"}, {Kind: "network", Subject: "api.one.test"}, {Kind: "exec", Subject: "git"}},
+		Capabilities: []vet.Capability{{Kind: "exec", Subject: "git"}, {Kind: "network", Subject: "api.one.test"}, {Kind: "exec", Subject: "git"},
+			{Kind: "unpinned", Subject: "db@latest"}},
+		Followed: []vet.Followed{{Name: "db", Kind: "npm", Asked: "db@latest", Pinned: "db@1.2.3", SHA: commit, Verdict: vet.Pass, File: ".mcp.json"}},
 		Coverage: []ledger.Row{
 			{File: ".mcp.json", Role: ledger.Runtime, Status: ledger.Read, Depth: ledger.Parsed, ReadBy: []string{"trustwarden"}},
 			{File: "README.md", Role: ledger.Doc, Status: ledger.Read, Depth: ledger.TextRules, ReadBy: []string{"trustwarden"}},

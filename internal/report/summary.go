@@ -38,7 +38,10 @@ func (p *Page) oneLine(before string, items []string, after string) string {
 func (p *Page) whatItDoes(r *vet.Report) {
 	can := map[string][]string{}
 	for _, c := range r.Capabilities {
-		can[c.Kind] = append(can[c.Kind], c.Subject)
+		// The row "Followed" says whether such a package was read.
+		if c.Kind != "unpinned" || !slices.ContainsFunc(r.Followed, func(f vet.Followed) bool { return f.Asked == c.Subject }) {
+			can[c.Kind] = append(can[c.Kind], c.Subject)
+		}
 	}
 	unasked, asked := p.starts(r)
 	if r.Kind == "mcp" && !slices.ContainsFunc(r.EntryPoints, func(e vet.EntryPoint) bool { return e.Kind == "mcp-server" && !e.Project }) {

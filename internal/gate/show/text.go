@@ -79,7 +79,11 @@ func entryText(p *report.Page, e gate.Result) {
 	if p.Verbose {
 		findings = e.Findings
 	}
-	p.Capped(column, len(findings), few, func(i int) {
+	room := few
+	if e.Passes {
+		room = 1
+	}
+	p.Capped(column, len(findings), room, func(i int) {
 		f := findings[i]
 		label := f.Rule
 		if f.Severity == redflags.Hold {
