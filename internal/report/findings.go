@@ -37,9 +37,12 @@ func (p *Page) deciding(r *vet.Report, findings []redflags.Finding) []redflags.F
 		func(a, b redflags.Finding) int { return turn[a.ID] - turn[b.ID] })
 	const screen, ending = 38, 8 // lines
 	n := min(1, len(queue))
+	if r.Verdict == vet.Hold && len(queue) == 2 {
+		n = 2 // one more is cheaper than a second run
+	}
 	for ; n < len(queue); n++ {
 		trial := &Page{Options: p.Options}
-		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+ending+n > screen && n > 1 {
+		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+ending+n > screen {
 			break
 		}
 	}

@@ -24,9 +24,9 @@ func (p *Page) items(r *vet.Report) {
 	}
 }
 
-// choice is not offered under a FAIL, where it would be a way round.
+// choice is not offered under a FAIL, where it would be a way round, unless the items are a marketplace's own candidates.
 func choice(r *vet.Report) string {
-	if r.Verdict == vet.Fail {
+	if r.Verdict == vet.Fail && r.Kind != "marketplace" {
 		return ""
 	}
 	return "choose one with --skill or --plugin"
