@@ -92,7 +92,7 @@ func TestAReviewClearsAHoldAndItsCommandDoesSoAgain(t *testing.T) {
 	p.answer("say what you read", "it's our own job"+keyEnter)
 	p.answer("Accept it", keyDown+keyEnter)
 	p.answer("Why is it safe?", "read them"+keyEnter)
-	rest := p.leave(0, "CONDITIONAL", "pin-sha", "3 readings")
+	rest := p.leave(0, "3 readings", "CONDITIONAL", "trustwarden terms")
 
 	_, walk, _ := strings.Cut(p.seen, "Question 1 of 2: persistence")
 	for text, shown := range map[string]bool{"> 2  crontab jobs.txt": true, "[redacted]": true, "SKILL.md:5 -> ": true, "to clear": true, "aB3dE6": false, "\x1b]0;title": false} {

@@ -9,8 +9,8 @@ import (
 	"trustwarden/vet"
 )
 
-// conclude ends a report with its verdict and the one command to run next. shown are the findings that the page has shown.
-func (p *Page) conclude(r *vet.Report, shown []redflags.Finding) error {
+// Conclude ends a report with its verdict and the one command to run next. shown are the findings that the page has shown.
+func (p *Page) Conclude(r *vet.Report, shown []redflags.Finding) error {
 	p.glossary()
 	word := VerdictTone(r.Verdict).Of(string(r.Verdict))
 	switch r.Verdict {
@@ -41,9 +41,10 @@ func (p *Page) answering(r *vet.Report, shown []redflags.Finding) (sentence, com
 	}
 	sentence = Count(len(holds), "point") + " to settle first"
 	if slices.ContainsFunc(holds, func(f redflags.Finding) bool { return !seen[f.ID] && !seen[f.Rule] }) {
-		if p.capped = len(p.Rerun) == 0; p.capped {
+		if len(p.Rerun) == 0 {
 			return sentence, ""
 		}
+		p.capped = false // the command says it
 		return sentence + ". See them all", shellLine(p.Rerun) + " --verbose"
 	}
 	if command = acceptCommand(p.Rerun, r.SHA, shown); command != "" {

@@ -112,7 +112,10 @@ func (p *Page) secrets(subjects []string) []string {
 	if len(sent) == 0 {
 		return []string{"none seen leaving" + p.oneLine("; it reads ", read, "")}
 	}
-	destination := func(pair string) string { return pair[strings.Index(pair, " to "):] }
+	destination := func(pair string) string {
+		_, to, _ := strings.Cut(pair, " to ")
+		return " to " + to
+	}
 	sent = distinct(groupBy(sent, destination), func(pairs []string) string {
 		names := distinct(pairs, func(pair string) string { return strings.TrimSuffix(pair, destination(pair)) })
 		if len(names) > 2 {

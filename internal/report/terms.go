@@ -20,18 +20,12 @@ func (p *Page) Terms(list []terms.Term) {
 }
 
 // Gatewarden writes the rules as the list that gatewarden reads, and then as a
-// fragment of settings.json. Without Verbose it only says that there are some.
+// fragment of settings.json.
 func (p *Page) Gatewarden(controls []terms.Control, findings []redflags.Finding) {
-	const title = "Rules for gatewarden"
 	if len(controls) == 0 {
 		return
 	}
-	if !p.Verbose {
-		p.Hanging(2, Strong.Of(title), Plain.Of("(a separate tool): "+Count(len(controls), "setting")+" that can block these"))
-		p.capped = true
-		return
-	}
-	p.Heading(title, "")
+	p.Heading("Rules for gatewarden", "")
 	p.Line(2, Faint.Of("Each blocks something that you have yet to approve. None is applied: "+
 		"add them yourself, or give them to gatewarden, a separate tool that edits settings."))
 	answered := answers(findings)

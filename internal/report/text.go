@@ -42,7 +42,7 @@ func Text(w io.Writer, r *vet.Report, opts Options) error {
 // finish writes the findings and all that follows them. listed are holds that the page has shown in another way.
 func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error {
 	if !p.Verbose {
-		return p.conclude(r, append(p.deciding(r, findings), listed...))
+		return p.Conclude(r, append(p.deciding(r, findings), listed...))
 	}
 	p.allFindings(findings)
 	p.scanners(r.Scanners)
@@ -51,7 +51,7 @@ func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error 
 	p.Terms(termsBeforeInstall(r))
 	p.Gatewarden(r.Gatewarden, r.Findings)
 	p.unchecked(r.Unchecked)
-	return p.conclude(r, append(slices.Clone(findings), listed...))
+	return p.Conclude(r, append(slices.Clone(findings), listed...))
 }
 
 // headline gives the verdict and what it is about.

@@ -84,17 +84,18 @@ func (w *walk) hits(p *report.Page, hits []redflags.Hit, around int) {
 	}
 }
 
-// conclude gives the new verdict, its terms, and the answers as a command.
+// conclude gives the answers as a command, and the new verdict.
 func (w *walk) conclude() error {
 	p := report.NewPage(w.Out, w.Page)
-	p.Blank()
-	p.Verdict(w.r.Verdict, w.r.Reasons)
-	p.Terms(w.r.Terms)
-	p.Gatewarden(w.r.Gatewarden, w.r.Findings)
 	if given := w.r.Readings[w.earlier:]; len(given) > 0 && len(w.Page.Rerun) > 0 && w.r.Verdict != vet.Fail {
 		p.Heading("Your answers", report.Count(len(given), "reading")+"; this gives them again")
 		p.Commands(2, command(w.Page.Rerun, w.r.SHA, given))
 	}
+	if len(w.r.Terms) > 0 {
+		return p.Conclude(w.r, nil)
+	}
+	p.Blank()
+	p.Verdict(w.r.Verdict, w.r.Reasons)
 	return p.Flush()
 }
 
