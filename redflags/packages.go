@@ -73,6 +73,9 @@ func raiseIssues(e *evidence.Evidence, raise raiser, kinds ...deps.Kind) {
 			continue
 		}
 		f := Flag{File: issue.File, Line: issue.Line, Subject: issue.Subject, Message: issue.Message}
+		if issue.Role != "" {
+			f.Scope = evidence.ScopeOf(issue.Role, false)
+		}
 		if issue.Kind == deps.Unconfirmed {
 			f.Narrow, f.Risk = true, Low
 		}

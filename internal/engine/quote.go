@@ -3,6 +3,7 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,13 +17,19 @@ import (
 // quote gives each finding its snippet, and each hold the digest of what it rests on.
 func quote(e *evidence.Evidence, findings []redflags.Finding) {
 	q := quoter{e, map[string]*match.Lines{}}
+	digests := map[string]string{}
 	for i := range findings {
 		f := &findings[i]
 		if text := q.snippet(f, f.Line); text != "" {
 			f.Snippet = &redflags.Snippet{Untrusted: true, Text: text}
 		}
 		if f.Severity == redflags.Hold && f.Evidence == "" {
-			f.Evidence = q.digest(f)
+			// Findings on one long line share its digest.
+			key := fmt.Sprint(f.Rule, "\x00", f.File, "\x00", f.Line, f.Also)
+			if digests[key] == "" {
+				digests[key] = q.digest(f)
+			}
+			f.Evidence = digests[key]
 		}
 	}
 }

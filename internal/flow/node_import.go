@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
@@ -42,6 +43,9 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 		if files = f.findScripts(name); len(files) == 0 {
 			f.noteMissing(at, name)
 			return &value.Value{}
+		}
+		if len(files) > 1 { // a wildcard does not make modules of a folder's notes
+			files = slices.DeleteFunc(files, isDocument)
 		}
 	default:
 		files = f.resolveBare(name)
@@ -128,3 +132,5 @@ func (f *frame) findVendored(name string) *files.File {
 	}
 	return nil
 }
+
+func isDocument(file *files.File) bool { return file.Role == ledger.Doc }
