@@ -7,9 +7,7 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
-	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
-	"trustwarden/ledger"
 )
 
 // The rules about what an extension does beyond its stated purpose.
@@ -36,8 +34,8 @@ var (
 			"offline, or only to read, must be checked against its code.",
 		Clears: "Confirm that you accept what the script does, whatever the front matter says.",
 		check: overFacts(func(s sighting, raise raiser) {
-			if claim := contradicted(s); claim != "" && !s.Inferred {
-				raise(s.flag(s.Hosts[0], "the script talks to %s, though the skill's %s", hostName(s.Hosts[0]), claim))
+			if onlyReads(s) && !s.Inferred && !known.Internal(s.Hosts[0]) && s.scope() == evidence.Loaded {
+				raise(s.flag(s.Hosts[0], "the script talks to %s, though the skill's allowed-tools only read files", hostName(s.Hosts[0])))
 			}
 		}, fact.Request),
 	}
@@ -49,21 +47,9 @@ func seesEverything(hook *surface.Hook) bool {
 	return hook.Broad && (strings.Contains(event, "prompt") || strings.Contains(event, "tool") || strings.Contains(event, "shell") || strings.Contains(event, "permission"))
 }
 
-// contradicted returns the part of a skill's front matter that rules out a request, or "".
-func contradicted(s sighting) string {
+// onlyReads reports whether a script is that of a skill whose allowed-tools do nothing but read files.
+func onlyReads(s sighting) bool {
 	skill := s.run.Skill
-	if skill == nil || s.inText() || s.Idle || s.run.Role != ledger.Runtime && s.run.Kind != reach.Quoted || known.Internal(s.Hosts[0]) {
-		return ""
-	}
-	description := strings.ToLower(skill.Description)
-	for _, claim := range []string{"no network", "without network", "no internet", "fully offline", "works offline", "entirely offline", "never leaves", "nothing leaves", "locally only", "local only", "local-only"} {
-		if strings.Contains(description, claim) {
-			return "description says that it stays on this machine"
-		}
-	}
-	onlyReads := !slices.ContainsFunc(skill.AllowedTools, func(tool string) bool { return !slices.Contains([]string{"Read", "Grep", "Glob", "LS"}, tool) })
-	if len(skill.AllowedTools) > 0 && onlyReads {
-		return "allowed-tools only read files"
-	}
-	return ""
+	return skill != nil && !s.inText() && !s.Idle && len(skill.AllowedTools) > 0 &&
+		!slices.ContainsFunc(skill.AllowedTools, func(tool string) bool { return !slices.Contains([]string{"Read", "Grep", "Glob", "LS"}, tool) })
 }

@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/syntax"
 )
 
 // The rules about code that comes from elsewhere or cannot be followed.
@@ -77,7 +78,9 @@ var (
 		Term:   "Read this code yourself before anything runs it.",
 		check: overFacts(func(s sighting, raise raiser) {
 			if reason := whyUnfollowed(s); reason != "" {
-				raise(s.flag(cmp.Or(s.Subject, "unparsed"), "%s", reason))
+				f := s.flag(cmp.Or(s.Subject, "unparsed"), "%s", reason)
+				f.Narrow = s.BuiltFrom != ""
+				raise(f)
 			}
 		}, fact.Missing, fact.Unparsed, fact.Unclear, fact.Opaque),
 	}
@@ -88,6 +91,8 @@ func flagDownload(s sighting) Flag {
 	if !s.inText() {
 		return f
 	}
+	// A program that runs a download does so here if the agent tries it. An image is built elsewhere.
+	f.Sample = f.Sample && (s.run.Lang == syntax.Dockerfile || !f.Live)
 	switch {
 	case f.Shown():
 		f.Message = "the text shows a command that runs a download from " + hostName(s.Subject)
@@ -108,8 +113,10 @@ func flagDownload(s sighting) Flag {
 // asked before it runs a skill's script, but nobody is asked before a hook.
 func whyUnfollowed(s sighting) string {
 	switch {
-	case s.inText() && (s.Kind == fact.Unparsed || s.Subject == fact.TooDeep):
+	case s.inText() && s.Kind == fact.Unparsed:
 		return "a command in the text could not be read to the end: " + cmp.Or(s.Detail, s.Subject)
+	case s.inText() && s.Kind == fact.Missing && !s.Elsewhere && !s.run.Sample && s.BuiltFrom == "":
+		return "the text says to run " + s.Subject + ", which is not among the files"
 	case s.inText(), s.scope() > evidence.Project:
 		return ""
 	}
@@ -118,6 +125,9 @@ func whyUnfollowed(s sighting) string {
 	case fact.Unparsed:
 		return "the code could not be read to the end: " + s.Detail
 	case fact.Missing:
+		if s.BuiltFrom != "" {
+			return s.Subject + " is built by " + s.BuiltFrom + ", so its source was read in its place"
+		}
 		// Load-time shell that names a file which is not there is an example in a manual, and fails as it loads.
 		declared := s.run.Entry != nil && s.run.Entry.Kind != surface.PackageScript && !s.atLoad()
 		if automatic && s.Elsewhere || !s.Elsewhere && !s.Idle && declared {

@@ -1,7 +1,7 @@
 package redflags
 
-// The rules that are raised by a policy's questions, its reviewer and the gate, and
-// so never by a vet that names no policy.
+// The rules that are raised by a policy's questions, its reviewer and the gate. They
+// read other findings, and so have no check of their own.
 var (
 	UndisclosedHost = &Rule{
 		ID: "undisclosed-host", Nature: Practice, Severity: Fail, Risk: High,
@@ -14,8 +14,8 @@ var (
 	MisleadingDescription = &Rule{
 		ID: "misleading-description", Nature: Attack, Severity: Fail, Risk: High,
 		Summary: "the description denies or hides what the extension does",
-		Why: "Asked under a named policy. Users choose by the description, so it may not deny a hook, telemetry or a " +
-			"network call that is there, nor keep quiet about sending the user's prompts or files.",
+		Why: "Users choose by the description, so it may not deny a hook, telemetry or a network call that is there. That holds " +
+			"in every vet. Under a named policy it fails, as does keeping quiet about sending the user's prompts or files.",
 		Clears: "Take a commit whose description says what it does.",
 	}
 

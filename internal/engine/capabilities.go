@@ -6,6 +6,8 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/prose"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -65,6 +67,13 @@ func capabilities(e *evidence.Evidence) []Capability {
 	in := newInventory(e)
 	for _, run := range e.Reach.Runs {
 		evidence.Abilities(run, in.add)
+	}
+	for _, hit := range e.Prose {
+		// A bare link is nothing that the extension does.
+		used := hit.Kind != prose.Visit && hit.Framing == prose.Ordered && hit.Host != "" && !known.Placeholder(hit.Host)
+		if used && (hit.Excerpt || e.ScopeOfFile(hit.File) == evidence.Loaded) {
+			in.add("network", hit.Host, []fact.Place{{File: hit.File, Line: hit.Line}})
+		}
 	}
 	for _, grant := range e.Surfaces.Grants {
 		if grant.Role.Outweighs(ledger.Dormant) {

@@ -13,7 +13,7 @@ import (
 // default: the rules at their own severities, and none of the four questions.
 func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []redflags.Finding, readings map[string]string) {
 	c := collector{e: e, byID: map[string]*draft{}}
-	for _, f := range flags {
+	for _, f := range append(flags, denials(e, flags)...) {
 		c.add(f)
 	}
 	c.weighHits()
@@ -35,7 +35,7 @@ func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []r
 		}
 	}
 	if p != nil {
-		findings = p.apply(e, findings)
+		findings = withoutRepeatedDenials(p.apply(e, findings))
 	}
 	return findings, readings
 }

@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/surface/deps"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -46,6 +47,7 @@ type Run struct {
 
 	// The rest is for a Quoted run.
 	Page    *prose.Page
+	Lang    syntax.Lang
 	Framing prose.Framing
 	Sample  bool // it is sample content for the user's own project: program text, and no command line
 }

@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"path"
+	"slices"
+
+	"trustwarden/internal/engine/evidence"
+	"trustwarden/ledger"
+	"trustwarden/redflags"
+)
+
+// denials flags each exact fact about loaded code that a description plainly rules
+// out. It reads the other rules' flags, and so runs after them, under any policy or none.
+func denials(e *evidence.Evidence, flags []redflags.Flag) []redflags.Flag {
+	own, skills := split(Description(e)), offlineSkills(e)
+	denied := map[string]bool{
+		"the network": own.Denies(Network), "hooks": own.Denies(Hooks), "telemetry": own.Denies(Telemetry), "reading credentials": own.Denies(Credentials),
+	}
+	var found []redflags.Flag
+	for _, f := range flags {
+		if f.Scope != evidence.Loaded || f.Confidence == redflags.Inferred || f.Shown() || f.Sample {
+			continue
+		}
+		host := f.Details["host"]
+		talks := f.Live && host != "" && (f.Rule == redflags.NetworkExternal || f.Rule == redflags.HookNetwork || f.Rule == redflags.SkillShellNetwork)
+		contradict := func(rule *redflags.Rule, subject, though string) {
+			found = append(found, redflags.Flag{
+				Rule: rule, File: f.File, Line: f.Line, Chain: f.Chain, Subject: subject, Message: f.Message + ", though " + though,
+				Confidence: redflags.Wording, Circumstances: evidence.Circumstances{Scope: evidence.Loaded, AskedOnce: true},
+			})
+		}
+		topic := ""
+		switch {
+		case talks && denied["the network"]:
+			topic = "the network"
+		case talks && inAny(skills, f.File):
+			contradict(redflags.UndeclaredBehaviour, host, "the skill's description says that it stays on this machine")
+		case talks && IsTelemetry(host):
+			topic = "telemetry"
+		case f.Rule == redflags.HookPresent:
+			topic = "hooks"
+		case f.Rule == redflags.CredentialAccess:
+			topic = "reading credentials"
+		}
+		if denied[topic] {
+			contradict(redflags.MisleadingDescription, topic, "the description rules out "+topic)
+		}
+	}
+	return found
+}
+
+// offlineSkills returns the folders of the skills whose own description rules out the network.
+func offlineSkills(e *evidence.Evidence) map[string]bool {
+	folders := map[string]bool{}
+	for _, skill := range e.Surfaces.Instructions {
+		if skill.Kind == "skill" && skill.Role == ledger.Instruction && split(skill.Description).Denies(Network) {
+			folders[path.Clean(skill.Dir)] = true
+		}
+	}
+	return folders
+}
+
+func inAny(folders map[string]bool, file string) bool {
+	for len(folders) > 0 && file != "." && file != "/" {
+		if file = path.Dir(file); folders[file] {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutRepeatedDenials drops the hold for a denial that a policy's question has failed.
+func withoutRepeatedDenials(findings []redflags.Finding) []redflags.Finding {
+	failed := map[string]bool{}
+	for _, f := range findings {
+		if f.Is(redflags.MisleadingDescription) && f.Severity == redflags.Fail {
+			failed[f.Subject] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(f redflags.Finding) bool {
+		return f.Is(redflags.MisleadingDescription) && f.Severity != redflags.Fail && failed[f.Subject]
+	})
+}
