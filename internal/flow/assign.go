@@ -40,7 +40,8 @@ func (f *frame) assignment(n *syntax.Node) *value.Value {
 	}
 	v := f.eval(n.Kids[1])
 	if n.Text == syntax.Append && isNumber(n.Kids[1]) {
-		v = &value.Value{Taint: f.eval(target).Held()} // a count
+		count := f.eval(target)
+		v = f.computed(&value.Value{Taint: count.Held()}, count)
 	} else if n.Text == syntax.Append {
 		v = f.append(f.eval(target), v)
 	}
@@ -77,7 +78,7 @@ func (f *frame) assign(target *syntax.Node, v *value.Value, declare bool) {
 			if kid.Kind == syntax.Spread {
 				f.assign(kid, f.slice(v, value.Text(strconv.Itoa(i)), value.Null), declare)
 			} else {
-				f.assign(kid, f.item(kid, v, value.Text(strconv.Itoa(i))), declare)
+				f.assign(kid, f.computed(f.item(kid, v, value.Text(strconv.Itoa(i))), v), declare)
 			}
 		}
 	case syntax.Map:

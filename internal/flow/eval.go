@@ -102,7 +102,7 @@ func (f *frame) literal(n *syntax.Node, v *value.Value) *value.Value {
 func (f *frame) concat(n *syntax.Node) *value.Value {
 	parts := f.each(n.Kids)
 	if slices.ContainsFunc(n.Kids, isNumber) && !slices.ContainsFunc(parts, isPath) && !slices.ContainsFunc(parts, isList) {
-		return &value.Value{Taint: held(parts)} // a sum
+		return f.computed(&value.Value{Taint: held(parts)}, parts...) // a sum
 	}
 	for i, part := range parts {
 		switch {
@@ -250,9 +250,9 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		}
 	}
 	if strings.HasPrefix(n.Text, "${") {
-		return f.expand(n, operands)
+		return f.computed(f.expand(n, operands), operands...)
 	}
-	return &value.Value{Taint: taint}
+	return f.computed(&value.Value{Taint: taint}, operands...)
 }
 
 func (f *frame) merged(values ...*value.Value) *value.Value {

@@ -131,7 +131,12 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 	if fn := f.field(n, self, callee.Text); fn != nil && (len(fn.Objs) > 0 || len(fn.Refs) > 0) {
 		return f.apply(fn, c)
 	}
-	return f.callMethod(c)
+	touches := f.touches
+	result := f.callMethod(c)
+	if len(self.Refs) > 0 && !self.Computed || f.touches > touches || !f.Authored(c.args...) { // a library's answer, or a file's content
+		return result
+	}
+	return f.computed(result, self)
 }
 
 // isInterop knows the helpers with which compilers wrap an import.

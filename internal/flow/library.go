@@ -60,7 +60,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	}
 	if effect := known.Effect(c.name); effect != "" {
 		if result := cmp.Or(f.dataCall(effect, c), f.pathCall(effect, c)); result != nil {
-			return result
+			return f.computed(result, c.args...)
 		}
 		f.touches++
 		if result := cmp.Or(f.fileCall(effect, c), f.sourceCall(effect, c)); result != nil {
@@ -86,6 +86,9 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	}
 	if !strings.Contains(owner, "(") && len(c.name) < 1<<10 && !strings.HasSuffix(c.name, ")()") { // past that it is any unknown object
 		result.Refs = []string{c.name + "()"}
+	}
+	if isArithmetic(c.name) {
+		return f.computed(result, c.args...)
 	}
 	return result
 }

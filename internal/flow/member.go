@@ -35,6 +35,9 @@ func (f *frame) attribute(at *syntax.Node, v *value.Value, name string) *value.V
 			return found
 		}
 	}
+	if name == "length" {
+		return f.computed(f.unknownMember(at, v, name), v)
+	}
 	return f.unknownMember(at, v, name)
 }
 
@@ -174,9 +177,9 @@ func (f *frame) index(n *syntax.Node) *value.Value {
 		if step := slice.Kids[2]; step.Text == "-1" || step.Text == "-" {
 			return f.decode(v, "reversal")
 		}
-		return f.slice(v, bounds[0], bounds[1])
+		return f.computed(f.slice(v, bounds[0], bounds[1]), v)
 	}
-	return f.item(n, v, f.eval(n.Kids[1]))
+	return f.computed(f.item(n, v, f.eval(n.Kids[1])), v)
 }
 
 // slice keeps the order of a list that is cut at known places, as arguments often are.

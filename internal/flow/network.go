@@ -38,8 +38,11 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 	}
 	f.sinks++
 	for _, text := range f.Texts(address) {
-		if host := known.HostOf(text); !slices.Contains(found.Hosts, host) && !isLocalPath(text) {
-			found.Hosts = append(found.Hosts, host)
+		if host := known.HostOf(text); !isLocalPath(text) {
+			if !slices.Contains(found.Hosts, host) {
+				found.Hosts = append(found.Hosts, host)
+			}
+			found.Computed = found.Computed || host == "" && f.isComputed(address, text, r.auth.Union(r.body).Union(body))
 		}
 		if known.Suspect(text) != "" {
 			found.Address = text

@@ -215,7 +215,11 @@ func (f *frame) noteForeign(at *syntax.Node, taint value.Taint) bool {
 // inline walks code that stands in a string or a manifest. If line is set, the
 // code's lines are those of the file from there on.
 func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int) *value.Value {
-	if f.tooDeep(at) || f.exhausted() && f.src.line > 0 || f.inlining[text] > 1 { // or it runs itself
+	if f.inlining[text] > 1 { // it runs itself, and each round may see other variables
+		f.stop(f.place(at), fact.TooDeep)
+		return value.Null
+	}
+	if f.tooDeep(at) || f.exhausted() && f.src.line > 0 {
 		return value.Null
 	}
 	put(&f.inlining, text, f.inlining[text]+1)

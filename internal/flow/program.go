@@ -91,6 +91,9 @@ func (f *frame) programOutput(c *command) *value.Value {
 		return f.from(fact.Project, "")
 	default:
 		if c.IsFilter() {
+			if f.piped && f.Authored(c.args...) {
+				return f.computed(f.filter(c), f.stdin)
+			}
 			return f.filter(c)
 		}
 		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())

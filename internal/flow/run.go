@@ -56,7 +56,7 @@ type noted struct {
 	kind fact.Kind
 	fact.Place
 	subject string
-	traits  [7]bool
+	traits  [8]bool
 }
 
 // conditions is what had to be true for the code at hand to run.
@@ -216,7 +216,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	if found.Kind == fact.Missing && f.trying > 0 && at != nil && (at.Kind == syntax.Import || len(at.Kids) > 0 && at.Kids[0].Text == "require") {
 		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
 	}
-	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow}}
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed}}
 	if found.Kind == fact.Request {
 		key.subject += fmt.Sprint(found.Hosts, found.Payload)
 	}

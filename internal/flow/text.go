@@ -59,7 +59,9 @@ func (f *frame) textMethod(c *call) *value.Value {
 func (f *frame) replace(text, old, with *value.Value) *value.Value {
 	pattern, known := old.Constant()
 	if !known || pattern == "" || len(text.Texts) == 0 {
-		return text.Anew(text.Held().Union(with.Held()))
+		kept := text.Anew(text.Held().Union(with.Held()))
+		kept.Computed = text != value.Null && f.Authored(text, with)
+		return kept
 	}
 	replacement := f.word(with)
 	replaced := text.Map(func(s string) string {

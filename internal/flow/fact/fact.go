@@ -67,6 +67,9 @@ type Fact struct {
 	Payload []Payload // of a Request
 	// Settings are the environment variables from which a Request's address comes.
 	Settings []string
+	// Computed says that a host which we cannot read is not the user's choice: it is made from the
+	// candidate's own literals or files in a way that we cannot follow, or another host names it.
+	Computed bool
 	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
 	Client bool
 

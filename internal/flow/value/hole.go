@@ -71,3 +71,36 @@ func (h *Heap) Piece(text string) *Value {
 	piece.Taint = h.InHoles(text)
 	return piece
 }
+
+// Authored reports whether each value is spelt out in the code, or computed from what is. Absent ones count.
+func (h *Heap) Authored(values ...*Value) bool {
+	for _, v := range values {
+		if !h.authored(v, true) {
+			return false
+		}
+	}
+	return true
+}
+
+func (h *Heap) authored(v *Value, outermost bool) bool {
+	switch {
+	case v.Computed || v == Null:
+		return true
+	case len(v.Texts) == 0 && len(v.Objs) == 1 && v.Objs[0].List && outermost:
+		items := v.Objs[0].Items // its ends speak for it, or each use of a table would cost its length
+		return len(items) > 0 && h.authored(items[0], false) && h.authored(items[len(items)-1], false)
+	case len(v.Texts) == 0 || len(v.Objs) > 0:
+		return false
+	}
+	for _, text := range first(v.Texts, pooled) {
+		if HasHole(text) && strings.ContainsFunc(text, h.isOutside) {
+			return false
+		}
+	}
+	return true
+}
+
+func (h *Heap) isOutside(r rune) bool {
+	i := int(r - firstHole)
+	return IsHole(r) && (i >= len(h.holes) || !h.holes[i].Computed)
+}

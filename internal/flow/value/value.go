@@ -13,8 +13,10 @@ type Value struct {
 	Taint Taint     // of the value itself, not of what Objs hold
 	Line  int32     // where a shell word of several lines starts
 
-	hole     rune
+	// Computed says that it was made from nothing but literals, by an operation that was not followed.
+	Computed bool
 	combined bool // its texts were made from those of a value with several
+	hole     rune
 }
 
 // Null is the absent value. It is shared, so nothing may change it.
@@ -61,6 +63,13 @@ func (v *Value) Only(t Taint) *Value {
 	copied := *v
 	copied.Taint, copied.hole = t, 0
 	return &copied
+}
+
+// AsComputed returns v, marked as Computed.
+func (v *Value) AsComputed() *Value {
+	copied := v.Only(v.Taint)
+	copied.Computed = true
+	return copied
 }
 
 // Anew returns a value that is spelt as v is, with more taint, but that need not be equal to v when the code runs.

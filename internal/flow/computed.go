@@ -1,0 +1,50 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+)
+
+// An address that we cannot read is either the user's to choose or the author's
+// to hide. It is the author's if nothing but the code's own literals went into it.
+
+// computed returns the result of an operation, marked if it is unknown though all its operands are the author's.
+func (f *frame) computed(result *value.Value, operands ...*value.Value) *value.Value {
+	if len(result.Texts)+len(result.Objs) > 0 || result == value.Null || result.Computed || len(operands) == 0 || operands[0] == value.Null || !f.Authored(operands...) {
+		return result
+	}
+	return result.AsComputed()
+}
+
+// isArithmetic reports whether a built-in's result depends on its arguments alone.
+func isArithmetic(name string) bool {
+	return match.Among(name, "ord len range zip map reversed int parseInt Number itertools.cycle str.maketrans") || strings.HasPrefix(name, "Math.")
+}
+
+// isComputed reports whether the author, or another host, chooses the unknown host of an address.
+func (f *frame) isComputed(address *value.Value, text string, login value.Taint) bool {
+	if _, rest, ok := strings.Cut(text, "://"); ok {
+		text = rest
+	}
+	host, _, _ := strings.Cut(text, "/")
+	if !value.HasHole(host) {
+		return address.Computed && host != ""
+	}
+	taint := f.InHoles(host).AtLeast(value.Possible)
+	if taint.Has(fact.Setting, fact.ToolInput, fact.Argument) {
+		return false
+	}
+	// A service may well answer with the address of its own next page or upload.
+	isForeign := func(download fact.Origin) bool {
+		return download.Name != "" && !slices.ContainsFunc(login.Origins(fact.Secret, fact.SecretFile), func(secret fact.Origin) bool {
+			asHeader, _ := known.Accepts(secret.Owner, download.Name)
+			return asHeader || known.NamesHost(secret.Name, download.Name)
+		})
+	}
+	return f.Authored(value.Text(host)) || taint.Has(fact.Shipped) || slices.ContainsFunc(taint.Origins(fact.Download), isForeign)
+}
