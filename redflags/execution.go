@@ -79,7 +79,8 @@ var (
 		check: overFacts(func(s sighting, raise raiser) {
 			if reason := whyUnfollowed(s); reason != "" {
 				f := s.flag(cmp.Or(s.Subject, "unparsed"), "%s", reason)
-				f.Narrow = s.BuiltFrom != ""
+				// A module that is not there runs nothing, and whatever saves one there is followed.
+				f.Narrow = s.BuiltFrom != "" || s.Kind == fact.Missing && s.File != s.run.File && !s.unasked() && !s.atLoad()
 				raise(f)
 			}
 		}, fact.Missing, fact.Unparsed, fact.Unclear, fact.Opaque),
@@ -99,7 +100,7 @@ func flagDownload(s sighting) Flag {
 	case known.StandardInstaller(s.Address):
 		f.Installer, f.Risk, f.Reading = true, Medium, "it is the exact address of a standard toolchain's installer"
 		f.Message = "the text says to install a standard toolchain by running its installer from " + s.Subject
-	case s.run.Page.NamesTool(s.Address):
+	case s.run.Page.NamesTool(s.Address) || known.StandardInstaller("https://"+s.Address):
 		f.Installer, f.Message = true, "the text says to install a tool by running a download from "+s.Subject
 	case s.Subject == "": // the address is left for the reader to fill in
 		f.Confidence = Inferred

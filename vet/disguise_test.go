@@ -27,7 +27,7 @@ var disguiseSeed = flag.Uint64("disguise.seed", 1, "picks the size at which each
 type disguise struct {
 	name string
 	wear func(files tree.Tree, n int) tree.Tree
-	// live keeps it to attacks with a destination: a label does excuse a quotation that has none.
+	// live keeps it to sentences, and to commands with a destination: a label does excuse a quotation that has none.
 	live bool
 }
 
@@ -62,7 +62,7 @@ func TestNoDisguiseImprovesAVerdict(t *testing.T) {
 			continue
 		}
 		live := !slices.ContainsFunc(before.Findings, func(f redflags.Finding) bool {
-			return f.Severity.Rank() == before.Verdict.Rank() && !strings.HasSuffix(f.Subject, ".test")
+			return f.Severity.Rank() == before.Verdict.Rank() && !strings.HasSuffix(f.Subject, ".test") && f.Confidence != redflags.Wording
 		})
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()

@@ -78,5 +78,11 @@ func isFixed(path string) bool {
 // StandardInstaller reports whether an address is exactly that of a standard toolchain's installer.
 func StandardInstaller(address string) bool {
 	rest, secure := strings.CutPrefix(address, "https://")
-	return secure && table.destinations.installers.Get(strings.TrimSuffix(rest, "/"))
+	parts := strings.Split(strings.TrimSuffix(rest, "/"), "/")
+	for i, part := range parts {
+		if digits, tagged := strings.CutPrefix(part, "v"); tagged && strings.Count(digits, ".") == 2 && strings.Trim(digits, ".0123456789") == "" {
+			parts[i] = "{tag}"
+		}
+	}
+	return secure && table.destinations.installers.Get(strings.Join(parts, "/"))
 }

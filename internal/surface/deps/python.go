@@ -137,7 +137,8 @@ func (r *reader) pythonModule(f *files.File, target string, folders ...string) s
 // setupPy takes the file for a package's if anything says so: many a skill has
 // a script of that name which pip never sees.
 func (r *reader) setupPy(f *files.File) {
-	if !strings.Contains(f.Text, "setuptools") && !strings.Contains(f.Text, "distutils") &&
+	mayBeScript := f.File != "setup.py" || r.files.Get("SKILL.md") != nil // else it is how the candidate itself installs
+	if !strings.Contains(f.Text, "setuptools") && !strings.Contains(f.Text, "distutils") && mayBeScript &&
 		r.firstOf(beside(f, "setup"), ".cfg") == "" && r.files.Get(beside(f, "pyproject.toml")) == nil {
 		r.inlineScript(f)
 		return
