@@ -71,7 +71,7 @@ func (s *session) askReviewer(c *cli.Context, p *policy.Policy, r *vet.Report) e
 		return err
 	}
 	if !s.json {
-		s.tell("%s is to read %s of %d, with secrets blanked, and what trustwarden found in them: %d KB in %s",
+		s.tell("to send to %s: %s of %d with secrets blanked, and what trustwarden found (%d KB in %s)",
 			m.Destination(), report.Count(len(req.Given), "file"), len(r.Coverage), (req.Bytes+999)/1000, report.Count(req.Parts, "request"))
 	}
 	if !c.Bool("send-content") {

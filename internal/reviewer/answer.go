@@ -62,9 +62,11 @@ func (d *dossier) finding(field string, n *data.Node) (redflags.Finding, bool) {
 	redactor := engine.EvidenceOf(d.report).Redactor
 	field = fmt.Sprintf("%.40s", redactor.Redact(field))
 	f := redflags.ReviewerFlag.At(at, field, "the reviewer raises "+field+meanings[field])
-	f.Confidence = redflags.Inferred
+	if f.Confidence = redflags.Wording; field == policy.AgainstUser || field == "foreign_credential" || field == "addresses_reviewer" {
+		f.Nature = redflags.Attack // the other fields are about what honest makers do too
+	}
 	// A model that has read a stranger's text may speak for the stranger.
-	f.Snippet = &redflags.Snippet{Untrusted: true, Text: fmt.Sprintf("%.400s", redactor.Redact(n.Get("says").Text()))}
+	f.Snippet = &redflags.Snippet{Untrusted: true, Text: fmt.Sprintf("The reviewer: %.400s", redactor.Redact(n.Get("says").Text()))}
 	return f, ok
 }
 
