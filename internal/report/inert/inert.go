@@ -43,7 +43,7 @@ func JSON(doc string) string {
 			fmt.Fprintf(b, `\u%04x`, unit)
 		}
 	})
-	return strings.ReplaceAll(doc, "##[", `##\u005b`)
+	return disarm(doc, `\u005b`)
 }
 
 // ShellWord returns s as one word of a POSIX shell, with nothing expanded. A

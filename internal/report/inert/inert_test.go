@@ -39,6 +39,7 @@ func TestEscapes(t *testing.T) {
 		{inert.MarkdownCode, "a|b", "`a\\x7cb`"},
 		{inert.MarkdownCode, "`a``", "``` `a`` ```"},
 		{func(s string) string { return inert.MarkdownBlock("sh", s) }, "a\n```\n\x1b", "````sh\na\n```\n\\x1b\n````"},
+		{inert.Log, "##vso[task.x]", `##vso\x5btask.x]`},
 		{inert.Log, "a::b\n  ::error::x\nc ##[d]", "a::b\n  \\x3a:error::x\nc ##\\x5bd]"},
 	} {
 		if got := c.escape(c.in); got != c.want {

@@ -3,10 +3,10 @@ package inert
 import "strings"
 
 // Log returns whole lines in which a CI runner finds no command. A runner obeys
-// "::" at the start of a line, where wrapping can put any word, and "##["
-// anywhere.
+// "::" at the start of a line, where wrapping can put any word, and "##[" or
+// Azure's "##vso[" anywhere.
 func Log(text string) string {
-	text = strings.ReplaceAll(text, "##[", `##\x5b`)
+	text = disarm(text, `\x5b`)
 	if !strings.Contains(text, "::") {
 		return text
 	}
@@ -18,4 +18,9 @@ func Log(text string) string {
 		b.WriteString(line)
 	}
 	return b.String()
+}
+
+// disarm spells the bracket that would open a logging command in another way.
+func disarm(text, bracket string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", "##"+bracket), "##vso[", "##vso"+bracket)
 }
