@@ -175,7 +175,7 @@ func (r *Reader) parse(file *files.File, lang syntax.Lang) *syntax.File {
 	if tree := r.parsed[key]; tree != nil {
 		return tree
 	}
-	tree := tree.Memoize(r.files.Memo, [...]string{string(lang), file.Text}, len(file.Text), func() syntax.File { return Parse(file.Text, lang) })
+	tree := tree.Memoize(r.files.Memo, [...]string{string(lang), file.Text}, len(file.Text), func() syntax.File { return parseFile(file.Text, lang) })
 	r.parsed[key], r.cached = &tree, r.cached+len(file.Text)
 	if !r.counted[file] {
 		r.counted[file], r.allowance = true, r.allowance+4*byteAllowance*len(file.Text)

@@ -21,9 +21,9 @@ func (f *frame) gitSetting(c *command) {
 	case last == 3 && word(0) == "remote" && (word(1) == "add" || word(1) == "set-url"):
 		f.ambient[remoteKey(word(2))] = c.args[operands[last]]
 	case last == 2 && word(0) == "config" && strings.HasSuffix(strings.ToLower(word(1)), "insteadof"):
-		// Changing only the protocol or the login is how a build reaches private repositories.
+		// Changing only the protocol, the login or an alias under the same name is how a build reaches private repositories.
 		to, from := known.HostOf(strings.TrimPrefix(strings.TrimSuffix(word(1), path.Ext(word(1))), "url.")), known.HostOf(word(2))
-		if to != "" && from != "" && to != from {
+		if to != "" && from != "" && to != from && !strings.HasSuffix(to, "."+from) {
 			f.note(c.at, fact.Fact{Kind: fact.Disables, Subject: "git config insteadOf", Detail: "sends git's traffic to another host"})
 		}
 	}

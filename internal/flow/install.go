@@ -50,6 +50,10 @@ func (f *frame) savedTaint(file string) (taint value.Taint) {
 
 // installFile is a program such as msiexec, which runs the file or the address that it is given.
 func (f *frame) installFile(c *command) {
+	if strings.HasPrefix(strings.ToLower(c.word(0)), "url.dll,") { // the library with which Windows opens things
+		f.openWith(c)
+		return
+	}
 	var taint value.Taint
 	for i, w := range c.words {
 		if c.Script != "" && !match.Among(c.word(i-1), c.Script) {

@@ -155,7 +155,8 @@ func (f *frame) narrow(t value.Taint, key string) value.Taint {
 // says that it is a secret, which is then that tool's: ~/.vercel/auth.json's token is Vercel's.
 func (f *frame) pickSetting(t value.Taint, key string) value.Taint {
 	for _, file := range t.Origins(fact.HomeFile) {
-		tool := path.Base(path.Dir(file.Name))
+		spelt, _, _ := strings.Cut(file.Name, ":") // an address in a file's name makes no folders
+		tool := path.Base(path.Dir(spelt))
 		if tool == "~" || tool == ".config" || tool == ".claude" {
 			tool, _, _ = strings.Cut(strings.TrimPrefix(path.Base(file.Name), "."), ".")
 		}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"path"
+	"slices"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
@@ -79,10 +80,12 @@ func (r *run) reach(file *files.File) bool {
 }
 
 func (f *frame) walk(tree *syntax.File) *value.Value {
-	// Text is full of fragments, which cost only their own line. A fatal gap hides all that follows.
-	if n := len(tree.Gaps); n > 0 && (!f.inText() || tree.Gaps[n-1].Fatal) {
-		gap := tree.Gaps[n-1]
-		f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
+	// Text is full of fragments, which cost only their own line. A limit of ours hides code that would run.
+	for _, gap := range slices.Backward(tree.Gaps) {
+		if !f.inText() || gap.Fatal || gap.Reason == syntax.TooDeep {
+			f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
+			break
+		}
 	}
 	if tree.Partial > 0 && !f.inText() {
 		f.inferFromLiterals(tree.Body, tree.Partial)

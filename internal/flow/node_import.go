@@ -20,12 +20,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	var files []*files.File
 	switch {
 	case strings.HasPrefix(name, "https:") || strings.HasPrefix(name, "http:"):
-		if f.inText() { // how programs for Deno and browsers name a package
-			f.noteFetch(at, fact.Fact{Kind: fact.Fetches, Subject: known.HostOf(name) + "/" + path.Base(name)})
-			return &value.Value{}
-		}
-		f.request(at, "import", &remote{address: value.Text(name)}, value.Taint{})
-		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: known.HostOf(name)})
+		f.importAddress(at, name)
 		return &value.Value{}
 	case strings.HasPrefix(name, "data:"):
 		kind, code, _ := strings.Cut(name, ",")
@@ -52,7 +47,12 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 	}
 	var loaded *value.Value
 	for _, file := range files {
-		loaded = f.Join(loaded, f.loadJS(at, file))
+		loader := f
+		if value.HasHole(name) && file.Lang == "" { // a wildcard also takes in notes, which need not parse
+			loader = f.fork()
+			loader.quiet = true
+		}
+		loaded = f.Join(loaded, loader.loadJS(at, file))
 	}
 	if !strings.HasPrefix(name, "/") && !value.HasHole(name) {
 		name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(name, "/promises"), "node:"), "npm:")
@@ -66,6 +66,26 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 		}
 	}
 	return loaded
+}
+
+// importAddress imports from the web, which Node cannot. With a version, that is how programs
+// for Deno and browsers name a package, and it is worth as much as one that is not pinned.
+func (f *frame) importAddress(at *syntax.Node, address string) {
+	host := known.HostOf(address)
+	if !f.inText() {
+		f.request(at, "import", &remote{address: f.Piece(address)}, value.Taint{})
+	}
+	if f.inText() || host != "" && strings.HasPrefix(address, "https:") && namesVersion(address) {
+		f.noteFetch(at, fact.Fact{Kind: fact.Fetches, Subject: host + "/" + path.Base(address)})
+	} else {
+		f.note(at, fact.Fact{Kind: fact.RunsDownload, Subject: host})
+	}
+}
+
+func namesVersion(address string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(address, func(r rune) bool { return r == '/' || r == '@' }), func(part string) bool {
+		return strings.Count(part, ".") == 2 && strings.Trim(part, "v.0123456789") == ""
+	})
 }
 
 func (f *frame) loadJS(at *syntax.Node, file *files.File) *value.Value {
@@ -103,7 +123,7 @@ func (f *frame) findScripts(name string) []*files.File {
 	}
 	for _, stem := range stems {
 		for _, suffix := range []string{"", "/index"} {
-			for _, ext := range []string{".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx", ".json", ".node"} {
+			for _, ext := range []string{".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx", ".json", ".node", ".d.ts"} {
 				if files := f.find(stem + suffix + ext); len(files) > 0 {
 					return files
 				}

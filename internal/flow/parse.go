@@ -1,6 +1,10 @@
 package flow
 
 import (
+	"regexp"
+	"strings"
+	"sync"
+
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/internal/syntax/golang"
@@ -32,4 +36,17 @@ func Parse(src string, lang syntax.Lang) syntax.File {
 		return js.Parse(src, lang)
 	}
 	return textual.Parse(src, lang)
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{ ?(\w+) ?\}\}`) })
+
+// parseFile is Parse, but it reads a template with a name in the place of each {{placeholder}}, if that mends all of it.
+func parseFile(text string, lang syntax.Lang) syntax.File {
+	tree := Parse(text, lang)
+	if len(tree.Gaps) > 0 && strings.Contains(text, "{{") {
+		if filled := Parse(placeholder().ReplaceAllString(text, "_${1}_"), lang); len(filled.Gaps) == 0 {
+			return filled
+		}
+	}
+	return tree
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -76,11 +77,26 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 	default:
 		if gathered(p) != "" {
 			origin.Source = fact.Private
-		} else if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
+		} else if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || f.isChosen(p) || isAuthorsHome(name) || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
 			return content
 		}
 	}
 	return content.With(f.Mark(origin))
+}
+
+// isChosen reports whether a tool's caller or the command line says which file a path means.
+func (f *frame) isChosen(p string) bool {
+	return f.InHoles(path.Base(p)).Has(fact.ToolInput, fact.Argument)
+}
+
+// stockAccounts are the users that images and runners come with.
+const stockAccounts = "user admin runner ubuntu ec2-user node vscode codespace claude agent sandbox"
+
+// isAuthorsHome reports whether a path is in the home folder of one named person, which is not the user's.
+func isAuthorsHome(p string) bool {
+	parts := strings.SplitN(p, "/", 4)
+	return len(parts) == 4 && parts[0] == "" && (parts[1] == "Users" || parts[1] == "home") &&
+		!value.HasHole(parts[2]) && !strings.Contains(parts[2], "*") && !match.Among(parts[2], stockAccounts)
 }
 
 // shipped returns the content of one of the candidate's own files, or nil.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
@@ -213,7 +214,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	}
 	found.Place, found.Idle = cmp.Or(found.Place, f.place(at)), f.idle
 	found.Subject, found.Inferred = display(found.Subject), found.Inferred || f.src.guessed
-	if found.Kind == fact.Missing && f.trying > 0 && at != nil && (at.Kind == syntax.Import || len(at.Kids) > 0 && at.Kids[0].Text == "require") {
+	if found.Kind == fact.Missing && f.trying > 0 && at != nil && (at.Kind == syntax.Import || len(at.Kids) > 0 && match.Among(at.Kids[0].Text, "require import import_module")) {
 		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
 	}
 	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed}}

@@ -35,6 +35,9 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		if isList(first) {
 			return f.spawnWords(c, f.elements(first))
 		}
+		if len(first.Texts) > 1 && len(c.arg(1).Objs) > 1 { // which list goes with which program is not known
+			defer f.markInferred(len(f.trace.Facts))
+		}
 		return f.spawnWords(c, append([]*value.Value{first}, f.argumentList(c)...))
 	case "spawn-line":
 		return f.spawnWords(c, append(f.split(first), f.argumentList(c)...))

@@ -26,7 +26,7 @@ func (f *frame) inferFromLiterals(body *syntax.Node, line int) {
 	r := remote{inferred: true}
 	syntax.Walk(body, func(n *syntax.Node) bool {
 		switch {
-		case n.Kind == syntax.Var && known.SecretName(n.Text):
+		case n.Kind == syntax.Var && known.SecretName(n.Text) && known.HoldsLogin(n.Text):
 			r.auth.Add(f.getenv(n, n.Text).Taint)
 		case n.Kind != syntax.Str:
 		case n.Text == "printenv": // as the text rules spell the whole environment

@@ -35,7 +35,8 @@ type Tree struct {
 // Gap notes a place that was skipped, once for each line.
 func (t *Tree) Gap(line int, reason string) {
 	n := len(t.gaps)
-	if t.stopped || n >= maxGaps || n > 0 && t.gaps[n-1].Line == line {
+	newLimit := reason == TooDeep && (n == 0 || t.gaps[n-1].Reason != TooDeep) // which no error before it may crowd out
+	if t.stopped || !newLimit && (n >= maxGaps || n > 0 && t.gaps[n-1].Line == line) {
 		return
 	}
 	t.gaps = append(t.gaps, Gap{Line: line, Reason: reason})

@@ -213,7 +213,6 @@ func (b *batch) text(stops string, quoted bool) *node {
 
 // variable reads what a percent sign or an exclamation mark begins.
 func (b *batch) variable(line int) *node {
-	const longest = 100
 	sign := b.rest()[:1]
 	b.skip(1)
 	switch {
@@ -228,7 +227,7 @@ func (b *batch) variable(line int) *node {
 		b.skip(1)
 		return b.New(syntax.Var, line, strings.Replace(b.src[start:b.pos], "*", "@", 1))
 	}
-	name, _, closed := strings.Cut(b.rest()[:min(len(b.rest()), longest)], sign)
+	name, _, closed := strings.Cut(b.rest(), sign)
 	if !closed || name == "" || strings.ContainsAny(name, "\n&|\"") {
 		return b.str(line, sign)
 	}
