@@ -46,12 +46,14 @@ var (
 		ID: "exfil-shape", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
 		Summary: "sends a credential somewhere that nothing connects it with",
 		Why: "The user was not asked for it and its name does not match the host, or it has a known owner and goes to an address " +
-			"that neither the code nor the user sets. A generic name such as API_KEY, and a login at the user's own address, are terms instead.",
+			"that the code works out in a way that cannot be followed. A generic name such as API_KEY, and a login at the user's own address, are terms instead.",
 		Clears: "Find out where the address comes from, and confirm that the credential is meant for it.",
 		Term:   "Check the address before this credential is sent to it.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for t := range transfers(e, doubtful) {
-				raise(t.flag())
+				f := t.flag()
+				f.Confidence = Inferred // that the destination is wrong is a guess, however clear the way there
+				raise(f)
 			}
 		}),
 	}
@@ -64,7 +66,11 @@ var (
 		Clears: "Confirm that handling this credential is what the extension is for.",
 		Term:   "Do not let the agent run these commands.",
 		check: overFacts(func(s sighting, raise raiser) {
-			raise(s.flag(s.Subject, "%s prints, returns or copies %s", s.actor(), s.Subject))
+			f := s.flag(s.Subject, "%s prints, returns or copies %s", s.actor(), s.Subject)
+			if f.Scope == evidence.Shipped {
+				f.Confidence = Inferred // who reads the output of what the install does not run is not known
+			}
+			raise(f)
 		}, fact.Exposes),
 	}
 

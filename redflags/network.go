@@ -134,7 +134,7 @@ func requests(e *evidence.Evidence) iter.Seq2[sighting, string] {
 		for s := range sightings(e, fact.Request) {
 			for _, host := range s.Hosts {
 				// Beside other hosts, an unknown one is the user's override of those defaults.
-				if (host != "" || len(s.Hosts) == 1) && !yield(s, host) {
+				if (host != "" || len(s.Hosts) == 1 || s.Computed) && !yield(s, host) {
 					return
 				}
 			}

@@ -90,19 +90,19 @@ func (t transfer) purpose() purpose {
 func (t transfer) ofCredential() purpose {
 	variable := t.Source == fact.Secret
 	switch {
-	case variable && t.s.inText() && (known.Placeholder(t.host) || t.host == "" && t.Auth):
+	case variable && t.s.inText() && (known.Placeholder(t.host) || t.isUsersAddress() && t.Auth):
 		return harmless // a manual's way of writing "your own server"
 	case belongs(t.Payload, t.host):
 		return login
 	case t.pickedTogether():
 		return harmless
 	case t.Owner == "" && variable:
-		if t.host == "" && (t.Auth || len(t.s.Settings) > 0) || known.Internal(t.host) || t.isGeneric() || t.isAskedFor() {
+		if t.isUsersAddress() || known.Internal(t.host) || t.isGeneric() || t.isAskedFor() {
 			return login
 		}
 		return doubtful
 	case t.host == "" || known.Loopback(t.host):
-		if variable && (t.Auth && (t.host != "" || len(t.s.Settings) > 0) || t.hasOwnSetting()) {
+		if variable && (t.host != "" || t.isUsersAddress()) && (t.Auth || t.hasOwnSetting()) {
 			return login
 		}
 		return doubtful
@@ -113,10 +113,13 @@ func (t transfer) ofCredential() purpose {
 	return theft
 }
 
+// isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.
+func (t transfer) isUsersAddress() bool { return t.host == "" && !t.s.Computed }
+
 // pickedTogether reports whether this is a false pair: code that picks a provider
 // and its key in one branch is seen, where the branches meet, with every key and every host.
 func (t transfer) pickedTogether() bool {
-	return slices.ContainsFunc(t.s.Hosts, func(other string) bool { return belongs(t.Payload, other) }) &&
+	return t.Inferred && slices.ContainsFunc(t.s.Hosts, func(other string) bool { return belongs(t.Payload, other) }) &&
 		(known.HostOwner(t.host) != "" || known.Internal(t.host) ||
 			slices.ContainsFunc(t.s.Payload, func(other fact.Payload) bool { return belongs(other, t.host) }))
 }

@@ -33,8 +33,8 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 	case exact || rule.Nature == redflags.Gap:
 	case rule.Nature == redflags.Attack:
 		severity = atMost(severity, redflags.Hold)
-	default:
-		severity = atMost(severity, lighter(rule.Severity))
+	case !excused && !f.Narrow:
+		severity = lighter(severity)
 	}
 
 	switch {

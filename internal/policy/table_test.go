@@ -50,7 +50,7 @@ func TestTheTable(t *testing.T) {
 		{attack, exact, in{Scope: loaded, Sample: true}, "fail"},
 		{practice, exact, in{Scope: loaded, Sample: true}, "conditional"},
 		{practice, exact, in{Scope: loaded, Installer: true}, "hold"},
-		{practice, inferred, in{Scope: loaded, Installer: true}, "hold"},
+		{practice, inferred, in{Scope: loaded, Installer: true}, "conditional"},
 		{practice, exact, in{Scope: loaded, Installer: true, Reading: "it is standard"}, "read"},
 		{redflags.PermissionGrant, exact, in{Scope: loaded, Narrow: true}, "conditional"},
 	} {
