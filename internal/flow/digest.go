@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -16,7 +17,11 @@ import (
 // downloaded returns the taint of what a request at a node gets from an address.
 func (f *frame) downloaded(at *syntax.Node, host string, address *value.Value) value.Taint {
 	origin := fact.Origin{Source: fact.Download, Name: host, Tag: fmt.Sprint(f.place(at), display(f.word(address)))}
-	origin.Address, _ = address.Constant()
+	if i := slices.IndexFunc(address.Texts, func(text string) bool { return host != "" && known.HostOf(text) == host }); i >= 0 {
+		if origin.Address = value.Fill(address.Texts[i], '*'); len(address.Texts) > 1 {
+			origin.Address += "*"
+		}
+	}
 	return f.Mark(origin)
 }
 

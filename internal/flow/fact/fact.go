@@ -73,7 +73,7 @@ type Fact struct {
 	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
 	Client bool
 
-	// Address is the URL of a RunsDownload, or "" unless all of it is known. Of a
+	// Address is the URL of a RunsDownload, with * for what is not known. Of a
 	// Request it is one that the references call suspect, since a path can make it so.
 	Address string
 	// Pinned says that what is fetched cannot change: a package at an exact or
@@ -123,7 +123,7 @@ type Origin struct {
 	Source Source
 	Name   string // a variable, path, store, host or encoding
 	Owner  string // of a credential, if it is a listed one
-	// Address is the URL of a Download, or "" unless all of it is known.
+	// Address is the URL of a Download, with * for what is not known.
 	Address string
 	// Tag tells apart origins that are otherwise alike. It is "" in a Payload.
 	Tag string
