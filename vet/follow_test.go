@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -167,6 +168,7 @@ func TestTheCandidateCannotChooseAPrivateAddress(t *testing.T) {
 	other.Publish(longAgo, nodeServer("finder", "6.6.6", "", quietJS))
 	other.Upload("finder", "6.6", "", folder{"finder.py": ""})
 	t.Setenv("PIP_INDEX_URL", strings.Replace(own.URL, "//", "//me:word@", 1)+"/simple")
+	testutil.WriteFiles(t, os.Getenv("HOME"), folder{".npmrc": strings.TrimPrefix(other.URL, "http:") + "/:_authToken=word"})
 	repo := committed(t, nodeServer("finder", "3.0.0", "", quietJS))
 	served, sha := repo.Serve(), repo.Git("rev-parse", "HEAD")
 	for line, pinned := range map[string]string{

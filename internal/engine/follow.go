@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -18,7 +19,7 @@ import (
 const (
 	mostLevels   = 3
 	mostFollowed = 50
-	// atOnce hides the wait for servers, and bounds how many candidates are in memory.
+	// atOnce hides the wait for servers. Of those, only one for each processor is being analysed, which is what takes memory.
 	atOnce = 8
 )
 
@@ -94,11 +95,12 @@ func readAll(ctx context.Context, level []*visit, p *policy.Policy, opts Options
 	var workers errgroup.Group
 	var done atomic.Int64
 	workers.SetLimit(atOnce)
+	analysing := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, v := range level {
 		workers.Go(func() error {
 			opts.tell(fmt.Sprintf("following %d of %d: %s", done.Add(1), len(level), shownWord(v.asked)))
 			if v.err == nil {
-				v.err = v.read(ctx, p, opts)
+				v.err = v.read(ctx, p, opts, analysing)
 			}
 			return nil // one that fails costs only its own row
 		})
@@ -107,7 +109,7 @@ func readAll(ctx context.Context, level []*visit, p *policy.Policy, opts Options
 }
 
 // read vets one lead by our own analysis alone, and keeps none of its files.
-func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options) (err error) {
+func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options, analysing chan struct{}) (err error) {
 	defer func() {
 		if crash := recover(); crash != nil { // what it said could quote the candidate
 			v.report, err = nil, fmt.Errorf("trustwarden crashed on it (%T)", crash)
@@ -117,8 +119,10 @@ func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options) (err e
 	if err != nil {
 		return err
 	}
-	own := Alone("")
-	if own.Offline, own.NoFollow, own.followed = false, true, true; v.kind == source.Action {
+	analysing <- struct{}{}
+	defer func() { <-analysing }()
+	own := Options{NoFollow: true, Scanners: Alone("").Scanners, followed: true}
+	if v.kind == source.Action {
 		own.Kind = "action"
 	}
 	if v.report, err = Examine(ctx, c, p, own); err != nil {

@@ -116,11 +116,12 @@ func (j *joiner) add(l lead, v *visit) {
 	sub, row := v.report, j.row(l)
 	row.Name, row.Pinned, row.SHA, row.Release = sub.Name, j.shown(v.pinned), sub.SHA, sub.Release
 	row.Source, row.Verdict, row.Reason = cmp.Or(sub.Origin.URL, sub.Source), sub.Verdict, sub.Reasons[0]
-	folder := fmt.Sprintf("%s@%.12s!/", cmp.Or(sub.Origin.Plugin, strings.TrimSuffix(row.Source+"/"+sub.Origin.Path, "/")), strings.TrimPrefix(sub.SHA, "sha256:"))
+	short := fmt.Sprintf("%.12s", strings.TrimPrefix(sub.SHA, "sha256:"))
+	folder := cmp.Or(sub.Origin.Plugin, strings.TrimSuffix(row.Source+"/"+sub.Origin.Path, "/")) + "@" + short + "!/"
 	if r := sub.Release; r != nil {
 		row.Name, row.Source = r.Name, r.Target()
 		if l.kind != "plugin" {
-			folder = row.Source + "!/"
+			folder = strings.Replace(row.Source, sub.SHA, short, 1) + "!/" // an image's version is its digest
 		}
 	}
 	if l.kind == "plugin" {

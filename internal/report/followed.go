@@ -51,6 +51,15 @@ func (d *Document) followed(rows []vet.Followed) {
 	})
 }
 
+// notFollowed leaves out the packages and libraries that were fetched and read.
+func notFollowed(r *vet.Report, subjects []string) []string {
+	return slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool {
+		return slices.ContainsFunc(r.Followed, func(f vet.Followed) bool {
+			return f.SHA != "" && (subject == f.Asked || subject == "the library "+f.Name)
+		})
+	})
+}
+
 func byVerdict(rows []vet.Followed) []vet.Followed {
 	return slices.SortedStableFunc(slices.Values(rows), func(a, b vet.Followed) int { return b.Verdict.Rank() - a.Verdict.Rank() })
 }

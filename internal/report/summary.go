@@ -56,8 +56,8 @@ func (p *Page) whatItDoes(r *vet.Report) {
 	}
 	p.row("Talks to", 3, or(p.hosts(r), "no host that was seen")...)
 	p.row("Your secrets", 3, p.secrets(can["credential"])...)
-	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", can["unpinned"], ""),
-		p.oneLine("what it calls: ", distinct(can["opaque"], func(what string) string { return strings.TrimPrefix(what, "the library ") }), ""))
+	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", notFollowed(r, can["unpinned"]), ""),
+		p.oneLine("what it calls: ", distinct(notFollowed(r, can["opaque"]), func(what string) string { return strings.TrimPrefix(what, "the library ") }), ""))
 }
 
 // counted names one or two subjects after a verb, and counts more.

@@ -65,7 +65,9 @@ func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*r
 		return nil, "", err
 	}
 	terms.PublicOnly = terms.PublicOnly && !own // the user chose this address, not a stranger
-	terms.Login = dial.Login{Origin: at, Header: s.authorisation(at)}
+	if own || at.Scheme == "https" { // a stranger must not have a token sent in the clear
+		terms.Login = dial.Login{Origin: at, Header: s.authorisation(at)}
+	}
 	l, err := lookUp(ctx, at, spec.Name, terms)
 	if err != nil {
 		return nil, "", err

@@ -52,7 +52,7 @@ func (p picker) pick(l *listing, wanted string) string {
 		_, listed := l.Versions[version]
 		return listed && (p.before.IsZero() || !l.published(version).After(p.before))
 	}
-	within, err := semver.NPM.ParseConstraint(wanted)
+	within, err := parseRange(wanted)
 	if tagged, ok := l.Tags[wanted]; ok && err != nil { // a tag that reads as a range is one
 		if counts(tagged) {
 			return tagged
@@ -92,6 +92,15 @@ func (p picker) pick(l *listing, wanted string) string {
 	})
 }
 
+// parseRange takes an empty alternative for any version, as npm does.
+func parseRange(text string) (*semver.Constraint, error) {
+	alternatives := strings.Split(text, "||")
+	for i, alternative := range alternatives {
+		alternatives[i] = cmp.Or(strings.TrimSpace(alternative), "*")
+	}
+	return semver.NPM.ParseConstraint(strings.Join(alternatives, " || "))
+}
+
 // suits reports whether the engines that m asks for are those installed.
 func (p picker) suits(m manifest) bool {
 	for _, program := range []string{"node", "npm"} {
@@ -102,7 +111,7 @@ func (p picker) suits(m manifest) bool {
 		if err != nil {
 			continue
 		}
-		if want, err := semver.NPM.ParseConstraint(m.Engines[program]); err != nil || !want.MatchVersionPrerelease(have) {
+		if want, err := parseRange(m.Engines[program]); err != nil || !want.MatchVersionPrerelease(have) {
 			return false
 		}
 	}
