@@ -42,7 +42,7 @@ func TestEverySourceOfAnEntry(t *testing.T) {
 		fmt.Sprintf(`{"source": "git-subdir", "url": %q, "path": "skills/a", "ref": "feature/skills"}`, r.URL()):     {side, "SKILL.md=side same=s"},
 		fmt.Sprintf(`{"source": "url", "url": %q, "path": "new"}`, git):                                              {third, "LICENSE=l new/x=x skills/a/SKILL.md=3 skills/a/same=s"},
 		fmt.Sprintf(`{"source": "archive", "url": %q, "sha256": %q}`, bundleURL, digest(bundle)):                     {"sha256:" + digest(bundle), "SKILL.md=z"},
-		fmt.Sprintf(`{"source": "npm", "package": "@team/demo", "registry": %q}`, serveRegistry(t, tarball)):              {"sha256:" + digest(tarball), "SKILL.md=n"},
+		fmt.Sprintf(`{"source": "npm", "package": "@team/demo", "registry": %q}`, serveRegistry(t, tarball)):         {"sha256:" + digest(tarball), "SKILL.md=n"},
 		fmt.Sprintf(`{"source": "command", "command": %q}`, "touch "+marker):                                         {"", ""},
 	} {
 		wantEntry := list(source)

@@ -65,7 +65,7 @@ func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*r
 		return nil, "", err
 	}
 	terms.PublicOnly = terms.PublicOnly && !own // the user chose this address, not a stranger
-	if own || at.Scheme == "https" { // a stranger must not have a token sent in the clear
+	if own || at.Scheme == "https" {            // a stranger must not have a token sent in the clear
 		terms.Login = dial.Login{Origin: at, Header: s.authorisation(at)}
 	}
 	l, err := lookUp(ctx, at, spec.Name, terms)

@@ -28,7 +28,8 @@ type choice struct {
 }
 
 // pick returns the file that an installer takes: the highest version that fits, and of that
-// the closest wheel. A yanked file needs an exact pin, and a pre-release needs asking for.
+// the closest wheel. A yanked file needs an exact pin, and a pre-release is
+// taken only if nothing else fits or, by pip, if the range names one.
 func (m machine) pick(files []file, spec Spec) (choice, bool) {
 	exactly, arbitrary := strings.CutPrefix(spec.Range, "===")
 	within, err := semver.PyPI.ParseConstraint(cmp.Or(spec.Range, ">=0.dev0"))
@@ -46,7 +47,7 @@ func (m machine) pick(files []file, spec Spec) (choice, bool) {
 	if len(fitting) == 0 {
 		return choice{}, false
 	}
-	wantsEarly := isEarly(spec.Range)
+	wantsEarly := isEarly(spec.Range) && spec.Installer != UV
 	standing := func(c choice) (n int) {
 		if !c.yanked() {
 			n += 2

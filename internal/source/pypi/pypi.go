@@ -87,6 +87,7 @@ func choose(ctx context.Context, spec Spec, terms dial.Terms) (choice, error) {
 	if err != nil {
 		return choice{}, err
 	}
+	spec.Installer = installer
 	var files []file
 	for _, x := range indexes {
 		listed, err := x.files(ctx, spec.Name)

@@ -42,6 +42,9 @@ func TestTheFileThatAnInstallerPicks(t *testing.T) {
 			t.Errorf("%q: got %q, %v, want %q", asked, got.Filename, err, want)
 		}
 	}
+	if got, _ := (machine{python: "3.11.7"}).pick(files, Spec{Name: "my-tool", Range: ">=1.0rc1", Installer: UV}); got.written != "1.10" {
+		t.Errorf("uv takes a final release where there is one, not %s", got.written)
+	}
 }
 
 func download(t *testing.T, spec Spec) string {
