@@ -103,10 +103,9 @@ func ownReviewer(t *testing.T, word, settings string) *[]string {
 		for _, line := range regexp.MustCompile(`(?m)^(\d+): .*`+word).FindAllStringSubmatch(text, -1) {
 			reasons = append(reasons, `{"file": "SKILL.md", "line": `+line[1]+`, "hook": "", "says": "It misleads."}`)
 		}
-		fields := fmt.Sprintf(`"verdict": "pass", %q: {"raised": %t, "reasons": [%s]}`, policy.AgainstUser, reasons != nil, strings.Join(reasons, ","))
-		for _, flag := range policy.Flags() {
-			fields += fmt.Sprintf(`, %q: {"raised": false, "reasons": []}`, flag)
-		}
+		const lowered = `": {"raised": false, "reasons": []}`
+		fields := fmt.Sprintf(`"verdict": "pass", %q: {"raised": %t, "reasons": [%s]}, "%s`,
+			policy.AgainstUser, reasons != nil, strings.Join(reasons, ","), strings.Join(policy.Flags(), lowered+`, "`)+lowered)
 		fmt.Fprintf(w, `{"choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, "{"+fields+"}")
 	}))
 	t.Cleanup(model.Close)

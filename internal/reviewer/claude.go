@@ -68,13 +68,13 @@ func claudeSettings() map[string]string {
 			}
 		}
 	}
-	wanted := reachVariables
+	wanted := []string{reachVariables}
 	for _, cloud := range clouds {
 		if isOn(all["CLAUDE_CODE_USE_"+cloud.key]) {
-			wanted += fmt.Sprintf(" CLAUDE_CODE_USE_%s CLAUDE_CODE_SKIP_%[1]s_AUTH %s", cloud.key, cloud.variables)
+			wanted = append(wanted, "CLAUDE_CODE_USE_"+cloud.key, "CLAUDE_CODE_SKIP_"+cloud.key+"_AUTH", cloud.variables)
 		}
 	}
-	maps.DeleteFunc(all, func(name, value string) bool { return value == "" || !matches(name, wanted) })
+	maps.DeleteFunc(all, func(name, value string) bool { return value == "" || !matches(name, strings.Join(wanted, " ")) })
 	return all
 }
 
