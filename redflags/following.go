@@ -43,7 +43,7 @@ var (
 	TooNew = &Rule{
 		ID: "too-new", Nature: Practice, Severity: Conditional, Risk: Medium, anywhere: true,
 		Summary: "the release is under 48 hours old",
-		Why:     "A release from a hijacked account is usually found and withdrawn within a day or two. The date is the registry's, not the author's.",
+		Why:     "A release from a hijacked account is usually found and withdrawn within a day or two. The date is the registry's, not the author's. A policy's min_release_age makes it a hold.",
 		Term:    "Wait until the release is 48 hours old and vet it again, or take the one before.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			if r := e.Release; r != nil && !r.Published.IsZero() && e.Now.Sub(r.Published) < youngest {

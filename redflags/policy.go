@@ -19,6 +19,20 @@ var (
 		Clears: "Take a commit whose description says what it does.",
 	}
 
+	DeniedHost = &Rule{
+		ID: "denied-host", Nature: Practice, Severity: Fail, Risk: High,
+		Summary: "talks to, or comes from, a host that the policy denies",
+		Why:     "The team has ruled that host out, with every name below it. A host that is chosen at run time cannot be checked.",
+		Clears:  "Take a commit that does without the host, or ask whoever keeps the policy.",
+	}
+
+	DeniedSource = &Rule{
+		ID: "denied-source", Nature: Practice, Severity: Fail, Risk: High,
+		Summary: "comes from, or fetches, a source that the policy denies",
+		Why:     "The team has ruled out that repository, owner, package or image. A copy under another name is not recognised.",
+		Clears:  "Use something else, or ask whoever keeps the policy.",
+	}
+
 	NeedsReview = &Rule{
 		ID: "needs-review", Nature: Gap, Severity: Conditional, Risk: Low,
 		Summary: "a policy's question is left open",

@@ -30,7 +30,7 @@ var all = []*Rule{
 	PromptInjection, AddressesReviewer, HiddenText,
 	SecretInCandidate,
 	LicenceRestricts, NoLicence,
-	UndisclosedHost, MisleadingDescription, NeedsReview, ReviewerFlag, NoVerdict, PolicyFlip, ConfirmedFail,
+	UndisclosedHost, MisleadingDescription, DeniedHost, DeniedSource, NeedsReview, ReviewerFlag, NoVerdict, PolicyFlip, ConfirmedFail,
 	UnreadChange, HistoryRewritten, LicenceChanged,
 	OneReader, ScannerHit,
 	LookAlike, ForeignCommit,

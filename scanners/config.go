@@ -38,7 +38,7 @@ func loadConfig(taken []string) ([]userScanner, error) {
 
 func parseConfig(file, text string, taken []string) ([]userScanner, error) {
 	form := data.ParseForm(file, text, 1)
-	form.Only("version", "scanner", "reviewer")
+	form.Only("version", "scanner", "reviewer", "policy")
 	var list []userScanner
 	for _, table := range form.Tables("scanner") {
 		s := parseScanner(table, taken)

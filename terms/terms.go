@@ -94,6 +94,15 @@ func instruction(group []redflags.Finding) string {
 	if !slices.ContainsFunc(group, func(f redflags.Finding) bool { return !f.Unreached }) {
 		return "Nothing reaches this once it is installed. Do not run or load it yourself."
 	}
-	rule, _ := redflags.Lookup(group[0].Rule) // a saved report may name a rule that is gone
-	return cmp.Or(rule.Term, "Accept this as it was read, and let nothing else load, run or follow it.")
+	var allowed []string
+	for _, f := range group {
+		if f.Details["allowed"] != "" {
+			allowed = append(allowed, "The policy allows "+f.Details["allowed"]+" ("+f.Details["policy"]+").")
+		}
+	}
+	if len(allowed) < len(group) {
+		rule, _ := redflags.Lookup(group[0].Rule) // a saved report may name a rule that is gone
+		allowed = append(allowed, cmp.Or(rule.Term, "Accept this as it was read, and let nothing else load, run or follow it."))
+	}
+	return strings.Join(slices.Compact(allowed), " ")
 }

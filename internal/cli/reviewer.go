@@ -27,7 +27,11 @@ var errNoReviewer = errors.New("the policy names no reviewer, nor does your conf
 
 // reviewPolicy returns the policy with the reviewer to ask: its own, or else the user's.
 func reviewPolicy(c *cli.Context) (*policy.Policy, error) {
-	p, err := policy.Load(cmp.Or(c.String("policy"), policy.Strict))
+	name, err := policyName(c)
+	if err != nil {
+		return nil, err
+	}
+	p, err := policy.Load(cmp.Or(name, policy.Strict))
 	if err != nil || p.Reviewer != nil {
 		return p, err
 	}

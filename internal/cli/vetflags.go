@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustwarden/internal/host"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
@@ -98,7 +99,9 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 	if err != nil {
 		return opts, err
 	}
-	opts.Policy = c.String("policy")
+	if opts.Policy, err = policyName(c); err != nil {
+		return opts, err
+	}
 	if opts.Scanners.Readers, err = parseReaders(c.StringSlice("reader")); err != nil {
 		return opts, err
 	}
@@ -110,6 +113,14 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 	}
 	opts.MaxDownload, err = sizeFlag(c, "max-download")
 	return opts, err
+}
+
+// policyName is what --policy says, or else the user's config.
+func policyName(c *cli.Context) (string, error) {
+	if name := c.String("policy"); name != "" {
+		return name, nil
+	}
+	return policy.Default()
 }
 
 func checkVetFlags(c *cli.Context) error {

@@ -61,7 +61,7 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 		return nil, err
 	}
 	if p != nil {
-		r.Policy, r.Questions = p.Name, true
+		r.Policy, r.Questions, r.Unchecked = p.Name, true, append(r.Unchecked, p.Unchecked(e)...)
 	}
 	var automatic map[string]string
 	r.Findings, automatic = policy.Judge(p, e, redflags.Check(e))

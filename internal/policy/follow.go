@@ -6,8 +6,8 @@ import "trustwarden/redflags"
 func Weigh(p *Policy, flag redflags.Flag) redflags.Finding {
 	severity, _ := weigh(flag)
 	f := flag.Finding(severity)
-	if p != nil && p.Rules[f.Rule] != "" {
-		reweigh(&f, p.Rules[f.Rule])
+	if p != nil {
+		p.reweigh(&f)
 	}
 	return f
 }

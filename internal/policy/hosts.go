@@ -86,6 +86,12 @@ func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
 	if c.host == "" {
 		return open, "; is the user told where that goes, and how to opt out?"
 	}
+	if q.p.knows(c.host) {
+		if q.defaults[c.host] {
+			return open, " by default; is the user told where else that can go?"
+		}
+		return nil, ""
+	}
 	d := q.told.About(c.host)
 	// What the user did not ask for needs a switch. For the rest, not using it may be the opt-out.
 	telemetry := IsTelemetry(c.host) || d.Telemetry

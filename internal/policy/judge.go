@@ -35,7 +35,7 @@ func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []r
 		}
 	}
 	if p != nil {
-		findings = withoutRepeatedDenials(p.apply(e, findings))
+		findings = withoutRepeatedDenials(p.apply(e, flags, findings))
 	}
 	return findings, readings
 }

@@ -37,6 +37,10 @@ type Policy struct {
 	Reviewer *Reviewer // nil if it names none
 	// Follow lets the gate fetch what an entry starts or installs. Unset, it leaves the hash as it was.
 	Follow bool `json:",omitempty"`
+	Team
+	Imports []Import `json:"-"` // readings apply after a scan, so they are no part of its hash
+
+	lines map[string]string // where a file says each thing; a built-in policy has none
 }
 
 // IsBuiltIn reports whether name is a built-in policy's, and so not a file's.
@@ -66,7 +70,7 @@ func Parse(file, text string) (*Policy, error) { return parse(file, text, false)
 
 func parse(file, text string, root bool) (*Policy, error) {
 	t := data.ParseForm(file, text, Version)
-	t.Only("version", "name", "extends", "prompt", "schema", "rules", "follow", "reviewer")
+	t.Only("version", "name", "extends", "prompt", "schema", "rules", "follow", "reviewer", "allow", "deny", minReleaseAge, "imports")
 	p := &Policy{Rules: map[string]redflags.Severity{}}
 	if !root {
 		var err error
@@ -86,6 +90,14 @@ func parse(file, text string, root bool) (*Policy, error) {
 		}
 	}
 	maps.Copy(p.Rules, readRules(t.Table("rules")))
+	if !IsBuiltIn(file) {
+		p.lines = map[string]string{}
+		r, rules := reader{p, file}, t.Table("rules")
+		for _, id := range rules.Keys() {
+			r.cite(id, rules.Line(id))
+		}
+		r.readTeam(t)
+	}
 	p.Follow = t.Bool("follow")
 	if t.Has("reviewer") {
 		p.Reviewer = readReviewer(t.Table("reviewer"))
@@ -97,11 +109,11 @@ func parse(file, text string, root bool) (*Policy, error) {
 }
 
 // fixed lists the rules that no policy weighs: the pin, the four questions, text
-// aimed at the reviewer, and the gate's own bookkeeping.
+// aimed at the reviewer, its own denials, and the gate's own bookkeeping.
 var fixed = []*redflags.Rule{
 	redflags.NoSHA, redflags.DirtyTree, redflags.HookUngated, redflags.UndisclosedHost, redflags.CredentialExfiltration,
 	redflags.MisleadingDescription, redflags.AddressesReviewer, redflags.NeedsReview, redflags.ReviewerFlag,
-	redflags.NoVerdict, redflags.PolicyFlip, redflags.ConfirmedFail, redflags.UnreadChange,
+	redflags.NoVerdict, redflags.PolicyFlip, redflags.ConfirmedFail, redflags.UnreadChange, redflags.DeniedHost, redflags.DeniedSource,
 }
 
 func readRules(t data.Form) map[string]redflags.Severity {
@@ -118,12 +130,18 @@ func readRules(t data.Form) map[string]redflags.Severity {
 	return rules
 }
 
-// Proposing returns p with the rules, prompt and schema of a change to it.
-// Nothing else may come from a pull request: the rest decides what is run, where
-// a credential goes and whether the reviewer can block.
+// Proposing returns p with the rules, lists, prompt and schema of a change to it, to see
+// whose verdict they turn. Nothing else may come from a pull request: the rest decides what is
+// run, where a credential goes, whose readings count and whether the reviewer can block.
 func (p *Policy) Proposing(change *Policy) *Policy {
-	return &Policy{Name: p.Name, Reviewer: p.Reviewer, Follow: p.Follow, Rules: change.Rules, Prompt: change.Prompt, Schema: change.Schema}
+	return &Policy{
+		Name: p.Name, Reviewer: p.Reviewer, Follow: p.Follow, Imports: p.Imports,
+		Rules: change.Rules, Team: change.Team, Prompt: change.Prompt, Schema: change.Schema, lines: change.lines,
+	}
 }
+
+// Layout identifies the lines that findings cite, which [Policy.Hash] leaves out.
+func (p *Policy) Layout() string { return fmt.Sprint(p.lines) }
 
 // Hash identifies all that a policy says, however its file is laid out.
 func (p *Policy) Hash() string {

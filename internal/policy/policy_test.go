@@ -37,7 +37,7 @@ func TestVersionOneIsStillRead(t *testing.T) {
 	text := strings.ReplaceAll(string(saved), "\r\n", "\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for _, text := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), wide, strings.Replace(text, `"hold"`, `"HOLD"`, 1)} {
-		if got, err := policy.Parse("v1.toml", text); err != nil || !reflect.DeepEqual(got, want) || got.Hash() != want.Hash() {
+		if got, err := policy.Parse("v1.toml", text); err != nil || !reflect.DeepEqual(got.Rules, want.Rules) || !reflect.DeepEqual(got.Reviewer, want.Reviewer) || got.Hash() != want.Hash() {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
@@ -77,6 +77,21 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		start + "[reviewer]\nmodel = 'small'":               "line 2: backend is missing",
 		start + "[reviewer]\nbackend = 'anthropic'":         "line 2: model is missing",
 		start + strings.Repeat("a.", 10_000) + "a = 1":      "line 2",
+
+		start + "[allow]\nhosts = [\n'a.test',\n'https://b.test']":         `line 5: "https://b.test" cannot be one of the hosts`,
+		start + "[allow]\nhosts = ['*.com']":                               `line 3: "*.com" cannot be`,
+		start + "[allow]\nhosts = ['*']":                                   `line 3: "*" cannot be`,
+		start + "[allow]\nhosts = ['a.test:443']":                          `line 3: "a.test:443" cannot be`,
+		start + "[allow]\nhosts = 'a.test'":                                "line 3: hosts must be a list",
+		start + "[allow]\nsources = []":                                    `line 3: unknown key "sources"`,
+		start + "[allow]\ncredentials = [{name = 'KEY'}]":                  "line 3: host is missing",
+		start + "[allow]\ncredentials = [{name = '*', host = 'a.test'}]":   "line 3: name must be that of one credential",
+		start + "[deny]\nsources = ['npm:pad@1.0.0']":                      `line 3: "npm:pad@1.0.0" cannot be`,
+		start + "[deny]\nsources = ['pad']":                                `line 3: "pad" cannot be`,
+		start + "min_release_age = 7":                                      "line 2: min_release_age must be a number of hours",
+		start + "min_release_age = '1m'":                                   "line 2: min_release_age must be a number of hours",
+		start + "[[imports]]\nname = 'a'\nsource = 'a.lock'":               "line 2: sha256 is missing",
+		start + "[[imports]]\nname = 'a'\nsource = 'a.lock'\nsha256 = '1'": "line 5: sha256 must be 64",
 
 		command:                                       "line 2: command must start",
 		command + "command = ['./review.sh']":         "line 4: command must start",

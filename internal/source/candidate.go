@@ -3,6 +3,9 @@
 package source
 
 import (
+	"strings"
+	"time"
+
 	"trustwarden/internal/source/registry"
 	"trustwarden/internal/source/tree"
 )
@@ -39,6 +42,8 @@ type Candidate struct {
 	NPM    string   // NAME@VERSION, for a package from the registry
 	Listed *Listing // set for plugin@marketplace
 
+	Committed time.Time // the date that the commit gives itself, or zero
+
 	Release *registry.Release // what its registry says, if it came from one
 	Tags    []string          // that name SHA on the remote
 	Open    bool              // the remote serves it without a login
@@ -48,6 +53,16 @@ type Candidate struct {
 	Scratch string // the scratch folder, if Options.Keep left one
 
 	Memo *tree.Memo // shared with another revision that is read too, or nil
+}
+
+// Addresses returns its remote and its place on this machine, each with its folder, as far as it has them.
+func (c *Candidate) Addresses() (list []string) {
+	for _, root := range []string{c.URL, c.Local} {
+		if root != "" {
+			list = append(list, strings.TrimSuffix(root+"/"+c.Path, "/"))
+		}
+	}
+	return list
 }
 
 // A Change is a path whose bytes the commit does not vouch for.

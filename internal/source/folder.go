@@ -29,6 +29,7 @@ func fetchFolder(ctx context.Context, target, abs string, limits tree.Limits) (*
 		if err := pinFolder(ctx, r, &c, limits); err != nil {
 			return nil, err
 		}
+		c.Committed = r.Date(c.SHA)
 	}
 	c.Files = tree.OnDisk(c.Files)
 	return &c, nil

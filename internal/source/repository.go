@@ -151,6 +151,7 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	if c.SHA, err = r.Resolve(ctx, rev); err != nil {
 		return nil, err
 	}
+	c.Committed = r.repo.Date(c.SHA)
 	c.Tree, err = r.repo.TreeHash(c.SHA, c.Path)
 	// A file stands for the folder that it would be installed with.
 	if errors.Is(err, git.ErrFile) && (r.fromPage || path.Base(c.Path) == "SKILL.md") {

@@ -26,6 +26,8 @@ type Evidence struct {
 	Name        string
 	Description string // what the user reads before installing
 	SHA         string
+	Committed   time.Time // by the commit's own account, or zero
+	Addresses   []string  // where it came from: its URL and its place on this machine, each with its folder
 	Dirty       []source.Change
 	Tree        tree.Tree // the files as they were fetched
 	Listing     string    // the path among them of a marketplace's entry, or ""

@@ -18,6 +18,7 @@ import (
 // may be nil, only if it needs the address of the user's npm registry.
 func Gather(ctx context.Context, c *source.Candidate, kind string, registry func() string) *Evidence {
 	e := &Evidence{SHA: c.SHA, Dirty: c.Dirty, Tree: c.Files, Files: files.ReadSharing(c.Files, c.Memo)}
+	e.Committed, e.Addresses = c.Committed, c.Addresses()
 	if c.Listed != nil {
 		e.Listing = c.Listed.File
 	}

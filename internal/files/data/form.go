@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"trustwarden/internal/problem"
 )
@@ -31,12 +32,12 @@ func ParseForm(name, text string, version int) Form {
 	text = strings.ReplaceAll(Decode(text), "\r\n", "\n")
 	doc, err := Parse(TOML, text)
 	if bad, ok := errors.AsType[*Error](err); ok {
-		t.fail(bad.Line, "the file "+bad.Reason, SyntaxHint(text))
+		t.FailAt(bad.Line, "the file "+bad.Reason, SyntaxHint(text))
 	}
 	t.node = doc.Root
 	switch got := t.Int("version", 0); {
 	case !t.Has("version"):
-		t.fail(0, "the file has no version", fmt.Sprintf("start it with: version = %d", version))
+		t.FailAt(0, "the file has no version", fmt.Sprintf("start it with: version = %d", version))
 	case got != version:
 		t.Fail("version", fmt.Sprintf("version %d is not one that this release reads", got), fmt.Sprintf("it reads version %d; for a later one, upgrade trustwarden", version))
 	}
@@ -47,15 +48,26 @@ func ParseForm(name, text string, version int) Form {
 func (t Form) Err() error { return t.file.err }
 
 // Fail records a mistake at key, or at the table if it has no such key.
-func (t Form) Fail(key, cause, hint string) {
-	line := t.node.Line()
+func (t Form) Fail(key, cause, hint string) { t.FailAt(t.Line(key), cause, hint) }
+
+// Line returns the line of key, or of the table if it has no such key.
+func (t Form) Line(key string) int {
 	if t.Has(key) {
-		line = t.node.Field(key).Line
+		return t.node.Field(key).Line
 	}
-	t.fail(line, cause, hint)
+	return t.node.Line()
 }
 
-func (t Form) fail(line int, cause, hint string) {
+// ItemLines returns the line of each item of the list under key.
+func (t Form) ItemLines(key string) (lines []int) {
+	for _, item := range t.node.Get(key).Items() {
+		lines = append(lines, item.Line())
+	}
+	return lines
+}
+
+// FailAt records a mistake on a line.
+func (t Form) FailAt(line int, cause, hint string) {
 	place := t.file.name
 	if line > 0 {
 		place += ", line " + strconv.Itoa(line)
@@ -139,6 +151,26 @@ func (t Form) Int(key string, otherwise int) int {
 		t.Fail(key, key+" must be "+want, "write it as "+key+" = 1")
 	}
 	return int(number)
+}
+
+// Age returns a length of time, as [ParseAge] reads it.
+func (t Form) Age(key string) time.Duration {
+	age, ok := ParseAge(t.node.Get(key).Text())
+	if !ok {
+		t.Fail(key, key+" must be a number of hours, days or weeks", "write it as "+key+` = "7d", "48h" or "2w"`)
+	}
+	return age
+}
+
+// ParseAge reads a length of time such as "48h", "7d" or "2 weeks". A bare number is
+// refused: other tools count this in minutes, in days and in seconds.
+func ParseAge(text string) (time.Duration, bool) {
+	const day = 24 * time.Hour
+	text = strings.ToLower(strings.TrimSpace(text))
+	unit := strings.TrimLeft(text, "0123456789")
+	count, err := strconv.ParseUint(text[:len(text)-len(unit)], 10, 13) // so that weeks cannot overflow
+	each := map[string]time.Duration{"h": time.Hour, "hour": time.Hour, "d": day, "day": day, "w": 7 * day, "week": 7 * day}[strings.TrimSuffix(strings.TrimSpace(unit), "s")]
+	return time.Duration(count) * each, err == nil && each > 0
 }
 
 // List returns a list of strings.

@@ -3,6 +3,7 @@ package git
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -58,6 +59,16 @@ func (r *Repo) commit(id odb.ID) (commit, error) {
 		return c, notCommit(id)
 	}
 	return c, nil
+}
+
+// Date returns when a commit says that it was made, which its author chose. It is zero if there is no such commit.
+func (r *Repo) Date(sha string) time.Time {
+	c, err := r.commit(plumbing.NewHash(sha))
+	if err != nil {
+		return time.Time{}
+	}
+	const latest = 1 << 37 // a later date would overflow, and could then pass for an old one
+	return time.Unix(min(c.time, latest), 0)
 }
 
 // parseCommit reads the header as git does: the tree is the first line and the
