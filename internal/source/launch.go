@@ -122,8 +122,8 @@ func (l Launch) forPython() plan {
 			return f.fromIndex(ctx, a, spec)
 		}, func(c *Candidate) string { return spec.Name + spec.Extras + "==" + c.Release.Version }}
 	}
-	what := strings.TrimSpace(l.Spec[strings.IndexByte(l.Spec[:scheme], '@')+1:]) // after NAME @
-	as := l.Spec[:strings.Index(l.Spec, what)]
+	what := strings.TrimLeft(l.Spec[strings.IndexByte(l.Spec[:scheme], '@')+1:], " ") // after NAME @
+	as := strings.TrimSuffix(l.Spec, what)
 	u, err := url.Parse(strings.TrimPrefix(what, "git+"))
 	if err != nil || !strings.HasPrefix(what, "git+") {
 		return archiveAt(what, as)
