@@ -47,7 +47,8 @@ func (t transfer) flag() Flag { return flagSent(t.s, t.Payload, t.host) }
 func flagSent(s sighting, p fact.Payload, host string) Flag {
 	name := payloadName(p)
 	f := s.flag(name+" to "+cmp.Or(host, "?"), "%s sends %s to %s", s.actor(), name, hostName(host)).toward(host)
-	if p.Inferred {
+	// Where nothing at all is known of the address, the sink was not resolved.
+	if p.Inferred || host == "" && !s.Computed && len(s.Settings) == 0 {
 		f.Confidence = Inferred
 	}
 	return f
