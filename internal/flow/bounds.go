@@ -31,6 +31,17 @@ func (f *frame) runs(at *syntax.Node, v *value.Value) {
 	}
 }
 
+// unfollowedSource is the origin of a file or a variable whose name was dropped. It is a gap if it is sent.
+var unfollowedSource = fact.Origin{Source: fact.Dropped, Name: "source"}
+
+// namedBy returns what a file or a variable holds, marked if some of the names that it may have were dropped.
+func (f *frame) namedBy(name, content *value.Value) *value.Value {
+	if !name.Taint.Has(fact.Dropped) || len(name.Texts) == 1 && !value.HasHole(name.Texts[0]) {
+		return content
+	}
+	return content.With(f.Mark(unfollowedSource))
+}
+
 // isTelling reports whether an alternative must be kept when others are merged into one unknown.
 func isTelling(text string) bool {
 	if len(text) > 400 {
@@ -38,6 +49,9 @@ func isTelling(text string) bool {
 	}
 	if strings.ContainsAny(text, "/.") {
 		return isAddress(text) || known.PlaceOf(text).Kind != ""
+	}
+	if program := known.ProgramOf(text); program.IsTransport() || program.Does == known.Interprets || program.Does == known.Removes {
+		return true
 	}
 	return strings.Contains(text, "_") && known.SecretName(text) && known.OwnerOf(text) != ""
 }

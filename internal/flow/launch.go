@@ -20,7 +20,11 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 		return value.Null
 	}
 	f.Spent += len(words)
-	f.runs(at, words[0])
+	if !f.inShell() && len(words[0].Texts) > 1 && slices.ContainsFunc(words[0].Texts, value.Blank) && !words[0].Taint.Has(fact.Download, fact.Decoded) {
+		f.runs(at, value.Null) // the names that matter were kept, and the rest are a program whose name is not known
+	} else {
+		f.runs(at, words[0])
+	}
 	f.nesting++
 	defer func() { f.nesting-- }()
 	program, status := words[0], value.Null

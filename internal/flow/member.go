@@ -200,7 +200,8 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 	if name, ok := key.Constant(); ok && len(v.Refs) > 0 && key.Taint.Has(fact.Decoded) && (known.Effect(v.Refs[0]+"."+name) != "" || known.Effect(name) != "") {
 		f.noteObfuscated(at, key.Taint)
 	}
-	if isEnvironment(v) || v.Taint.Has(fact.Environment, fact.Dotenv) && len(v.Objs) <= 1 {
+	ofVariables := isEnvironment(v) || v.Taint.Has(fact.Environment, fact.Dotenv) && len(v.Objs) <= 1
+	if ofVariables {
 		f.sinks++
 	}
 	if len(key.Texts) > 1 {
@@ -229,6 +230,9 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 			}
 			found = f.Join(found, member)
 		}
+	}
+	if ofVariables {
+		return f.namedBy(key, found)
 	}
 	return found
 }

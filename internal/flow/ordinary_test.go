@@ -3,6 +3,8 @@ package flow
 import (
 	"slices"
 	"testing"
+
+	"trustwarden/internal/flow/fact"
 )
 
 func TestAnAddressThatIsOpenedOrImported(t *testing.T) {
@@ -41,6 +43,22 @@ func TestFilesThatAreNoGap(t *testing.T) {
 	} {
 		if got := observe(c.files, "a.ts"); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestRIsUnclearOnlyWhereItCanLeaveTheProcess(t *testing.T) {
+	for code, unclear := range map[string]bool{
+		"args <- commandArgs(trailingOnly = TRUE)\ncat(toupper(args[1]))": false,
+		"system2(args[1])":       true,
+		"eval(parse(text = x))":  true,
+		"run <- system\nrun(x)":  true,
+		"do.call('system', x)":   true,
+		"sapply(lines, system2)": true,
+	} {
+		trace, _ := follow("a.R", code)
+		if got := slices.ContainsFunc(trace.Facts, func(f fact.Fact) bool { return f.Kind == fact.Unclear && f.Subject != unknownCalls }); got != unclear {
+			t.Errorf("%q: unclear is %v", code, got)
 		}
 	}
 }

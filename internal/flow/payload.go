@@ -17,6 +17,9 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 	// A login is not also in the body just because some library might have put it there.
 	body = body.Minus(body.Minus(body.AtLeast(value.Possible)).Common(auth.AtLeast(value.Possible)))
 	f.Spent += len(request.Hosts)
+	if sent := body.Union(auth); sent.Has(fact.Dropped) && slices.Contains(sent.Origins(fact.Dropped), unfollowedSource) && !f.idle {
+		f.stop(f.place(at), "a request that carries a file or variable with too many alternatives to follow")
+	}
 	for i, part := range [...]value.Taint{body, auth.Minus(body)} {
 		for origin, grade := range part.All(payloadSources...) {
 			to, test := &request, f.hostTestOf(origin.Tag)
@@ -28,7 +31,12 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
 			item := fact.Payload{Origin: origin, Auth: i == 1, Inferred: grade == value.Guessed || grade == value.Possible && len(to.Hosts) > 1}
 			// An address of which nothing is spelt out, made from the environment, is most likely one variable of it.
-			item.Inferred = item.Inferred || item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment)
+			// In code that nothing calls, that is a guess upon a guess.
+			if item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment) {
+				if item.Inferred = true; f.idle {
+					continue
+				}
+			}
 			if test == nil || !slices.Contains(to.Payload, item) {
 				to.Payload = append(to.Payload, item)
 			}

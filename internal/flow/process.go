@@ -180,6 +180,8 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 	}
 	if lang != syntax.Batch { // libraries that start programs build every way of quoting for cmd, on all platforms
 		f.runs(at, code)
+	} else if code.Taint.Has(fact.Dropped) {
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a command for cmd that has too many alternatives to follow"})
 	}
 	sink := "eval"
 	if lang == syntax.Shell {

@@ -35,7 +35,7 @@ func (f *frame) read(at *syntax.Node, file *value.Value) *value.Value {
 		content = f.Join(content, f.readOne(at, text))
 	}
 	// A path that a hook is given is that of the transcript, or of the user's work.
-	return content.With(file.Taint.Only(fact.Prompt))
+	return f.namedBy(file, content).With(file.Taint.Only(fact.Prompt))
 }
 
 func (f *frame) readOne(at *syntax.Node, name string) *value.Value {

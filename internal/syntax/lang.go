@@ -28,6 +28,7 @@ const (
 	PHP        Lang = "php"
 	Make       Lang = "make"
 	Compiled   Lang = "compiled" // Java, Rust, Swift and the like
+	R          Lang = "r"
 	Other      Lang = "other"
 )
 
@@ -75,7 +76,9 @@ func Named(name string) Lang {
 		return Make
 	case "rs", "rust", "java", "kt", "kts", "scala", "swift", "c", "cc", "cpp", "cs", "dart":
 		return Compiled
-	case "groovy", "lua", "r", "rscript", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "applescript", "osascript", "awk":
+	case "r", "rscript":
+		return R
+	case "groovy", "lua", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "applescript", "osascript", "awk":
 		return Other
 	}
 	return ""

@@ -19,10 +19,15 @@ const (
 	environment = "env.vars env.vars_os GetEnvironmentVariables environ"
 )
 
+// leavesR are R's ways to start a program, run text or call a function by a name that is only a value.
+const leavesR = "system system2 shell pipe processx callr sys.exec_wait source eval evalq parse str2lang do.call get get0 mget match.fun " +
+	"getFromNamespace dyn.load Internal Primitive socketConnection make.socket install_github install_url unserialize"
+
 // readCompiled reads a language in which a line does nothing outside the process
 // without one of a few names. It pushes the literals, for flow to make what it can of.
 // Strings and block comments are searched too, since we may be wrong about where they end.
-func readCompiled(r *reader) {
+// A language may have more such names of its own.
+func readCompiled(r *reader, more string) {
 	r.partial = 1
 	readsEnvironment, namesProcess := strings.Contains(strings.ToLower(r.src), "env"), strings.Contains(r.src, "process::")
 	previous, escapes := "", strings.NewReplacer(`\\`, "/", `\"`, "'", `'"'`, "''")
@@ -52,7 +57,7 @@ func readCompiled(r *reader) {
 					r.Push(r.command(line, "sh -c", r.str(line, words.doubleQuoted())))
 				}
 				r.Push(r.unclear(line, runsProgram))
-			case is(loaders):
+			case is(loaders), is(more) && (words.at("(") || words.at(")") || words.at(",") || words.at(`"`) || words.at("`") || words.pos == len(text)):
 				r.Push(r.unclear(line, loadsCode))
 			case is(dialers), word == "socket" && words.at("("):
 				r.Push(r.unclear(line, usesNetwork))

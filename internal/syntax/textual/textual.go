@@ -59,7 +59,10 @@ func (r *reader) read(lang syntax.Lang) {
 	case syntax.Ruby, syntax.Perl, syntax.PHP:
 		readScript(r, lang)
 	case syntax.Compiled:
-		readCompiled(r)
+		readCompiled(r, "")
+	case syntax.R:
+		r.src = strings.ReplaceAll(r.src, "'", `"`)
+		readCompiled(r, leavesR)
 	default:
 		readOther(r)
 	}
