@@ -2,9 +2,13 @@ package flow
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
+	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/source/tree"
+	"trustwarden/internal/surface/deps"
 )
 
 func TestAnAddressThatIsOpenedOrImported(t *testing.T) {
@@ -60,5 +64,16 @@ func TestRIsUnclearOnlyWhereItCanLeaveTheProcess(t *testing.T) {
 		if got := slices.ContainsFunc(trace.Facts, func(f fact.Fact) bool { return f.Kind == fact.Unclear && f.Subject != unknownCalls }); got != unclear {
 			t.Errorf("%q: unclear is %v", code, got)
 		}
+	}
+}
+
+func TestAProgramWhosePathIsBuiltIsReached(t *testing.T) {
+	elf := "\x7fELF\x02\x01\x01" + strings.Repeat("\x00", 9) + "\x02\x00" + strings.Repeat("\x00", 64)
+	set := files.Read(tree.FromMap(map[string]string{
+		"dist/a.js": "require('runner').go(require('path').join(__dirname, '..', 'tools', 'pack'))", "tools/pack": elf, "tools/other": elf,
+	}))
+	reached := NewReader(set, &deps.Set{}).Follow(Start{File: set.Get("dist/a.js")}).Reached
+	if !slices.Contains(reached, set.Get("tools/pack")) || slices.Contains(reached, set.Get("tools/other")) {
+		t.Errorf("reached %d files, want the script and tools/pack", len(reached))
 	}
 }

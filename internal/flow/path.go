@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/value"
+	"trustwarden/ledger"
 )
 
 // root is where the candidate seems to be installed. No real path has this name.
@@ -76,7 +77,23 @@ func (f *frame) joinPaths(parts []*value.Value, restart bool) *value.Value {
 			break
 		}
 	}
-	return f.joinTexts(parts, value.Text("/")).With(taint)
+	joined := f.joinTexts(parts, value.Text("/")).With(taint)
+	f.reachPrograms(joined)
+	return joined
+}
+
+// reachPrograms takes a compiled program for run once code spells its path, since the way from there to its start is often lost.
+func (f *frame) reachPrograms(file *value.Value) {
+	for _, text := range file.Texts {
+		if !strings.HasPrefix(text, root) {
+			continue
+		}
+		if inside, ok := unrooted(path.Clean(text)); ok {
+			if program := f.files.Get(inside); program != nil && program.Class == ledger.Executable {
+				f.reach(program)
+			}
+		}
+	}
 }
 
 const temporaryPrefix = "/tmp/tmp."
