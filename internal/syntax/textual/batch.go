@@ -3,6 +3,7 @@ package textual
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
@@ -158,6 +159,10 @@ func (b *batch) builtIn(line int, words []*node) *node {
 		if len(operands) > 0 && operands[0].Kind == syntax.Str && operands[0].Text == "" {
 			operands = operands[1:]
 		}
+		// One word that the calling code fills in is how a page is opened in the user's browser.
+		if len(operands) == 1 && operands[0].Text != "" && strings.TrimFunc(operands[0].Text, isFilledIn) == "" {
+			return b.command(line, "open", operands...)
+		}
 		if len(operands) > 0 {
 			return b.program(line, args[slices.Index(args, operands[0]):])
 		}
@@ -167,6 +172,9 @@ func (b *batch) builtIn(line int, words []*node) *node {
 	}
 	return b.program(line, words)
 }
+
+// isFilledIn knows the private-use characters that stand in a command line for what is not known.
+func isFilledIn(r rune) bool { return unicode.Is(unicode.Co, r) }
 
 // fileCommand returns the POSIX name of a command that cmd or PowerShell has for files.
 func fileCommand(name string) string {
