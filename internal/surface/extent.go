@@ -130,11 +130,13 @@ func pathExtent(spec string) (Extent, string) {
 	return NothingWide, ""
 }
 
+var withoutMarks = strings.NewReplacer("*", "", `"`, "", "'", "")
+
 // isSensitive reports whether a path or glob takes in a store of credentials,
 // or a file that decides what runs later.
 func isSensitive(spec string) bool {
 	spec = strings.TrimRight(strings.ToLower(spec), "*/")
-	place := known.PlaceNamed(strings.NewReplacer("*", "", `"`, "", "'", "").Replace(spec))
+	place := known.PlaceNamed(withoutMarks.Replace(spec))
 	return place.Secret || place.Kind == known.Startup || strings.Contains(spec, ".claude/settings") ||
 		strings.HasPrefix(strings.TrimLeft(spec, "/")+"/", "etc/") && strings.HasPrefix(spec, "/") ||
 		oneOf(spec, "~/.claude", "~/.codex", "~/.cursor", "~/.gemini", "~/.config", "~/library")

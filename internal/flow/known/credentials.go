@@ -108,7 +108,7 @@ func NamesHost(name, host string) bool {
 	}
 	label, _, _ := strings.Cut(strings.ToUpper(strings.ReplaceAll(domain, "-", "")), ".")
 	stems := Stems(name)
-	whole := strings.ToUpper(strings.NewReplacer("-", "", ".", "").Replace(domain))
+	whole := strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(domain, "-", ""), ".", ""))
 	return slices.ContainsFunc(append(stems, strings.Join(stems, "")), func(stem string) bool {
 		const shortest = 4 // of a stem that may be only part of the label
 		return stem == label || strings.EqualFold(table.aliases.Get(stem), label) || stem == whole || len(stem) >= shortest && strings.Contains(label, stem) ||

@@ -24,7 +24,7 @@ func (h *Heap) Concat(parts ...*Value) *Value {
 	if plain := h.concatPlain(parts); plain != nil {
 		return plain
 	}
-	all := &Value{Texts: []string{""}}
+	all, heads := &Value{}, []rope{{}}
 	var pending []string    // parts with one text each, to be joined in one go
 	size, spelt := 0, false // spelt: the texts so far vary in one part only, which is no combination
 	for _, part := range parts {
@@ -39,37 +39,76 @@ func (h *Heap) Concat(parts ...*Value) *Value {
 			pending = append(pending, texts[0])
 			continue
 		}
-		all.Texts = h.combine(all.Texts, strings.Join(pending, ""), texts, spelt && len(all.Texts) > len(texts) || !part.combined && len(texts) >= len(all.Texts))
+		heads = h.combine(heads, strings.Join(pending, ""), texts, spelt && len(heads) > len(texts) || !part.combined && len(texts) >= len(heads))
 		spelt, all.combined, pending = !all.combined && !part.combined, true, pending[:0]
 	}
 	if len(pending) > 0 {
-		all.Texts = h.combine(all.Texts, strings.Join(pending, ""), []string{""}, true)
+		heads = h.combine(heads, strings.Join(pending, ""), []string{""}, true)
+	}
+	all.Texts = make([]string, len(heads))
+	for i := range heads {
+		all.Texts[i] = heads[i].String()
 	}
 	return all
 }
 
+// A rope is a text that is still being added to. A long one is copied once, when it is done, and not for each part.
+type rope struct {
+	head         *rope
+	middle, tail string
+	size         int
+}
+
+func (r *rope) String() string {
+	var text strings.Builder
+	text.Grow(r.size)
+	r.write(&text)
+	return text.String()
+}
+
+func (r *rope) write(to *strings.Builder) {
+	if r.head != nil {
+		r.head.write(to)
+	}
+	to.WriteString(r.middle)
+	to.WriteString(r.tail)
+}
+
+// blank is Blank of the text.
+func (r rope) blank() bool {
+	hole := false
+	for part := &r; part != nil; part = part.head {
+		if strings.TrimLeftFunc(part.middle, isVoid) != "" || strings.TrimLeftFunc(part.tail, isVoid) != "" {
+			return false
+		}
+		hole = hole || HasHole(part.middle) || HasHole(part.tail)
+	}
+	return hole
+}
+
 // combine returns each head with each tail, if the longer list is spelt out in the code or
 // the result is short. Otherwise it uses each once, so that none is lost but they do not multiply.
-func (h *Heap) combine(heads []string, middle string, tails []string, spelt bool) []string {
-	var texts []string
-	add := func(head, tail string) {
-		h.Spent += 1 + (len(head)+len(middle)+len(tail))/64
-		texts = append(texts, head+middle+tail)
+func (h *Heap) combine(heads []rope, middle string, tails []string, spelt bool) []rope {
+	texts := make([]rope, 0, max(len(heads), len(tails)))
+	add := func(head *rope, tail string) {
+		size := head.size + len(middle) + len(tail)
+		h.Spent += 1 + size/64
+		texts = append(texts, rope{head, middle, tail, size})
 	}
-	fewer, short := min(len(heads), len(tails)), len(heads[0])+len(middle)+len(tails[0]) < long
+	fewer, short := min(len(heads), len(tails)), heads[0].size+len(middle)+len(tails[0]) < long
 	if fewer == 1 || short && (len(heads)*len(tails) <= combinations || spelt && fewer <= combinations/3) {
-		for _, head := range heads {
+		for i := range heads {
 			for _, tail := range tails {
-				add(head, tail)
+				add(&heads[i], tail)
 			}
 		}
 		return texts
 	}
 	for i := range max(len(heads), len(tails)) {
-		add(heads[i%len(heads)], tails[i%len(tails)])
+		add(&heads[i%len(heads)], tails[i%len(tails)])
 	}
-	if short {
-		return h.orUnknown(texts)
+	if short && !slices.ContainsFunc(texts, rope.blank) { // a hole stands for those that were left out
+		return append(texts, rope{tail: h.Texts(&Value{})[0], size: holeBytes})
 	}
 	return texts
 }

@@ -1,6 +1,10 @@
 package value
 
-import "strings"
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
 
 // A hole is a character of the last two private-use planes that stands in a
 // text for a value that is not known. Each value has its own, so that a path
@@ -17,16 +21,44 @@ func IsHole(r rune) bool { return r >= firstHole }
 
 // HasHole reports whether any part of text is unknown.
 func HasHole(text string) bool {
-	return (strings.IndexByte(text, 0xF3) >= 0 || strings.IndexByte(text, 0xF4) >= 0) && strings.ContainsFunc(text, IsHole)
+	for range holesIn(text) {
+		return true
+	}
+	return false
+}
+
+// holesIn yields each hole in text, with its offset. It leaps from one to the
+// next by their first byte, which is the same in all of the first plane.
+func holesIn(text string) iter.Seq2[int, rune] {
+	return func(yield func(int, rune) bool) {
+		onePlane := strings.IndexByte(text, 0xF4) < 0
+		for at := 0; at < len(text); at++ {
+			if onePlane && text[at] != 0xF3 {
+				next := strings.IndexByte(text[at:], 0xF3)
+				if next < 0 {
+					return
+				}
+				at += next
+			}
+			if r, _ := utf8.DecodeRuneInString(text[at:]); IsHole(r) && !yield(at, r) {
+				return
+			}
+		}
+	}
 }
 
 // Blank reports whether text has holes and, but for white space, nothing else.
 func Blank(text string) bool {
-	return HasHole(text) && strings.TrimFunc(text, func(r rune) bool { return IsHole(r) || r <= ' ' }) == ""
+	return HasHole(text) && strings.TrimLeftFunc(text, isVoid) == ""
 }
+
+func isVoid(r rune) bool { return IsHole(r) || r <= ' ' }
 
 // Fill returns text with each hole replaced.
 func Fill(text string, with rune) string {
+	if !HasHole(text) && utf8.ValidString(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if IsHole(r) {
 			return with
@@ -54,11 +86,8 @@ func (h *Heap) Texts(v *Value) []string {
 
 // InHoles returns the taint of the values that the holes in text stand for.
 func (h *Heap) InHoles(text string) (t Taint) {
-	if !HasHole(text) {
-		return Taint{}
-	}
-	for _, r := range text {
-		if i := int(r - firstHole); IsHole(r) && i < len(h.holes) {
+	for _, r := range holesIn(text) {
+		if i := int(r - firstHole); i < len(h.holes) {
 			t.Add(h.holes[i].Held())
 		}
 	}

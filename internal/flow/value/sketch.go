@@ -68,17 +68,15 @@ func hashAll(texts []string) (sum uint64) {
 
 // hashText does not tell one hole from another.
 func hashText(text string) (hash uint64) {
-	if !HasHole(text) {
-		return maphash.String(seed, text)
-	}
 	start := 0
-	for i, r := range text {
-		if IsHole(r) {
-			if i > start {
-				hash = Mix(hash+uint64(min(start, 1)), maphash.String(seed, text[start:i])+1)
-			}
-			start = i + holeBytes
+	for i := range holesIn(text) {
+		if i > start {
+			hash = Mix(hash+uint64(min(start, 1)), maphash.String(seed, text[start:i])+1)
 		}
+		start = i + holeBytes
+	}
+	if start == 0 {
+		return maphash.String(seed, text)
 	}
 	if start < len(text) {
 		hash = Mix(hash+1, maphash.String(seed, text[start:]))
