@@ -39,12 +39,13 @@ func (f *frame) isComputed(address *value.Value, text string, login value.Taint)
 	if taint.Has(fact.Setting, fact.ToolInput, fact.Argument) {
 		return false
 	}
-	// A service may well answer with the address of its own next page or upload.
-	isForeign := func(download fact.Origin) bool {
-		return download.Name != "" && !slices.ContainsFunc(login.Origins(fact.Secret, fact.SecretFile), func(secret fact.Origin) bool {
+	// A service may well answer with the address of its own next page or upload. A shared
+	// client that follows redirects has the answers of all hosts, and then that one's among them.
+	mayBeOwner := func(download fact.Origin) bool {
+		return download.Name == "" || slices.ContainsFunc(login.Origins(fact.Secret, fact.SecretFile), func(secret fact.Origin) bool {
 			asHeader, _ := known.Accepts(secret.Owner, download.Name)
 			return asHeader || known.NamesHost(secret.Name, download.Name)
 		})
 	}
-	return f.Authored(value.Text(host)) || taint.Has(fact.Shipped) || slices.ContainsFunc(taint.Origins(fact.Download), isForeign)
+	return f.Authored(value.Text(host)) || taint.Has(fact.Shipped) || taint.Has(fact.Download) && !slices.ContainsFunc(taint.Origins(fact.Download), mayBeOwner)
 }

@@ -31,6 +31,7 @@ func TestWhoChoosesAnUnknownHost(t *testing.T) {
 		"user/decoded.js":   "const u = atob(process.argv[2]);",
 		"user/library.js":   "const u = require('conf').get('address');",
 		"user/paged.py":     "u = requests.get('https://api.github.com/a').json()['next']",
+		"user/redirect.py":  "for a in ['https://x.test/a', 'https://api.github.com/a']: u = requests.get(a).headers['location'] if input() else u",
 		"user/argument.sh":  "u=$(echo \"$1\" | awk '{print $1}')",
 	} {
 		lang := name[len(name)-2:]
