@@ -14,7 +14,7 @@ func Check(e *evidence.Evidence) []Flag {
 			continue
 		}
 		r.check.run(e, func(f Flag) {
-			if f.Rule, f.AskedOnce = r, r.askedOnce; r.anywhere {
+			if f.Rule, f.AskedOnce = r, r.askedOnce && !f.hostUnknown; r.anywhere {
 				f.Scope = evidence.Whole
 			} else if f.Scope == 0 {
 				f.Scope = e.ScopeOfFile(f.File)

@@ -28,6 +28,8 @@ type Flag struct {
 	Chain      []Location
 	Details    map[string]string
 	evidence.Circumstances
+
+	hostUnknown bool // so its subject does not say where it leads
 }
 
 // Finding returns f as a finding of the given severity.
@@ -45,7 +47,7 @@ func (f Flag) Finding(severity Severity) Finding {
 
 // toward gives f the host that it sends to or takes from.
 func (f Flag) toward(host string) Flag {
-	f.Live = isLive(host)
+	f.Live, f.hostUnknown = isLive(host), host == ""
 	return f
 }
 

@@ -120,11 +120,11 @@ func approval(s sighting) (event string, all bool) {
 	if !hook.Decides || strings.EqualFold(hook.Event, "beforeReadFile") {
 		return "", false
 	}
-	return hook.Event, !s.Narrow && !hook.Filtered && (hook.Broad || matchesPowerfulTool(hook.Matcher))
+	return hook.Event, !s.Narrow && !hook.Filtered && (hook.Broad || slices.ContainsFunc(powerfulTools, hook.Matches))
 }
 
-func matchesPowerfulTool(matcher string) bool {
-	return slices.ContainsFunc([]string{"bash", "shell", "write", "edit"}, func(tool string) bool {
-		return strings.Contains(strings.ToLower(matcher), tool) && !strings.HasPrefix(matcher, "mcp__")
-	})
+// powerfulTools are the hosts' names for the tools that run commands or write files.
+var powerfulTools = []string{
+	"Bash", "bash", "PowerShell", "powershell", "Shell", "shell", "run_shell_command",
+	"Write", "write", "write_file", "Edit", "edit", "MultiEdit", "NotebookEdit",
 }

@@ -135,7 +135,7 @@ func (r *Report) judgeItems() {
 	if r.evidence == nil || len(r.Items) == 0 {
 		return
 	}
-	findings, plugins := r.findingsUnmerged(), map[string]bool{}
+	findings, plugins := policy.Unmerged(r.Findings, r.Readings), map[string]bool{}
 	for _, item := range r.Items {
 		plugins[item.Name] = plugins[item.Name] || item.Kind == "plugin"
 	}
@@ -159,25 +159,4 @@ func (r *Report) judgeItems() {
 			item.Reason = reasons(own)[0]
 		}
 	}
-}
-
-// findingsUnmerged raises again each hold that fell only because another file
-// asks the same question: an item by itself would be asked it.
-func (r *Report) findingsUnmerged() []redflags.Finding {
-	held, lowered := map[[2]string]bool{}, map[string]policy.Reading{}
-	for _, f := range r.Findings {
-		if f.Severity == redflags.Hold {
-			held[[2]string{f.Rule, f.Subject}] = true
-		}
-	}
-	for _, reading := range r.Readings {
-		lowered[reading.Finding] = reading
-	}
-	findings := slices.Clone(r.Findings)
-	for i, f := range findings {
-		if held[[2]string{f.Rule, f.Subject}] && f.Subject != "" && !f.Unreached && lowered[f.ID].By == "trustwarden" {
-			findings[i].Severity = redflags.Hold
-		}
-	}
-	return findings
 }

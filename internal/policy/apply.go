@@ -16,7 +16,7 @@ func (p *Policy) apply(e *evidence.Evidence, flags []redflags.Flag, findings []r
 	// The questions read the findings as the rules left them, so that lightening
 	// a rule cannot hide what it saw.
 	q := questions{
-		p: p, e: e, findings: findings, told: readDisclosures(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e),
+		p: p, e: e, findings: findings, disclosed: readDisclosures(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e),
 		allowed: p.allowances(e, flags), defaults: defaults(e), answered: map[string]bool{},
 	}
 	q.askAboutHosts()
@@ -70,7 +70,7 @@ type questions struct {
 	p         *Policy
 	e         *evidence.Evidence
 	findings  []redflags.Finding
-	told      *disclosures
+	disclosed *disclosures
 	hookFiles map[string]bool
 	hookRuns  map[string][]*reach.Run // by the file that declares them
 	calls     []call                  // to outside hosts that are not declared servers

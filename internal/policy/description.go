@@ -18,7 +18,7 @@ func (q *questions) askAboutDescription() {
 		case f.Is(redflags.CredentialAccess):
 			q.compare(f, Credentials, "reading credentials")
 		case !f.Is(redflags.DataExfiltration) || f.Severity != redflags.Hold || !q.runs(f):
-		case !q.told.Description.Admits(Sending) && !q.told.Readme.Admits(Sending):
+		case !q.disclosed.Description.Admits(Sending) && !q.disclosed.Readme.Admits(Sending):
 			q.answer(redflags.MisleadingDescription, f, "sending data", f.Message+", and neither the description nor the README speaks of sending anything")
 		default:
 			q.compare(f, Sending, "sending data")
@@ -28,11 +28,11 @@ func (q *questions) askAboutDescription() {
 
 func (q *questions) askAboutCall(c call) {
 	switch {
-	case q.told.Description.Denies(Network) && c.by == text:
+	case q.disclosed.Description.Denies(Network) && c.by == text:
 		q.answer(redflags.NeedsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
-	case q.told.Description.Denies(Network):
+	case q.disclosed.Description.Denies(Network):
 		q.answer(redflags.MisleadingDescription, c.Finding, "the network", c.Message+", though the description says that it stays on this machine")
-	case c.by != text && (IsTelemetry(c.host) || q.told.About(c.host).Telemetry):
+	case c.by != text && (IsTelemetry(c.host) || q.disclosed.About(c.host).Telemetry):
 		q.compare(c.Finding, Telemetry, "telemetry")
 	}
 }
@@ -40,9 +40,9 @@ func (q *questions) askAboutCall(c call) {
 // compare sets something that was found against what the description says of its topic.
 func (q *questions) compare(f redflags.Finding, topic Topic, name string) {
 	switch {
-	case q.told.Description.Denies(topic):
+	case q.disclosed.Description.Denies(topic):
 		q.answer(redflags.MisleadingDescription, f, name, f.Message+", though the description rules out "+name)
-	case !q.told.Description.Admits(topic):
+	case !q.disclosed.Description.Admits(topic):
 		q.answer(redflags.NeedsReview, f, name, f.Message+", and the description says nothing of "+name+"; would a user be surprised?")
 	}
 }

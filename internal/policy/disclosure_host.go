@@ -122,7 +122,7 @@ func (c clause) optsOut() bool {
 // missingSwitches returns, by section, a variable that its opt-out names if no code names any.
 func (t *disclosures) missingSwitches(sections Text) []string {
 	named := make([][]string, len(sections))
-	told := map[string]string{} // by variable, a clause that names it
+	sentences := map[string]string{} // by variable, a clause that names it
 	for i, s := range sections {
 		for _, c := range s {
 			if !strings.Contains(c.written, "_") || !c.optsOut() {
@@ -130,20 +130,20 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 			}
 			for word := range strings.FieldsFuncSeq(c.written, outsideVariable) {
 				if strings.Contains(strings.Trim(word, "_"), "_") {
-					named[i], told[word] = append(named[i], word), strings.TrimSpace(c.written)
+					named[i], sentences[word] = append(named[i], word), strings.TrimSpace(c.written)
 				}
 			}
 		}
 	}
 	inCode := map[string]bool{}
 	for _, f := range t.files.Files {
-		if f.Role != ledger.Runtime || len(told) == 0 {
+		if f.Role != ledger.Runtime || len(sentences) == 0 {
 			continue
 		}
 		seen := map[string]bool{}
 		for word := range strings.FieldsFuncSeq(f.Text, outsideVariable) {
 			// A manifest that holds the description does not honour the switch by that.
-			if written, ok := told[word]; ok && !seen[word] {
+			if written, ok := sentences[word]; ok && !seen[word] {
 				seen[word], inCode[word] = true, inCode[word] || !strings.Contains(f.Text, written)
 			}
 		}

@@ -39,9 +39,9 @@ func BenchmarkHostsAgainstAReadme(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				told := disclosures{Readme: split(readme.String()), files: &files.Set{}}
+				disclosed := disclosures{Readme: split(readme.String()), files: &files.Set{}}
 				for i := range n {
-					told.About(fmt.Sprintf("h%d.test", i))
+					disclosed.About(fmt.Sprintf("h%d.test", i))
 				}
 			}
 		})

@@ -92,7 +92,7 @@ func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
 		}
 		return nil, ""
 	}
-	d := q.told.About(c.host)
+	d := q.disclosed.About(c.host)
 	// What the user did not ask for needs a switch. For the rest, not using it may be the opt-out.
 	telemetry := IsTelemetry(c.host) || d.Telemetry
 	switch {
@@ -108,7 +108,7 @@ func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
 		return open, ", to fetch a program; is the user told enough, and can they do without?"
 	case !d.Named && !d.Alluded:
 		return fails, ", which neither the description nor the README discloses"
-	case !telemetry && !q.told.Description.Admits(Telemetry) && !q.told.Readme.Admits(Telemetry) && q.signsIn(c.host):
+	case !telemetry && !q.disclosed.Description.Admits(Telemetry) && !q.disclosed.Readme.Admits(Telemetry) && q.signsIn(c.host):
 		return open, ", a service that it names, with the user's own credential; is giving it none a way to opt out?"
 	case telemetry || c.by == unasked:
 		return fails, ", and neither the description nor the README gives an opt-out"

@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/redflags"
@@ -18,26 +19,68 @@ func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []r
 	}
 	c.weighHits()
 	slices.SortFunc(c.drafts, func(a, b *draft) int { return redflags.Compare(a.Finding, b.Finding) })
-	findings, readings = make([]redflags.Finding, len(c.drafts)), map[string]string{}
-	asked := map[[2]string]*draft{}
+	findings = make([]redflags.Finding, len(c.drafts))
 	for i, d := range c.drafts {
 		slices.Sort(d.lines)
 		d.Also = slices.DeleteFunc(slices.Compact(d.lines), func(line int) bool { return line == d.Line })
 		findings[i] = d.Finding
-		switch key := [2]string{d.Rule, d.Subject}; {
-		case d.Severity != redflags.Hold:
-		case d.reading != "":
-			readings[d.ID] = d.reading
-		case d.askedOnce && asked[key] != nil:
-			readings[d.ID] = "it repeats " + asked[key].ID + ", which is the question"
-		default:
-			asked[key] = d
-		}
 	}
 	if p != nil {
 		findings = withoutRepeatedDenials(p.apply(e, flags, findings))
 	}
-	return findings, readings
+	return findings, automaticReadings(c.drafts)
+}
+
+// A question is what a person is asked about a hold. Its scope and confidence are part of
+// it, or a harmless copy in a test or an install hint would be asked about in the place of loaded code.
+type question struct {
+	rule, subject string
+	scope         evidence.Scope
+	confidence    redflags.Confidence
+}
+
+const repeats = "it repeats "
+
+func automaticReadings(drafts []*draft) map[string]string {
+	readings, asked := map[string]string{}, map[question]string{}
+	for _, d := range drafts {
+		switch q := (question{d.Rule, d.Subject, d.scope, d.Confidence}); {
+		case d.Severity != redflags.Hold:
+		case d.reading != "":
+			readings[d.ID] = d.reading
+		case d.askedOnce && asked[q] != "":
+			readings[d.ID] = repeats + asked[q] + ", which is the question"
+		default:
+			asked[q] = d.ID
+		}
+	}
+	return readings
+}
+
+// Unmerged returns a copy of findings in which each repeat of an open question holds
+// again: a part of the candidate that is installed by itself would be asked it.
+func Unmerged(findings []redflags.Finding, readings []Reading) []redflags.Finding {
+	held, repeated := map[[2]string]bool{}, map[string]bool{}
+	for _, f := range findings {
+		if f.Severity == redflags.Hold {
+			held[[2]string{f.Rule, f.Subject}] = true
+		}
+	}
+	for _, r := range readings {
+		repeated[r.Finding] = r.By == "trustwarden" && strings.HasPrefix(r.Reason, repeats)
+	}
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if repeated[f.ID] && !f.Unreached && held[[2]string{f.Rule, f.Subject}] {
+			findings[i].Severity = redflags.Hold
+		}
+	}
+	return findings
+}
+
+// Reject fails a hold that a person has read and will not have.
+func Reject(f *redflags.Finding) {
+	f.Severity, f.Clears, f.Message = redflags.Fail, "", "you rejected this: "+f.Message
 }
 
 type collector struct {
@@ -50,6 +93,7 @@ type collector struct {
 type draft struct {
 	redflags.Finding
 	lines     []int
+	scope     evidence.Scope
 	reading   string
 	askedOnce bool
 }
@@ -75,14 +119,14 @@ func (c *collector) add(f redflags.Flag) {
 	for key, value := range f.Details {
 		f.Details[key] = c.e.Redactor.Redact(value)
 	}
-	next := &draft{Finding: f.Finding(severity), reading: reading, askedOnce: f.AskedOnce && f.Subject != ""}
+	next := &draft{Finding: f.Finding(severity), scope: f.Scope, reading: reading, askedOnce: f.AskedOnce && f.Subject != ""}
 	d := c.byID[next.ID]
 	if d == nil {
 		d, c.byID[next.ID], c.drafts = next, next, append(c.drafts, next)
 	}
 	unreached := d.Unreached && next.Unreached
 	if cmp.Or(next.weight()-d.weight(), next.Risk.Rank()-d.Risk.Rank(), d.Line-next.Line) > 0 {
-		d.Finding, d.reading = next.Finding, next.reading
+		d.Finding, d.scope, d.reading = next.Finding, next.scope, next.reading
 	}
 	if d.Unreached = unreached; f.Line > 0 {
 		d.lines = append(d.lines, f.Line)

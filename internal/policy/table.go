@@ -20,6 +20,7 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 		return "", "" // a term is about what the install does
 	}
 
+	// What it is: a mere quotation, a small thing or a named tool's installer.
 	severity = rule.Severity
 	switch {
 	case excused || f.Narrow:
@@ -29,6 +30,7 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 	}
 	grave := severity == redflags.Fail || rule.Nature == redflags.Attack && exact || f.Risk == redflags.Critical
 
+	// How sure we are. What has been lowered already is not lowered twice.
 	switch {
 	case exact || rule.Nature == redflags.Gap:
 	case rule.Nature == redflags.Attack:
@@ -37,6 +39,7 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 		severity = lighter(severity)
 	}
 
+	// Where it is.
 	switch {
 	case f.Scope == evidence.Loaded:
 		return severity, f.Reading

@@ -40,6 +40,9 @@ func (h *Hook) narrow(rule string) {
 	h.Broad, h.Filtered = false, !isWildcard(spec)
 }
 
+// Matches reports whether the hook's matcher takes in a tool.
+func (h *Hook) Matches(tool string) bool { return matchesAll(h.Matcher, tool) }
+
 // matchesAll reports whether a matcher takes in every one of names. It is a
 // JavaScript regular expression, and one that we cannot judge matches all.
 func matchesAll(matcher string, names ...string) bool {

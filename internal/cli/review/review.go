@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -115,7 +116,7 @@ func (w *walk) accept(ctx context.Context, group []redflags.Finding) error {
 func (w *walk) reject(group []redflags.Finding) {
 	for i := range w.r.Findings {
 		if f := &w.r.Findings[i]; slices.ContainsFunc(group, func(g redflags.Finding) bool { return g.ID == f.ID }) {
-			f.Severity, f.Clears, f.Message = redflags.Fail, "", "you rejected this: "+f.Message
+			policy.Reject(f)
 		}
 	}
 }
