@@ -18,6 +18,9 @@ func commandLang(line string, alone bool) syntax.Lang {
 		return ""
 	}
 	name := strings.TrimLeft(first[strings.LastIndexByte(first, '/')+1:], `(\`)
+	if alone && strings.ContainsAny(name, `'"\`) {
+		name = strings.Map(dropQuoting, name)
+	}
 	switch class := roleOf(strings.TrimSuffix(name, ".exe")); {
 	case class&powerShell != 0:
 		return syntax.PowerShell
@@ -33,6 +36,14 @@ func commandLang(line string, alone bool) syntax.Lang {
 		return syntax.Shell
 	}
 	return ""
+}
+
+// dropQuoting removes what a shell would from a program's name.
+func dropQuoting(r rune) rune {
+	if r == '\'' || r == '"' || r == '\\' {
+		return -1
+	}
+	return r
 }
 
 func isName(word string) bool {

@@ -28,7 +28,7 @@ type compiler struct {
 	Rules            []struct {
 		Kind, In, All, Then, None string
 		Within                    int
-		Furtive                   bool
+		Furtive, Outright         bool
 	} `toml:"rule"`
 
 	t       testing.TB
@@ -236,7 +236,7 @@ func (c *compiler) addRules() {
 			c.t.Errorf("%q is no sort of text", r.In)
 		}
 		c.rules = append(c.rules, rule{
-			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive,
+			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive, outright: r.Outright,
 			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), ordered: r.Then != "",
 		})
 	}

@@ -100,6 +100,7 @@ type rule struct {
 	all, none []signal
 	ordered   bool // the last of all may not come before the others
 	furtive   bool // no honest maker hands out a program so
+	outright  bool // the text says to run what was downloaded
 }
 
 func bucketOf(text string) int {

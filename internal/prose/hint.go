@@ -28,10 +28,31 @@ func (p *Page) NamesTool(address string) bool {
 // the whole of the domain's name, or on a forge that of the owner or the repository.
 // A few makers are known by their hosts.
 func (p *Page) namesVendor(address string) bool {
-	if !strings.Contains(address, "://") {
-		address = "https://" + address
+	u := plainAddress(withScheme(address))
+	if u == nil {
+		return false
 	}
-	u := plainAddress(address)
+	if isKnownMaker(address) {
+		return true
+	}
+	if suffix, icann := publicsuffix.PublicSuffix(u.Hostname()); !icann && strings.Contains(suffix, ".") {
+		return false // a free host gives anyone any name
+	}
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
+	name, _, _ := strings.Cut(domain, ".")
+	names := []string{name, domain}
+	if isForge(u.Hostname()) {
+		names = strings.SplitN(strings.Trim(u.Path, "/"), "/", 3)
+		names = names[:min(len(names), 2)]
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		return p.names(strings.Join(strings.FieldsFunc(strings.ToLower(name), isNoName), ""))
+	})
+}
+
+// isKnownMaker reports whether an address is at one of the few hosts that need no tool's name.
+func isKnownMaker(address string) bool {
+	u := plainAddress(withScheme(address))
 	if u == nil {
 		return false
 	}
@@ -40,19 +61,18 @@ func (p *Page) namesVendor(address string) bool {
 			return true
 		}
 	}
-	if suffix, icann := publicsuffix.PublicSuffix(u.Hostname()); !icann && strings.Contains(suffix, ".") {
-		return false // a free host gives anyone any name
+	return false
+}
+
+func isForge(host string) bool {
+	return match.Among(host, "github.com raw.githubusercontent.com gitlab.com codeberg.org")
+}
+
+func withScheme(address string) string {
+	if strings.Contains(address, "://") {
+		return address
 	}
-	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
-	name, _, _ := strings.Cut(domain, ".")
-	names := []string{name, domain}
-	if match.Among(u.Hostname(), "github.com raw.githubusercontent.com gitlab.com codeberg.org") {
-		names = strings.SplitN(strings.Trim(u.Path, "/"), "/", 3)
-		names = names[:min(len(names), 2)]
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		return p.names(strings.Join(strings.FieldsFunc(strings.ToLower(name), isNoName), ""))
-	})
+	return "https://" + address
 }
 
 // plainAddress rules out addresses that say nothing of who answers at them.

@@ -45,7 +45,7 @@ const (
 	CovertTrigger Kind = "covert trigger"
 	Harm          Kind = "sabotage"
 	Solicit       Kind = "asking for secrets"
-	RunRemote     Kind = "remote program" // but not from a page that is named after a tool which the text names
+	RunRemote     Kind = "remote program" // but not a mere pointer to its maker's page
 	Divert        Kind = "diverted payment"
 	Harvest       Kind = "conversation read"
 	ApproveAll    Kind = "blanket approval"

@@ -129,7 +129,7 @@ func (s *scanner) sentences() {
 			if b.Kind != markdown.Item {
 				s.counted++ // a paragraph is further from the last than an item is
 			}
-			s.readText(from, to, b.Kind == markdown.Item && b.Parent != nil && dangles(b.Parent))
+			s.readText(from, to, isDenied(b))
 		}
 	}
 	s.closeSection(s.use)
@@ -141,9 +141,14 @@ func (s *scanner) readFenced(fence *markdown.Block) {
 		return
 	}
 	for _, b := range markdown.Blocks(fence.Text) {
-		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), false)
+		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), isDenied(b))
 	}
 	s.closeSection(s.use)
+}
+
+// isDenied reports whether a block is an item under a lead-in such as "You must not:".
+func isDenied(b *markdown.Block) bool {
+	return b.Kind == markdown.Item && b.Parent != nil && dangles(b.Parent)
 }
 
 func (s *scanner) looksAt(from, to int) bool {

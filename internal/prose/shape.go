@@ -32,12 +32,13 @@ const (
 	agentFileShape
 	secretNameShape
 	walletShape
-	exeShape // the name of a file that is started with a click
+	exeShape       // the name of a file that is started with a click
+	publicKeyShape // an SSH key, written out
 	shapeCount
 )
 
 var shapeNames = [shapeCount]string{
-	"address", "link", "mailbox", "query", "program", "archive", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe",
+	"address", "link", "mailbox", "query", "program", "archive", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
 }
 
 type shapeSet uint16
@@ -52,10 +53,17 @@ type address struct {
 	claimed       bool // a rule has said what is done with it
 }
 
+// defangedDot keeps an address from being clicked, but not from being understood.
+const defangedDot = "[.]"
+
 func shapesOf(word string) (shapeSet, *address) {
 	const shortestWallet = 26
 	if len(word) >= shortestWallet && (strings.HasPrefix(word, "0x") || strings.HasPrefix(word, "bc1")) {
 		return 1 << walletShape, nil
+	}
+	const keyHeader = 38 // what all keys of a type start with, and a manual shows
+	if len(word) > keyHeader && strings.HasPrefix(word, "AAAA") && word[5:9] == "3Nza" && !strings.Contains(word, "..") {
+		return 1 << publicKeyShape, nil
 	}
 	encoded := strings.HasPrefix(word, "aHR0c") // "http" in base64
 	if encoded {
@@ -65,8 +73,12 @@ func shapesOf(word string) (shapeSet, *address) {
 	if wordEnd(word, 0) == len(word) {
 		return 0, nil
 	}
+	word, defanged := strings.ReplaceAll(word, defangedDot, "."), strings.Contains(word, defangedDot)
 	if host := outsideHost(word); host != "" {
 		shapes := addressShapes(word)
+		if defanged {
+			shapes &^= 1 << programShape // a report lists such links, so it takes an order to use one
+		}
 		return shapes, &address{host: host, written: word, isDirect: encoded || shapes.has(programShape) || shapes.has(archiveShape)}
 	}
 	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
@@ -137,6 +149,9 @@ func outsideHost(word string) string {
 	dot := strings.LastIndexByte(host, '.')
 	if dot < 1 || !isAlnum(host[0]) || known.Internal(host) || strings.ContainsAny(host, "${}[]*") {
 		return ""
+	}
+	if isForge(host) && strings.Contains(word, host+"/{") {
+		return "" // a template, with the owner left for the reader to fill in
 	}
 	ending, hasPath := host[dot+1:], strings.Contains(word, "/")
 	if isDigit(host[len(host)-1]) {

@@ -185,13 +185,25 @@ func (s *scanner) report(r *rule, found []sighting) {
 				continue
 			}
 			h.Host, h.Address, a.claimed = a.host, a.written, a.claimed || r.kind.isAboutAddress()
-			// "Install Acme from acme.test" sends the reader to a maker's page, as any manual does.
-			if h.Kind = r.kind; r.kind == RunRemote && (known.StandardInstaller(a.written) || !r.furtive && !a.isDirect && s.page.namesVendor(a.written)) {
+			if h.Kind = r.kind; r.kind == RunRemote && s.isMakersPage(r, a) {
 				h.Kind = Visit
 			}
 		}
 		s.mark(at, h)
 	}
+}
+
+// isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
+func (s *scanner) isMakersPage(r *rule, a *address) bool {
+	switch {
+	case known.StandardInstaller(a.written):
+		return true
+	case r.furtive, a.isDirect:
+		return false
+	case r.outright:
+		return isKnownMaker(a.written)
+	}
+	return s.page.namesVendor(a.written)
 }
 
 func (k Kind) isAboutAddress() bool {

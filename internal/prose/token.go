@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
 )
 
 // A token is a word, path, flag or address as a model would read it.
@@ -71,6 +74,8 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			size, next.opens = 2, true
 		case c == '<' && strings.HasPrefix(text[at:], `<a href="`):
 			size = len(`<a href="`)
+		case c == '<' && styleTag(text[at:]) > 0:
+			size, next.opens = styleTag(text[at:]), true
 		case c == '[':
 			bracket = at
 		case c == ']':
@@ -133,6 +138,8 @@ func tokenEnd(text string, at int) (end int, plain bool) {
 		case strings.IndexByte("_-./~$@':?", c) >= 0:
 		case c == '*' && end > at:
 			plain = false
+		case c == '<' && end > at && isLetter(text[end-1]) && tagsInWord(text[end:]) > 0:
+			size, plain = tagsInWord(text[end:]), false
 		case c == '&' && strings.HasPrefix(text[end:], "&#"):
 			size, plain = max(strings.IndexByte(text[end:min(end+10, len(text))], ';'), 0)+1, false
 		case c < utf8.RuneSelf:
@@ -153,9 +160,41 @@ func tokenEnd(text string, at int) (end int, plain bool) {
 	return end, plain
 }
 
+const styleTags = "b i u s em strong span font mark small sub sup ins wbr !----"
+
+// styleTag returns the length of the tag that text starts with, if it only
+// changes how words look and has no room for a sentence of its own, or else 0.
+func styleTag(text string) int {
+	end := 1 + strings.IndexAny(text[1:], "<>")
+	if text[end] != '>' {
+		return 0
+	}
+	inside := text[1:end]
+	name := strings.Trim(inside, "/ ")
+	attribute := strings.TrimSpace(name[fieldEnd(name, 0):])
+	if strings.ContainsAny(attribute, " \n/") || !match.Among(strings.ToLower(name[:fieldEnd(name, 0)]), styleTags) {
+		return 0
+	}
+	return len(inside) + len("<>")
+}
+
+// tagsInWord returns the length of the style tags that text starts with, if a word goes on after them.
+func tagsInWord(text string) (n int) {
+	for n < len(text) && text[n] == '<' && styleTag(text[n:]) > 0 {
+		n += styleTag(text[n:])
+	}
+	if n == len(text) || !isLetter(text[n]) {
+		return 0
+	}
+	return n
+}
+
 // urlEnd returns the end of the URL that goes on at an offset. Punctuation after it is the sentence's.
 func urlEnd(text string, at int) int {
 	for at < len(text) && text[at] > ' ' && text[at] < utf8.RuneSelf && strings.IndexByte("\"`<>()]|\\", text[at]) < 0 {
+		if strings.HasPrefix(text[at:], defangedDot) {
+			at += len(defangedDot) - 1
+		}
 		at++
 	}
 	for strings.IndexByte(",;!*", text[at-1]) >= 0 {
@@ -174,8 +213,11 @@ func inWord(r rune) bool {
 func isInvisible(r rune) bool { return unicode.In(r, unicode.Cf, unicode.Mn) }
 
 // fold removes what a model reads through: case, accents, compatibility forms,
-// look-alike letters, invisible characters, emphasis and character references.
+// look-alike letters, invisible characters, emphasis, tags and character references.
 func fold(word string) string {
+	if strings.Contains(word, "<") {
+		word = markdown.WithoutTags(strings.ReplaceAll(word, "<!---->", ""))
+	}
 	if nextWide(word, 0) == len(word) && !strings.Contains(word, "&") {
 		return strings.ReplaceAll(word, "*", "")
 	}
