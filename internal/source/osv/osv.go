@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"deps.dev/util/semver"
 
@@ -18,7 +20,11 @@ import (
 // Variable names another server of the same API, or is "off".
 const Variable = "TRUSTWARDEN_OSV_URL"
 
-var usual = "https://api.osv.dev" // only tests change it
+// Only tests change these.
+var (
+	usual    = "https://api.osv.dev"
+	longWait = 5 * time.Second
+)
 
 // The ecosystems, as OSV spells them.
 const (
@@ -80,7 +86,7 @@ func LookUp(ctx context.Context, p Package, version string, public bool) ([]Advi
 			Vulns []record
 			Next  string `json:"next_page_token"`
 		}
-		if err := dial.PostJSON(ctx, strings.TrimRight(cmp.Or(server, usual), "/")+"/v1/query", q, &answer); err != nil {
+		if err := ask(ctx, cmp.Or(server, usual), q, &answer); err != nil {
 			return nil, err
 		}
 		for _, r := range answer.Vulns {
@@ -98,6 +104,28 @@ func LookUp(ctx context.Context, p Package, version string, public bool) ([]Advi
 		}
 	}
 	return nil, errors.New("the answer did not end")
+}
+
+// stalls holds, by server, the last question that was kept waiting and then failed.
+var stalls sync.Map
+
+type stall struct {
+	err error
+	at  time.Time
+}
+
+// ask leaves a server alone for a minute once it has stalled. Otherwise a firewall that
+// drops packets would cost that wait again for each package that is followed.
+func ask(ctx context.Context, server string, q query, answer any) error {
+	if last, ok := stalls.Load(server); ok && time.Since(last.(stall).at) < time.Minute {
+		return last.(stall).err
+	}
+	began := time.Now()
+	err := dial.PostJSON(ctx, strings.TrimRight(server, "/")+"/v1/query", q, answer)
+	if err != nil && ctx.Err() == nil && time.Since(began) >= longWait {
+		stalls.Store(server, stall{err, time.Now()})
+	}
+	return err
 }
 
 // isMalware also knows GitHub's records, which have the weakness "embedded malicious code".

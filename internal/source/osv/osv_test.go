@@ -2,7 +2,11 @@ package osv
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"trustwarden/internal/testutil"
 )
@@ -36,5 +40,23 @@ func TestOnlyAPublicNameGoesToTheUsualServer(t *testing.T) {
 	}
 	if _, err := LookUp(t.Context(), Package{NPM, "theirs"}, "1.0.0", true); err != nil || len(server.Asked()) != 1 {
 		t.Errorf("got %v, and asked %q", err, server.Asked())
+	}
+}
+
+func TestAServerThatStalledIsNotWaitedForAgain(t *testing.T) {
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		w.WriteHeader(http.StatusGatewayTimeout)
+	}))
+	defer server.Close()
+	defer stalls.Clear()
+	defer func(was time.Duration) { longWait = was }(longWait)
+	longWait = 0
+	t.Setenv(Variable, server.URL)
+	for _, name := range []string{"one", "two"} {
+		if _, err := LookUp(t.Context(), Package{NPM, name}, "1.0.0", true); err == nil || asked.Load() != 1 {
+			t.Errorf("%s: got %v after %d questions", name, err, asked.Load())
+		}
 	}
 }
