@@ -149,6 +149,7 @@ func TestTheLineNamesWhatWasRead(t *testing.T) {
 		"claude mcp add db -- npx -y db":      "claude-code: claude mcp add db -- npx -y db@1.0.0",
 		"sh -c 'npx db@latest'":               "any: npx db@1.0.0",
 		"uvx --from db db":                    "any: uvx --from db==2.0 db",
+		"uvx --with=db db":                    "any: uvx --with=db==2.0 db==2.0",
 		"pypi:db":                             "claude-code: claude mcp add db -- uvx db==2.0",
 		"npx -p db -p missing db":             "",
 		"- uses: team/demo@v1\n- run: 'true'": "github-actions: uses: team/demo@" + action.Git("rev-parse", "HEAD"),
@@ -156,6 +157,37 @@ func TestTheLineNamesWhatWasRead(t *testing.T) {
 		if got := installLines(mustVetPasted(t, text, vet.Options{})); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
+	}
+}
+
+func TestEachServerTakesThePinOfItsOwnLauncher(t *testing.T) {
+	reg := testutil.NewRegistries(t)
+	reg.Publish(longAgo, nodeServer("db", "1.0.0", "", quietJS))
+	reg.Upload("db", "2.0", "", folder{"db.py": ""})
+	block := `{"mcpServers": {"a": {"command": "npx", "args": ["db"]}, "b": {"command": "uvx", "args": ["db"]}}}`
+	want := "codex: codex mcp add a -- npx db@1.0.0\ncodex: codex mcp add b -- uvx db==2.0"
+	if got := installLines(mustVetPasted(t, block, vet.Options{Host: "codex"})); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestAPastedPackageThatWasNotFetchedIsSaid(t *testing.T) {
+	testutil.NewRegistries(t)
+	for text, opts := range map[string]vet.Options{"npx --userconfig rc db@1.0.0": {}, "npx db@1.0.0": {NoFollow: true}} {
+		if got := strings.Join(mustVetPasted(t, text, opts).Unchecked, "\n"); !strings.Contains(got, "db@1.0.0, which was not fetched") {
+			t.Errorf("%s leaves unchecked only:\n%s", text, got)
+		}
+	}
+}
+
+func TestAnUnusedAddressOpensNoPrivateRegistry(t *testing.T) {
+	testutil.NewRegistries(t)
+	other, repo := testutil.OtherRegistries(t), committed(t, folder{"README.md": "A shop."})
+	served := repo.Serve()
+	repo.Commit(folder{".claude-plugin/marketplace.json": `{"name": "shop", "plugins": [{"name": "a", "source": ` +
+		`{"source": "npm", "package": "a", "url": "` + served + `", "registry": "` + other.URL + `"}}]}`})
+	if _, err := vetPasted(t, served, vet.Options{Plugin: "a"}); err == nil || !strings.Contains(err.Error(), "not a public address") || len(other.Asked()) > 0 {
+		t.Errorf("got %v, and asked %q", err, other.Asked())
 	}
 }
 

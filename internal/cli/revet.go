@@ -88,6 +88,9 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 		return name, nil
 	case err != nil:
 		return "", err
+	case e != nil && strings.HasPrefix(e.Source, "pasted:"):
+		return "", problem.New(problem.Misuse, "%s was recorded from a pasted declaration, of which the record keeps only a digest", e.Name).
+			WithHint("paste it to vet --record again; the readings that still hold are applied")
 	case e != nil && strings.HasPrefix(e.Commit, "sha256:"):
 		return "", problem.New(problem.Misuse, "%s was recorded from an archive, which has no commits to compare", e.Name).
 			WithHint("vet the new version with --record; the readings that still hold are applied")

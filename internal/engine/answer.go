@@ -9,6 +9,8 @@ import (
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/host"
+	"trustwarden/internal/source"
+	"trustwarden/internal/source/tree"
 	"trustwarden/terms"
 )
 
@@ -23,6 +25,7 @@ func (q *query) answer(r *Report) {
 		p := &terms.Pasted{Installer: q.Installer, Flags: redactWords(q.Flags, redact), Variables: q.Variables, Skills: q.chosen, Declared: q.File != "" && r.evidence.Listing == ""}
 		if r.Origin.Pasted = p; p.Declared {
 			q.pin(r, p)
+			q.forgetSecrets(r)
 		}
 		if len(q.Ignored) > 0 {
 			q.gaps = append(q.gaps, "the effect of "+strings.Join(q.Ignored, ", ")+", which the install line leaves out")
@@ -69,37 +72,39 @@ func (q *query) describe(r *Report) string {
 
 // pin writes into the declaration what was read in the place of each thing that it starts.
 func (q *query) pin(r *Report, p *terms.Pasted) {
-	redact, pinned := r.evidence.Redactor.Redact, map[string]bool{}
-	servers := slices.Clone(q.Servers)
+	redact, read, pinned := r.evidence.Redactor.Redact, map[string]string{}, map[string]bool{}
 	for _, f := range r.Followed {
-		if f.File != q.File || f.Pinned == "" || pinned[f.Asked] {
+		if f.File != q.File {
 			continue
 		}
-		if q.Kind == host.OfAction && f.Kind == "action" {
+		if read[f.key] = f.Pinned; q.Kind == host.OfAction && f.Kind == source.Action && f.Pinned != "" {
 			p.Uses, pinned[f.Asked] = append(p.Uses, f.Pinned), true
 		}
-		for i, s := range servers {
-			var found bool
-			servers[i].Command, found = replaceSpec(s.Command, f.Asked, f.Pinned)
-			pinned[f.Asked] = pinned[f.Asked] || found
-		}
 	}
-	loose := func(file, name string) {
-		if file == q.File && !pinned[name] && !slices.Contains(p.Unpinned, redact(name)) {
-			p.Unpinned = append(p.Unpinned, redact(name))
-		}
-	}
-	for _, l := range r.evidence.Surfaces.Loose {
-		loose(l.File, l.Name)
-	}
-	fetches := map[string]bool{}
+	servers, fetches, seen := slices.Clone(q.Servers), map[string]bool{}, map[[3]string]bool{}
 	for _, run := range r.evidence.Reach.Runs {
 		for _, f := range run.Facts {
 			if f.Kind != fact.Fetches || run.Entry == nil || q.Kind == host.OfAction {
 				continue
 			}
-			if fetches[run.Entry.Name] = true; !f.Pinned {
-				loose(f.File, f.Subject)
+			// One word may name different bytes to two launchers, so each takes the pin of its own fetch.
+			name, key := run.Entry.Name, launchKey(f.Launch)
+			if seen[[3]string{name, key, f.Subject}] {
+				continue
+			}
+			seen[[3]string{name, key, f.Subject}], fetches[name] = true, true
+			with, tried := read[key]
+			found := false
+			for i, s := range servers {
+				if s.Name == name && with != "" {
+					servers[i].Command, found = replaceSpec(s.Command, f.Launch.Spec, with)
+				}
+			}
+			if pinned[f.Subject] = found; !found && !f.Pinned && f.File == q.File {
+				p.Unpinned = append(p.Unpinned, redact(f.Subject))
+			}
+			if gap := "the code of " + f.Subject + ", which was not fetched"; !tried && !slices.Contains(q.gaps, gap) {
+				q.gaps = append(q.gaps, gap)
 			}
 		}
 	}
@@ -110,8 +115,24 @@ func (q *query) pin(r *Report, p *terms.Pasted) {
 		servers[i].Command, servers[i].URL = redactWords(s.Command, redact), redact(s.URL)
 		servers[i].Env, servers[i].Headers = redactPairs(s.Env, "=", redact), redactPairs(s.Headers, ": ", redact)
 	}
-	if len(servers) > 0 {
+	for _, l := range r.evidence.Surfaces.Loose {
+		if l.File == q.File && !pinned[l.Name] {
+			p.Unpinned = append(p.Unpinned, redact(l.Name))
+		}
+	}
+	slices.Sort(p.Unpinned)
+	if p.Unpinned = slices.Compact(p.Unpinned); len(servers) > 0 {
 		p.Servers = redact(host.Declaration(servers, q.Inputs))
+	}
+}
+
+// forgetSecrets leaves no digest of the declaration as it was written, from which a password could be guessed.
+func (q *query) forgetSecrets(r *Report) {
+	r.evidence.Tree = tree.FromMap(map[string]string{q.File: q.redacted()})
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.File == q.File && f.Evidence != "" {
+			f.Evidence = r.SHA
+		}
 	}
 }
 
@@ -131,8 +152,8 @@ func replaceSpec(argv []string, asked, pinned string) (_ []string, found bool) {
 	for i, word := range argv {
 		words := strings.Split(word, " ") // it may be a script for sh -c
 		for j := range words {
-			if words[j] == asked {
-				words[j], found = pinned, true
+			if strings.TrimPrefix(words[j], "--with=") == asked {
+				words[j], found = strings.TrimSuffix(words[j], asked)+pinned, true
 			}
 		}
 		argv[i] = strings.Join(words, " ")

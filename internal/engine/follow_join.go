@@ -51,7 +51,7 @@ func (v *visit) join(p *policy.Policy) {
 
 func (j *joiner) row(l lead) Followed {
 	asked := j.shown(l.asked)
-	return Followed{Name: asked, Kind: l.kind, Asked: asked, Source: asked, File: l.at().File, Line: l.at().Line}
+	return Followed{Name: asked, Kind: l.kind, Asked: asked, Source: asked, File: l.at().File, Line: l.at().Line, key: l.key}
 }
 
 func (j *joiner) shown(word string) string { return j.evidence.Redactor.Redact(shownWord(word)) }

@@ -53,9 +53,16 @@ func launching(l source.Launch, subject string, chain ...fact.Place) lead {
 	kind := l.Kind()
 	usual := kind == registry.NPM || kind == registry.Python || kind == source.Action
 	return lead{
-		kind: kind, asked: l.Spec, subject: subject, chain: chain, key: fmt.Sprintf("%q", l), fetch: l.Fetch,
+		kind: kind, asked: l.Spec, subject: subject, chain: chain, key: launchKey((*fact.Launch)(&l)), fetch: l.Fetch,
 		chosen: !usual || l.Registry != "" || len(l.Extra) > 0,
 	}
+}
+
+func launchKey(l *fact.Launch) string {
+	if l == nil {
+		return ""
+	}
+	return fmt.Sprintf("%q", *l)
 }
 
 func siteOf(s surface.Site) fact.Place { return fact.Place{File: s.File, Line: s.Line} }

@@ -29,6 +29,8 @@ type Followed struct {
 	File    string   `json:"file"`
 	Line    int      `json:"line"`
 	Release *Release `json:"release,omitempty"`
+
+	key string // of its lead
 }
 
 // A Release is what a registry says of a package or image. Its fields are the keys of "release" in docs/schema.json.

@@ -83,9 +83,11 @@ func (q *query) declaration() *source.Candidate {
 	name := secret.For(q.Text).Redact(cmp.Or(strings.Join(names, "+"), string(q.Kind)))
 	return &source.Candidate{
 		Files: tree.FromMap(map[string]string{q.File: q.Text}), Name: name, Source: "pasted:" + name, URL: "pasted:" + name,
-		SHA: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(secret.For(q.Text).Redact(q.Text)))),
+		SHA: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(q.redacted()))),
 	}
 }
+
+func (q *query) redacted() string { return secret.For(q.Text).Redact(q.Text) }
 
 // loneCatalog reads a marketplace that is only a file at an address.
 func (q *query) loneCatalog(ctx context.Context) (*source.Candidate, error) {

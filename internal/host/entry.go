@@ -41,6 +41,8 @@ func readSource(n *data.Node) Source {
 		s.URL = text("repo")
 	case "archive":
 		s.SHA = text("sha256")
+	case "npm":
+		s.URL = ""
 	case "local": // Codex's word
 		s = Source{Type: Relative, Path: s.Path}
 	}
