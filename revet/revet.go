@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
@@ -30,6 +31,9 @@ type Options struct {
 	// FromEntry is, for plugin@marketplace, the marketplace's entry as it was
 	// when From was pinned. An entry can add hooks that neither commit shows.
 	FromEntry string
+	// FromListing is that entry's plugin@marketplace. If the target is the plugin's
+	// own repository, both commits are then read with FromEntry.
+	FromListing string
 	// FromHostLicence is the licence that the host's API gave then, if it was asked.
 	FromHostLicence string
 	// FromFollowed is what its launchers fetched then, from [Pins].
@@ -90,6 +94,11 @@ func fetch(ctx context.Context, repository *source.Repository, opts Options) (ol
 	}
 	if older, err = repository.At(ctx, opts.From); err != nil {
 		return nil, nil, err
+	}
+	if at := strings.LastIndexByte(opts.FromListing, '@'); at > 0 && opts.FromEntry != "" && newer.Listed == nil {
+		for _, c := range []*source.Candidate{older, newer} {
+			c.List(opts.FromListing[at+1:], host.Entry{Name: opts.FromListing[:at], JSON: opts.FromEntry})
+		}
 	}
 	older.Memo = &tree.Memo{}
 	newer.Memo = older.Memo

@@ -60,6 +60,7 @@ runs:
         GOWORK: "off" # a go.work in the checkout could swap a dependency
       run: go build -trimpath -o "$RUNNER_TEMP/trustwarden/bin/" .
 
+    # A pull request finds its own last cache here, or else the default branch's.
     - if: ${{ inputs.step == 'scan' }}
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:

@@ -16,6 +16,7 @@ import (
 	"trustwarden/internal/gate/show"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
 	"trustwarden/internal/report"
 )
 
@@ -40,6 +41,7 @@ func (s *session) gateCommand() *cli.Command {
 			&cli.StringFlag{Category: saving, Name: "report", Usage: "save the report for gate post in `FILE`"},
 			&cli.StringFlag{Category: saving, Name: "sarif", Usage: "save SARIF in `FILE`"},
 			&cli.StringFlag{Category: saving, Name: "summary", Usage: "add a Markdown summary to `FILE`"},
+			&cli.BoolFlag{Category: saving, Name: "record", Usage: "enter the passing plugins and skills in the checkout's record"},
 			&cli.BoolFlag{Category: saving, Name: "revert-failed", Usage: "restore or drop the failing pins in the checkout"},
 		}, allFormats.flags(), detailFlags()),
 		Action: s.gate,
@@ -75,7 +77,7 @@ func (s *session) gateOptions(c *cli.Context) (opts gate.Options, done func(), e
 	opts = gate.Options{
 		Dir: ".", Base: c.String("base"), Head: c.String("head"), Policy: c.String("policy"), Cache: c.String("cache"),
 		All: c.Bool("all"), Only: c.StringSlice("entry"), Jobs: c.Int("jobs"),
-		AllowLocal: c.Bool("allow-local-sources"), Offline: c.Bool("offline"), Revert: c.Bool("revert-failed"),
+		AllowLocal: c.Bool("allow-local-sources"), Offline: c.Bool("offline"), Revert: c.Bool("revert-failed"), Record: c.Bool("record"),
 	}
 	// An unset variable in a script must not quietly choose a default.
 	for _, name := range []string{"base", "head", "policy", "cache", "shard"} {
@@ -136,6 +138,9 @@ func (s *session) gate(c *cli.Context) error {
 	}
 	if !r.Passes {
 		s.exit = exitFindings
+	}
+	if opts.Record && format == formatText {
+		s.tell("recorded %s in %s", report.Count(len(r.Recorded), "extension"), record.Name)
 	}
 	if err := saveGate(c, r); err != nil {
 		return err

@@ -45,7 +45,7 @@ func (s *session) gateSteps() []*cli.Command {
 			Name: "gate accept", Usage: "record your readings of an entry's holds", ArgsUsage: "NAME ID=REASON...", Action: s.gateAccept,
 			Description: "Writes " + record.Name + ". The readings count once that is merged into the base branch.",
 			UsageText:   "trustwarden gate accept NAME --head BRANCH 'ID=it only formats'",
-			Flags:       slices.Concat(gateFlags(), fetchFlags()),
+			Flags:       slices.Concat(gateFlags(), fetchFlags(), signatureFlags()),
 		},
 		{
 			Name: "gate override", Usage: "record your own verdict on an entry", ArgsUsage: "NAME", Action: s.gateOverride,
@@ -149,6 +149,9 @@ func (s *session) gatePost(c *cli.Context) error {
 		return err
 	}
 	_, err = fmt.Fprintf(s.stdout, "Comments: %d new, %d updated, %d unchanged.\n", tally.Created, tally.Updated, tally.Unchanged)
+	if tally.Left > 0 {
+		s.tell("GitHub takes no more in an hour, so %s left out; the job's summary has every entry", report.Count(tally.Left, "comment"))
+	}
 	return err
 }
 
@@ -157,10 +160,15 @@ func (s *session) gateAccept(c *cli.Context) error {
 	if err != nil || len(reasons) == 0 {
 		return problem.New(problem.Misuse, "gate accept needs an entry, a finding's id and your reason").WithHint("for example: %s", c.Command.UsageText)
 	}
+	signed, err := signature(c)
+	if err != nil {
+		return err
+	}
 	opts, done, err := s.gateOptions(c)
 	if err != nil {
 		return err
 	}
+	opts.Signature = signed
 	verdict, err := gate.Accept(c.Context, opts, c.Args().First(), reasons)
 	if done(); err != nil {
 		return err

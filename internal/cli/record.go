@@ -5,15 +5,19 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/files/data"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report"
+	"trustwarden/internal/source/git"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -25,13 +29,48 @@ func lockFlag() cli.Flag {
 }
 
 func recordFlags() []cli.Flag {
-	return []cli.Flag{&cli.BoolFlag{Category: recordCategory, Name: "record", Usage: "enter the commit and your readings in the record"}, lockFlag()}
+	return append([]cli.Flag{&cli.BoolFlag{Category: recordCategory, Name: "record", Usage: "enter the commit and your readings in the record"}, lockFlag()}, signatureFlags()...)
+}
+
+func signatureFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Category: recordCategory, Name: "by", Usage: "record new readings as `NAME`'s, by default your name in git; or none"},
+		&cli.StringFlag{Category: recordCategory, Name: "expires", Usage: "let new readings count until `WHEN`: a day as YYYY-MM-DD, or a time such as 90d"},
+	}
+}
+
+// signature is what --by and --expires say.
+func signature(c *cli.Context) (signed record.Signature, err error) {
+	if signed.By = strings.TrimSpace(c.String("by")); signed.By == "" {
+		signed.By = cmp.Or(git.UserName(), os.Getenv("GITHUB_ACTOR"), os.Getenv("USER"), os.Getenv("USERNAME"))
+	} else if signed.By == "none" {
+		signed.By = ""
+	}
+	if !c.IsSet("expires") {
+		return signed, nil
+	}
+	last, err := time.Parse(time.DateOnly, c.String("expires"))
+	if age, ok := data.ParseAge(c.String("expires")); ok {
+		last, err = time.Now().UTC().Add(age), nil
+	}
+	if signed.Expires = last.Format(time.DateOnly); err != nil || signed.Expired(time.Now()) {
+		return signed, problem.New(problem.Misuse, "--expires cannot be %q", c.String("expires")).WithHint("give a day still to come, as YYYY-MM-DD, or a time such as 90d")
+	}
+	return signed, nil
 }
 
 func lockPath(c *cli.Context) string { return cmp.Or(c.String("lock"), record.Name) }
 
 // checkRecord finds fault with a record that the flags name, before any work is spent.
 func checkRecord(c *cli.Context) error {
+	if c.IsSet("by") || c.IsSet("expires") {
+		if !c.Bool("record") {
+			return problem.New(problem.Misuse, "--by and --expires are about readings that are recorded").WithHint("add --record, or leave them out")
+		}
+		if _, err := signature(c); err != nil {
+			return err
+		}
+	}
 	if !c.IsSet("lock") && !c.Bool("record") {
 		return nil
 	}
@@ -58,26 +97,75 @@ func distrust(c *cli.Context, o terms.Origin) *problem.Error {
 	return nil
 }
 
-// applyRecord lowers the holds that were read before. Most vets have none, and never open the record.
-func (s *session) applyRecord(c *cli.Context, r *vet.Report) {
-	if r.Verdict.Rank() < vet.Hold.Rank() {
-		return
+// distrustEntry is distrust for what an entry is of. A record that came with the candidate could name the new commit as the pin.
+func distrustEntry(c *cli.Context, f *record.File, e *record.Entry) error {
+	if why := distrust(c, f.Origin(e)); why != nil {
+		return why
 	}
-	record, err := record.Load(lockPath(c))
+	return nil
+}
+
+// applyRecord lowers the holds that were read before, by us and then by the teams
+// that the policy imports. Most vets have none, and never open a record.
+func (s *session) applyRecord(c *cli.Context, r *vet.Report) {
+	holds := func() bool { return slices.ContainsFunc(r.Findings, policy.Readable) }
+	var lapsed []record.Reading
+	if holds() {
+		lapsed = s.applyOwn(c, r)
+	}
+	if holds() {
+		lapsed = append(lapsed, s.imports(c).Apply(r)...)
+	}
+	for _, reading := range lapsed {
+		s.tell("%s", reading.Lapse())
+	}
+}
+
+func (s *session) applyOwn(c *cli.Context, r *vet.Report) (lapsed []record.Reading) {
+	f, err := record.Load(lockPath(c))
 	if err != nil {
 		s.tell("no recorded reading was applied: %v", err)
-		return
+		return nil
 	}
-	if e := record.Find(r.Origin); e == nil || len(e.Readings) == 0 {
-		return
+	if e := f.For(r); e == nil || len(e.Readings) == 0 {
+		return nil
 	}
 	if why := distrust(c, r.Origin); why != nil {
 		s.tell("no recorded reading was applied: %v; %s", why, why.Hint)
-		return
+		return nil
 	}
-	for _, lapsed := range record.Apply(r) {
-		s.tell("the reading of %s has lapsed: %s has changed since %s", lapsed.Finding, cmp.Or(lapsed.File, "its evidence"), lapsed.Date)
+	return f.Apply(r)
+}
+
+// imports returns the records that the policy in force imports, and tells of any that cannot be had.
+func (s *session) imports(c *cli.Context) record.Imports {
+	p, _ := policy.InForce(c.String("policy")) // the vet has already stopped on a bad one
+	all, faults := record.Import(c.Context, p, c.Bool("offline"), nil)
+	for _, fault := range faults {
+		s.tell("%s", redact(fault.Error()))
 	}
+	return all
+}
+
+// updateRecord changes the record, and says so if older releases can then no longer read it.
+func (s *session) updateRecord(c *cli.Context, change func(*record.File) error) error {
+	signed, err := signature(c)
+	if err != nil {
+		return err
+	}
+	var raised bool
+	// A review that was interrupted still has answers to keep.
+	err = record.Update(context.WithoutCancel(c.Context), lockPath(c), func(f *record.File) error {
+		wasShared := len(f.Entries) > 0
+		f.Signature = signed
+		err := change(f)
+		raised = wasShared && f.Needs() > f.Version
+		return err
+	})
+	if err == nil && raised {
+		s.tell("%s is now of version 2, which trustwarden 0.1 cannot read; docs/lock.md says how to stay at 1", lockPath(c))
+	}
+	return err
 }
 
 // conclude does what follows a verdict: it records it if asked, and keeps it for the terms command.
@@ -92,9 +180,8 @@ func (s *session) conclude(c *cli.Context, r *vet.Report) error {
 		return why
 	}
 	var entry *record.Entry
-	// A review that was interrupted still has answers to keep.
-	err := record.Update(context.WithoutCancel(c.Context), lockPath(c), func(record *record.File) (err error) {
-		entry, err = record.Record(r, time.Now())
+	err := s.updateRecord(c, func(f *record.File) (err error) {
+		entry, err = f.Record(r, time.Now())
 		return err
 	})
 	switch {

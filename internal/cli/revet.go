@@ -13,7 +13,6 @@ import (
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
 	"trustwarden/revet"
-	"trustwarden/terms"
 	"trustwarden/vet"
 )
 
@@ -27,10 +26,12 @@ func (s *session) revetCommand() *cli.Command {
 			"It leads with what the new commit gained, and holds the pin until changed code, config and instructions are read.\n" +
 			"--accept unread-change=REASON accepts every changed file. The exit codes are vet's.",
 		UsageText: "trustwarden revet my-skill --diff\n" +
+			"trustwarden revet --all --record\n" +
 			"trustwarden revet OWNER/REPO --from v1.2.0 --to v1.3.0",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Category: commits, Name: "from", Usage: "the pinned `REV`, by default the recorded one"},
 			&cli.StringFlag{Category: commits, Name: "to", Usage: "the new `REV`, by default the head"},
+			&cli.BoolFlag{Category: commits, Name: "all", Usage: "check every recorded pin; --record moves those that need nobody"},
 			&cli.BoolFlag{Category: outputCategory, Name: "diff", Usage: "show the changed lines, redacted"},
 		}, s.vetCommand().Flags),
 		Before: dropUnsetFlags,
@@ -39,6 +40,9 @@ func (s *session) revetCommand() *cli.Command {
 }
 
 func (s *session) revet(c *cli.Context) error {
+	if c.Bool("all") {
+		return s.revetAll(c)
+	}
 	if err := checkRevisions(c); err != nil {
 		return err
 	}
@@ -83,6 +87,12 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 		return "", err
 	}
 	e, err := record.Named(name, opts.Path)
+	if plugin, _, listed := strings.Cut(name, "@"); listed && e == nil && opts.From == "" {
+		if e := record.InCatalogue(plugin); e != nil { // the gate of 0.1 did not note the marketplace
+			opts.From = e.Commit
+			return name, distrustEntry(c, record, e)
+		}
+	}
 	switch {
 	case opts.From != "" && (e == nil || e.Name != name || exists(name)):
 		return name, nil
@@ -94,6 +104,9 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 	case e != nil && strings.HasPrefix(e.Commit, "sha256:"):
 		return "", problem.New(problem.Misuse, "%s was recorded from an archive, which has no commits to compare", e.Name).
 			WithHint("vet the new version with --record; the readings that still hold are applied")
+	case e != nil && e.IsManifests() && e.Listing == "":
+		return "", problem.New(problem.Misuse, "a manifest pins %s, and the record only has its readings", e.Name).
+			WithHint("give a plugin as NAME@MARKETPLACE; or move the pin there and run %s gate, which shows the drift", program)
 	case e == nil && opts.Path != "":
 		return "", problem.New(problem.Misuse, "no earlier vet of %q with the path %s is in %s", name, opts.Path, lockPath(c)).
 			WithHint("leave --path out, or give the pinned commit with --from")
@@ -101,25 +114,16 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 		return "", problem.New(problem.Misuse, "no earlier vet of %q is in %s", name, lockPath(c)).
 			WithHint("give the pinned commit with --from, or run %s vet TARGET --record first", program)
 	}
-	target, path := record.Target(e, opts.Offline)
-	// A record that came with the candidate could name the new commit as the pin.
-	origin := terms.Origin{URL: e.Source, Path: e.Path}
-	if local, _ := record.Target(e, true); filepath.IsAbs(local) {
-		origin.Local = local
-	}
-	if why := distrust(c, origin); why != nil && opts.From != "" {
+	if why := distrustEntry(c, record, e); why != nil && opts.From != "" {
 		return name, nil
 	} else if why != nil {
 		return "", why
 	}
-	if opts.From == "" {
-		opts.From, opts.FromEntry, opts.FromFollowed = e.Commit, e.Declares, e.Followed
-	}
-	opts.Kind, opts.FromHostLicence = cmp.Or(opts.Kind, e.Kind), e.HostLicence
-	if e.Name == name || e.Listing == name {
-		opts.Path = path
+	path := opts.Path
+	if target := record.StartFrom(e, opts); e.Name == name || e.Listing == name {
 		return target, nil
 	}
+	opts.Path = path
 	// The user said where to read it: in the repository, or in the extension's own folder.
 	if abs, _ := filepath.Abs(name); !strings.HasSuffix(filepath.ToSlash(abs), "/"+e.Path) || !exists(name) {
 		opts.Path = e.Path

@@ -16,6 +16,7 @@ import (
 	"trustwarden/internal/cli/refresh"
 	"trustwarden/internal/gate"
 	"trustwarden/internal/lint"
+	"trustwarden/internal/record/upstream"
 	"trustwarden/internal/record/verify"
 	"trustwarden/internal/reviewer"
 	"trustwarden/redflags"
@@ -96,7 +97,7 @@ func TestTheSchemaHasEveryKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, value := range map[string]any{
-		"vet": vet.Report{}, "revet": revet.Report{}, "gate": gate.Report{}, "calibrate": gate.Agreement{}, "lint": lint.Result{},
+		"vet": vet.Report{}, "revet": revet.Report{}, "revetAll": upstream.Report{}, "gate": gate.Report{}, "calibrate": gate.Agreement{}, "lint": lint.Result{},
 		"verify": verify.Report{}, "refresh": refresh.Report{}, "rule": redflags.Rule{}, "tool": scanners.Tool{}, "age": references.Age{},
 		"sample": reviewer.Sample{},
 	} {

@@ -60,9 +60,9 @@ func Calibrate(ctx context.Context, opts Options) (*Agreement, error) {
 		return nil, err
 	}
 	// As the gate has it: read from a commit, with no folder of its own.
-	readings, s := &record.File{Entries: readings.Entries}, w.newScanner(p)
+	records, s := w.withImports(ctx, &record.File{Entries: readings.Entries}, p, nil), w.newScanner(p)
 	a := &Agreement{Schema: vet.Schema, Mode: "calibrate", Policy: p.Name}
-	a.Cases = each(w, cases, func(c Case) Trial { return s.try(ctx, c, p, readings) })
+	a.Cases = each(w, cases, func(c Case) Trial { return s.try(ctx, c, p, records) })
 	for _, t := range a.Cases {
 		if t.Got == t.Expected {
 			a.Agreed++
@@ -91,7 +91,7 @@ func readCases(file string) (string, error) {
 	return text, err
 }
 
-func (s *scanner) try(ctx context.Context, c Case, p *policy.Policy, readings *record.File) Trial {
+func (s *scanner) try(ctx context.Context, c Case, p *policy.Policy, records []*record.File) Trial {
 	e, _ := manifest.Restore(c.Manifest, c.Entry) // the file was parsed, so it can be
 	at := s.head
 	if c.Commit != "" && at.Pin(e).Pin != c.Pin {
@@ -103,7 +103,7 @@ func (s *scanner) try(ctx context.Context, c Case, p *policy.Policy, readings *r
 	if e = at.Pin(e); e.Fault == "" && e.Source.Type != "" && e.Pin != c.Pin {
 		e.Fault = "its pin is not the one that its entry gives"
 	}
-	r := s.judge(ctx, s.subject(ctx, at, e), p, readings)
+	r := s.judge(ctx, s.subject(ctx, at, e), p, records)
 	t := Trial{Name: r.Name, SHA: c.Pin, Expected: c.Verdict, Got: ConfirmedFail, Findings: r.Findings}
 	if r.Verdict == NoVerdict {
 		t.Got = "none"

@@ -5,14 +5,13 @@ import (
 	"testing"
 
 	"trustwarden/internal/policy"
-	"trustwarden/internal/record"
 	"trustwarden/internal/source"
 )
 
 func TestACrashIsNoVerdictAndIsCounted(t *testing.T) {
 	s := &scanner{workplace: &workplace{}}
 	sub := &subject{files: func() (*source.Candidate, error) { panic("the candidate's own words") }}
-	crashed := s.judge(t.Context(), sub, &policy.Policy{}, &record.File{})
+	crashed := s.judge(t.Context(), sub, &policy.Policy{}, nil)
 	if said := crashed.Findings[0].Message; crashed.Verdict != NoVerdict || !strings.Contains(said, "crashed") || strings.Contains(said, "own words") {
 		t.Errorf("got %+v", crashed)
 	}

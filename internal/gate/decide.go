@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,10 +19,10 @@ import (
 // decide gives one entry its result.
 func (c *comparison) decide(ctx context.Context, s *scanner, p people, change manifest.Change) Result {
 	sub := s.subject(ctx, c.head, change.Entry)
-	r := s.judge(ctx, sub, c.policy, p.readings)
+	r := s.judge(ctx, sub, c.policy, p.records)
 	confirmed := FindCase(p.cases, change.Entry)
 	if before := r; c.proposed != nil && before.Verdict != NoVerdict {
-		r = s.judge(ctx, sub, c.proposed, p.readings)
+		r = s.judge(ctx, sub, c.proposed, p.records)
 		r.Cached = r.Cached && before.Cached
 		// A person's fail stands whatever the policy; a person's pass confirms any pass.
 		if r.Verdict != NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
@@ -36,14 +37,17 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p people, change ma
 	}
 	r.ID, r.Moved, r.change = change.ID, change.Moved, change
 	r.Passes = r.passes()
-	selfRead := p.unmerged && slices.ContainsFunc(r.Readings, func(reading vet.Reading) bool { return reading.By == "record" })
+	selfRead := p.unmerged && slices.ContainsFunc(r.Readings, func(reading vet.Reading) bool { return reading.By == "record" && reading.Import == "" })
 	r.NeedsReview = r.Verdict != vet.Fail && (r.isOpen() || selfRead)
 	r.Reproduce = c.reproduce(r.Name, change.ID)
+	if c.Record && r.Passes {
+		r.report = s.toRecord(ctx, sub, r, cmp.Or(c.proposed, c.policy))
+	}
 	return r
 }
 
 // judge scans an entry, and then applies the readings on record.
-func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, readings *record.File) Result {
+func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, records []*record.File) Result {
 	hide := secret.For(sub.Whole).Redact
 	r := Result{
 		Name: hide(sub.Name), SHA: sub.Pin, Kind: sub.Kind, Manifest: sub.File, Line: sub.Line, Source: hide(shown(sub.Entry)),
@@ -56,9 +60,11 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rea
 		return r
 	}
 	r.Findings, r.Readings = append(r.Findings, found.Findings...), append(r.Readings, found.Readings...)
-	for _, origin := range s.origins(sub.Entry, found.Origin) {
-		made, _ := readings.Find(origin).Lower(r.Findings, found.Held, found.SHA, found.Origin.Entry)
-		r.Readings = append(r.Readings, made...)
+	for _, f := range records {
+		for _, origin := range []terms.Origin{s.ownOrigin(".", sub.Entry, found.Origin), manifestOrigin(".", sub.Entry)} {
+			made, _ := f.Lower(f.Find(origin), r.Findings, found.Held, found.SHA, found.Origin.Entry)
+			r.Readings = append(r.Readings, made...)
+		}
 	}
 	r.Cached, r.Review = found.cached, found.Review
 	r.settle()
@@ -68,25 +74,6 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rea
 		}
 	}
 	return r
-}
-
-// origins lists the ways in which the record may know an entry: as gate accept
-// files it, and as vet does.
-func (w *workplace) origins(e manifest.Entry, fetched terms.Origin) []terms.Origin {
-	if e.InRepository() {
-		fetched = terms.Origin{Local: ".", URL: w.origin}
-		if e.Source.Path != "." {
-			fetched.Path = e.Source.Path
-		}
-	}
-	return []terms.Origin{entryOrigin(".", e), fetched}
-}
-
-func entryOrigin(root string, e manifest.Entry) terms.Origin {
-	if e.Kind == manifest.Action { // one reading serves every workflow
-		return terms.Origin{Local: root, Path: ".github#" + e.Name}
-	}
-	return terms.Origin{Local: root, Path: e.File + "#" + e.Name}
 }
 
 // add raises one of the gate's own findings, at the entry.

@@ -40,6 +40,10 @@ func (w *workplace) fetch(ctx context.Context, at *manifest.Snapshot, e manifest
 	case e.InRepository():
 		c = &source.Candidate{Name: e.Name, Source: e.Source.Path, SHA: at.SHA}
 		c.Files, err = at.Read(ctx, e)
+	case e.Source.Type == manifest.Python && e.Kind == manifest.Record:
+		if c, err = source.Fetch(ctx, e.Source.Package, source.Options{Offline: w.Offline, PublicOnly: !w.AllowLocal}); err == nil {
+			err = checkContent(e, c)
+		}
 	default:
 		c, err = source.FetchSource(ctx, e.Name, sourceOf(e), source.Options{Offline: w.Offline, PublicOnly: !w.AllowLocal})
 		if err == nil {
@@ -87,7 +91,9 @@ func skillHash(files tree.Tree) string {
 // shown names an entry's source for people.
 func shown(e manifest.Entry) string {
 	s := sourceOf(e)
-	if s.Package != "" {
+	if s.Type == manifest.Python {
+		return s.Package
+	} else if s.Package != "" {
 		return "npm:" + s.Package
 	}
 	return cmp.Or(strings.TrimSpace(dial.Shown(s.URL)+" "+s.Path), e.File)

@@ -16,6 +16,7 @@ import (
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
 	"trustwarden/vet"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	Dir    string // any folder of the repository
 	Base   string
 	Head   string // by default HEAD, with the checkout's uncommitted edits
-	Policy string // a built-in name or a file; by default PolicyFile, or else marketplace
+	Policy string // a built-in name or a file; by default PolicyFile, the user's default, or else marketplace
 	Cache  string // a folder; "" keeps nothing
 
 	All        bool
@@ -34,6 +35,9 @@ type Options struct {
 	AllowLocal bool
 	Offline    bool
 	Revert     bool
+	Record     bool // enter each passing extension in the checkout's record
+
+	Signature record.Signature // of the readings that [Accept] adds
 
 	Progress func(stage string) // may be called from several goroutines
 	Warn     func(err error)    // told of trouble that changes no verdict
@@ -66,6 +70,11 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 		}
 	}
 	r.total()
+	if opts.Record {
+		if r.Recorded, err = c.recordPassing(ctx, r.Entries); err != nil {
+			return nil, err
+		}
+	}
 	if opts.Revert {
 		r.Reverted = c.revert(r.Entries)
 	}
@@ -106,7 +115,7 @@ func (w *workplace) compare(ctx context.Context) (*comparison, error) {
 
 // selection returns the entries that this run is to scan.
 func (c *comparison) selection(shard Shard) ([]manifest.Change, error) {
-	changes := manifest.Changes(c.fork.Entries(), append(c.head.Entries(), c.faults...), c.All || c.policyChanged || len(c.Only) > 0)
+	changes := manifest.Changes(c.fork.Entries(), slices.Concat(c.listed(), c.faults), c.All || c.policyChanged || len(c.Only) > 0)
 	for _, name := range c.Only {
 		if !slices.ContainsFunc(changes, func(e manifest.Change) bool { return e.Name == name || e.ID == name }) {
 			return nil, noEntry(name)
@@ -124,7 +133,7 @@ func noEntry(name string) error {
 }
 
 func (c *comparison) scanAll(ctx context.Context, changes []manifest.Change) ([]Result, error) {
-	people, err := c.readPeople()
+	people, err := c.readPeople(ctx)
 	if err != nil {
 		return nil, err
 	}

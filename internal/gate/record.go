@@ -3,14 +3,18 @@ package gate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"time"
 
+	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
+	"trustwarden/terms"
 	"trustwarden/vet"
 )
 
@@ -62,17 +66,97 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 	if err != nil {
 		return "", err
 	}
-	r.Origin = entryOrigin(w.repo.Root, e)
-	err = record.Update(ctx, w.onDisk(record.Name), func(record *record.File) error {
-		record.Apply(r)
+	r.Origin = w.filedAs(e, r.Origin)
+	imports := record.Imports(w.withImports(ctx, nil, p, nil)[1:])
+	err = record.Update(ctx, w.onDisk(record.Name), func(f *record.File) error {
+		f.Signature = w.Signature
 		for _, id := range slices.Sorted(maps.Keys(reasons)) {
 			if err := r.Accept(id, reasons[id], "user"); err != nil {
 				return err
 			}
 		}
-		r.Settle()
-		_, err := record.Record(r, time.Now())
+		older, _ := f.Lower(f.Find(manifestOrigin(w.repo.Root, e)), r.Findings, r.Coverage, r.SHA, r.Origin.Entry)
+		r.Readings = append(r.Readings, older...)
+		f.Apply(r)
+		imports.Apply(r)
+		_, err := f.Record(r, time.Now())
 		return err
 	})
 	return r.Verdict, err
+}
+
+// ownOrigin is where an entry's files come from, as vet has it. root stands for this repository.
+func (w *workplace) ownOrigin(root string, e manifest.Entry, fetched terms.Origin) terms.Origin {
+	if e.InRepository() {
+		fetched.Local, fetched.URL, fetched.Path = root, w.origin, ""
+		if e.Source.Path != "." {
+			fetched.Path = e.Source.Path
+		}
+	}
+	return fetched
+}
+
+// manifestOrigin stands for an entry by its place in a manifest.
+func manifestOrigin(root string, e manifest.Entry) terms.Origin {
+	if e.Kind == manifest.Action { // one reading serves every workflow
+		return terms.Origin{Local: root, Path: ".github#" + e.Name}
+	}
+	return terms.Origin{Local: root, Path: e.File + "#" + e.Name}
+}
+
+// filedAs returns the origin under which the record is to have an entry. It is the one that vet,
+// revet and verify know, unless the entry is more than those files or shares them with another.
+func (w *workplace) filedAs(e manifest.Entry, fetched terms.Origin) terms.Origin {
+	shared := slices.ContainsFunc(w.listed(), func(other manifest.Entry) bool {
+		return other.Kind == e.Kind && other.Name != e.Name && other.Source.URL == e.Source.URL && other.Source.Path == e.Source.Path && other.Source.Package == e.Source.Package
+	})
+	if e.Kind == manifest.Server || e.Kind == manifest.Action || shared {
+		o := manifestOrigin(w.repo.Root, e)
+		o.Plugin, o.Marketplace, o.Entry = fetched.Plugin, fetched.Marketplace, fetched.Entry
+		return o
+	}
+	o := w.ownOrigin(w.repo.Root, e, fetched)
+	if e.InRepository() {
+		o.URL = "" // or the record would pin a commit of the change, which a squash leaves behind
+	}
+	return o
+}
+
+// toRecord returns the report of a passing entry with the gate's own findings, or nil if the record is no place for it.
+func (s *scanner) toRecord(ctx context.Context, sub *subject, result Result, p *policy.Policy) *vet.Report {
+	if sub.Kind != manifest.Plugin && sub.Kind != manifest.Skill {
+		return nil
+	}
+	if sub.InRepository() && s.commit.Pin(sub.Entry).Pin != sub.Pin {
+		s.warn(fmt.Errorf("%s was not recorded: its files have uncommitted changes", result.Name))
+		return nil
+	}
+	if sub.last == nil { // the cache keeps no files
+		if _, err := s.examine(ctx, sub, p); err != nil {
+			s.warn(fmt.Errorf("%s was not recorded: %w", result.Name, err))
+			return nil
+		}
+	}
+	r := *sub.last
+	r.Findings, r.Readings, r.Verdict, r.Origin = result.Findings, result.Readings, result.Verdict, s.filedAs(sub.Entry, r.Origin)
+	return &r
+}
+
+// recordPassing enters what passed in the checkout's record, so that verify knows it, and returns the names.
+func (w *workplace) recordPassing(ctx context.Context, results []Result) ([]string, error) {
+	names := []string{}
+	results = slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.report == nil })
+	if err := w.checkWritable(w.onDisk(record.Name)); err != nil || len(results) == 0 {
+		return names, err
+	}
+	err := record.Update(ctx, w.onDisk(record.Name), func(f *record.File) error {
+		for _, r := range results {
+			if _, err := f.Record(r.report, time.Now()); err != nil {
+				return err
+			}
+			names = append(names, r.Name)
+		}
+		return nil
+	})
+	return names, err
 }

@@ -37,6 +37,7 @@ type Report struct {
 
 	Entries  []Result `json:"entries"`
 	Reverted []string `json:"reverted"` // what --revert-failed did, or could not do
+	Recorded []string `json:"recorded,omitempty"` // the entries that --record entered
 }
 
 // A Shard is one of several runs that divide the entries between them.
@@ -68,6 +69,7 @@ type Result struct {
 	Reproduce []string           `json:"reproduce"` // a command, as words
 
 	change manifest.Change
+	report *vet.Report // only of an entry that is to be recorded, since it holds the files
 }
 
 // Drift is how an entry differs from the pin that it replaces.

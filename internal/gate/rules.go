@@ -2,8 +2,11 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"trustwarden/internal/files/data"
@@ -11,6 +14,7 @@ import (
 	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/record"
+	"trustwarden/internal/source/tree"
 )
 
 // PolicyFile is where a repository keeps its policy, unless --policy says otherwise.
@@ -57,10 +61,19 @@ func (c *comparison) readRules() (r rules, err error) {
 
 func policyAt(s *manifest.Snapshot, file string) (*policy.Policy, error) {
 	if !s.Tracks(file) {
-		return policy.Load(policy.Marketplace)
+		return usualPolicy()
 	}
 	text, _ := s.Text(file) // what is there and cannot be read is no policy, and parses as none
 	return policy.Parse(file, text)
+}
+
+// usualPolicy is that of a repository without one: the user's default, or else marketplace.
+func usualPolicy() (*policy.Policy, error) {
+	name, err := policy.Default()
+	if err != nil {
+		return nil, err
+	}
+	return policy.Load(cmp.Or(name, policy.Marketplace))
 }
 
 func fault(file string, err error) manifest.Entry {
@@ -77,11 +90,11 @@ func (w *workplace) localPolicy() (*policy.Policy, error) {
 	}
 	text, err := home.ReadRegular(w.onDisk(PolicyFile), data.MaxFormBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return policy.Load(policy.Marketplace)
+		return usualPolicy()
 	} else if err != nil {
 		return nil, err
 	}
-	return policy.Parse(PolicyFile, text)
+	return policy.Parse(w.onDisk(PolicyFile), text)
 }
 
 // casesFile returns the calibration file in the repository: beside the policy if that is there too.
@@ -120,28 +133,50 @@ func (c *comparison) checkProposedCases(r rules) []manifest.Entry {
 
 // people is what people have put on record: their readings and their verdicts.
 type people struct {
-	cases    []Case
-	readings *record.File
+	cases   []Case
+	records []*record.File // ours, and then those that the policy imports
 	// unmerged says that the readings are the change's own. It changes nothing
 	// else, so its code owners are approving just them.
 	unmerged bool
 }
 
-func (c *comparison) readPeople() (p people, err error) {
+func (c *comparison) readPeople(ctx context.Context) (p people, err error) {
 	from := c.base
 	if slices.Equal(c.head.Differences(c.fork), []string{record.Name}) {
 		from, p.unmerged = c.head, true
 	}
-	p.readings = &record.File{}
+	own := &record.File{}
 	if text, ok := from.Text(record.Name); ok {
 		if file, err := record.Parse(record.Name, []byte(text)); err == nil {
-			p.readings = file
+			own = file
 		} else if !p.unmerged {
 			c.warn(err) // without readings, what they cleared holds again
 		}
 	}
+	at := c.base
+	if c.policyFile == "" { // the policy is this machine's, and so is what it names
+		at = nil
+	}
+	p.records = c.withImports(ctx, own, c.policy, at)
 	p.cases, err = casesAt(c.base, c.casesFile())
 	return p, err
+}
+
+// withImports returns own and the records that p imports. Their paths are in the snapshot, or without one on the disk.
+func (w *workplace) withImports(ctx context.Context, own *record.File, p *policy.Policy, at *manifest.Snapshot) []*record.File {
+	imports, faults := record.Import(ctx, p, w.Offline, func(file string) (string, error) {
+		if at == nil || filepath.IsAbs(file) {
+			return home.ReadRegular(file, tree.MaxParsed)
+		}
+		if text, ok := at.Text(filepath.ToSlash(file)); ok {
+			return text, nil
+		}
+		return "", fmt.Errorf("the base branch has no %s", file)
+	})
+	if len(faults) > 0 {
+		w.warn(errors.Join(faults...))
+	}
+	return append([]*record.File{own}, imports...)
 }
 
 func (w *workplace) warn(err error) {

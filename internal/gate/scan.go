@@ -91,7 +91,7 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 	if sub.Fault != "" {
 		return found, errors.New(sub.Fault)
 	}
-	key := s.key(sub, "scan", p.Hash())
+	key := s.key(sub, "scan", p.Hash(), p.Layout())
 	if s.cache.Get(key, &found) {
 		found.cached = true
 		return found, nil
@@ -112,6 +112,9 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 	}
 	found.Findings, found.Readings, found.Held = r.Findings, r.Readings, heldRows(r)
 	if len(r.Followed) > 0 || p.Follow && s.Offline { // the entry's pin does not cover what a launcher fetches
+		return found, nil
+	}
+	if slices.ContainsFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.TooNew) }) { // it will be older tomorrow
 		return found, nil
 	}
 	if err := s.cache.Put(key, found); err != nil {

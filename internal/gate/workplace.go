@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/problem"
@@ -19,8 +20,9 @@ type workplace struct {
 	Options
 	repo   *manifest.Repository
 	commit *manifest.Snapshot
-	head   *manifest.Snapshot // the commit, with the checkout's edits unless --head names it
-	origin string             // the repository's own address
+	head   *manifest.Snapshot      // the commit, with the checkout's edits unless --head names it
+	origin string                  // the repository's own address
+	listed func() []manifest.Entry // the head's
 }
 
 func open(ctx context.Context, opts Options) (*workplace, error) {
@@ -50,6 +52,7 @@ func open(ctx context.Context, opts Options) (*workplace, error) {
 		r.Close()
 		return nil, err
 	}
+	w.listed = sync.OnceValue(w.head.Entries)
 	return w, nil
 }
 
@@ -128,7 +131,7 @@ func (w *workplace) checkWritable(file string) error {
 func (w *workplace) entry(name string) (manifest.Entry, error) {
 	var found []manifest.Change
 	var ids []string
-	for _, c := range manifest.Changes(nil, w.head.Entries(), true) {
+	for _, c := range manifest.Changes(nil, w.listed(), true) {
 		if c.Name == name || c.ID == name {
 			found, ids = append(found, c), append(ids, c.ID+" in "+c.File)
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,22 @@ type Reading struct {
 	Role    ledger.Role `json:"role"`
 	Reason  string      `json:"reason"`
 	By      string      `json:"by"` // "trustwarden", "user" or "record"
+	// Of a recorded reading: who gave it, its last day, and the import that it came from.
+	Who     string `json:"who,omitempty"`
+	Expires string `json:"expires,omitempty"`
+	Import  string `json:"import,omitempty"`
+}
+
+// Giver says for a report whose reading it is.
+func (r Reading) Giver() string {
+	giver := cmp.Or(r.Who, r.By)
+	if r.Import != "" {
+		giver += ", imported from " + r.Import
+	}
+	if r.Expires != "" {
+		giver += ", until " + r.Expires
+	}
+	return giver
 }
 
 // Readable reports whether a finding is a hold that a reading can lower.

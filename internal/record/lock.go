@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/BurntSushi/toml"
 
@@ -18,32 +19,48 @@ import (
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/tree"
-	"trustwarden/ledger"
 	"trustwarden/vet"
 )
 
 // Name is what the record is called, unless the user names another.
 const Name = "trustwarden.lock"
 
-const version = 1
+// Version 2 adds who gave a reading and its expiry, what launchers fetched, and the mark
+// of an entry that nobody reviewed. It changes nothing else, so version 1 is read as it is.
+const firstVersion, lastVersion = 1, 2
 
 // A File is one record.
 type File struct {
 	Version int     `toml:"version"`
 	Entries []Entry `toml:"extension"`
 
-	dir string // that relative paths start from
+	// Signature goes on each new reading that [File.Record] enters.
+	Signature Signature `toml:"-"`
+
+	dir      string // that relative paths start from
+	imported string // the name under which a policy imports it, or ""
+}
+
+// Needs returns the oldest version that can hold all of f. That is the one written,
+// so that a team can upgrade one machine at a time.
+func (f *File) Needs() int {
+	for _, e := range f.Entries {
+		if e.Unreviewed || len(e.Followed) > 0 || slices.ContainsFunc(e.Readings, func(r Reading) bool { return r.Signature != Signature{} }) {
+			return lastVersion
+		}
+	}
+	return firstVersion
 }
 
 // An Entry is one extension at the commit that was vetted.
 type Entry struct {
 	Name string `toml:"name"`
 	Kind string `toml:"kind,omitempty"`
-	// Source is a URL, npm:NAME, or a path: relative to the record if it lies below it.
+	// Source is a URL, npm:NAME, pypi:NAME, or a path: relative to the record if it lies below it.
 	Source string `toml:"source"`
 	Path   string `toml:"path,omitempty"`  // the folder inside Source
 	Clone  string `toml:"clone,omitempty"` // the local copy of Source that was read
-	// Package is NAME@VERSION, for npm:NAME.
+	// Package is NAME@VERSION, for a package.
 	Package string `toml:"package,omitempty"`
 	// Listing is the plugin@marketplace that it was found through, and Declares that entry's JSON.
 	Listing  string `toml:"listing,omitempty"`
@@ -56,6 +73,8 @@ type Entry struct {
 	Licence     string      `toml:"licence,omitempty"`
 	HostLicence string      `toml:"host_licence,omitempty"` // as the host's API gave it
 	Date        string      `toml:"date,omitempty"`
+	// Unreviewed says that it was adopted as it was installed, and nobody has read its report.
+	Unreviewed bool `toml:"unreviewed,omitempty"`
 
 	Capabilities lines             `toml:"capabilities"`
 	Readings     []Reading         `toml:"reading"`
@@ -63,19 +82,9 @@ type Entry struct {
 	Files        map[string]string `toml:"files"`              // digests, by path
 }
 
-// A Reading is why one held finding falls, for as long as its evidence stays the same.
-type Reading struct {
-	Finding  string      `toml:"finding"`
-	File     string      `toml:"file,omitempty"`
-	Role     ledger.Role `toml:"role,omitempty"`
-	Evidence string      `toml:"evidence"`
-	Reason   string      `toml:"reason"`
-	Date     string      `toml:"date,omitempty"`
-}
-
 // Load reads the record at path. One that is not there is empty.
 func Load(path string) (*File, error) {
-	f := &File{Version: version}
+	f := &File{Version: firstVersion}
 	switch text, err := home.ReadRegular(path, tree.MaxParsed); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -114,14 +123,14 @@ func Parse(name string, content []byte) (*File, error) {
 	meta, err := toml.Decode(text, &f)
 	stated := doc.Root.Get("version")
 	switch unknown := meta.Undecoded(); {
-	case stated.Kind() == data.Number && strings.Trim(stated.Text(), "0123456789") == "" && (len(stated.Text()) > 1 || stated.Text() > fmt.Sprint(version)):
-		return nil, problem.New(problem.Unfinished, "%s is of version %s, and this trustwarden knows version %d", name, stated.Text(), version).
+	case stated.Kind() == data.Number && strings.Trim(stated.Text(), "0123456789") == "" && (len(stated.Text()) > 1 || stated.Text() > fmt.Sprint(lastVersion)):
+		return nil, problem.New(problem.Unfinished, "%s is of version %s, and this trustwarden knows version %d", name, stated.Text(), lastVersion).
 			WithHint("it was left as it is; upgrade trustwarden")
 	case err != nil:
 		var line int
 		fmt.Sscanf(err.Error(), "toml: line %d", &line) //nolint:errcheck // without a line, the message gives none
 		return nil, damaged(&data.Error{Line: line, Reason: "has a value of the wrong type"})
-	case f.Version != version:
+	case f.Version < firstVersion || f.Version > lastVersion:
 		return nil, damaged(errors.New("does not start with its version"))
 	case len(unknown) > 0: // writing it again would lose the key
 		return nil, damaged(fmt.Errorf("has the unknown key %.60q", unknown[0].String()))
@@ -160,6 +169,11 @@ func (e *Entry) fault() string {
 		return r.Finding == "" || r.Evidence == "" || strings.TrimSpace(r.Reason) == ""
 	}):
 		return "a reading without its finding, evidence or reason"
+	case slices.ContainsFunc(e.Readings, func(r Reading) bool {
+		_, err := time.Parse(time.DateOnly, r.Expires)
+		return r.Expires != "" && err != nil
+	}):
+		return "a reading whose expiry is not a day written as YYYY-MM-DD"
 	}
 	for _, digest := range e.Files {
 		if _, hash, _ := strings.Cut(digest, ":"); !isHash(hash) && digest != NoDigest {
@@ -183,6 +197,9 @@ func (f *File) Named(name, path string) (*Entry, error) {
 		if (path == "" || e.Path == filepath.ToSlash(filepath.Clean(path))) && (e.Name == name || e.Listing == name || f.isAt(e, name)) {
 			found, others = append(found, e), append(others, strings.TrimSuffix(e.Source+" --path "+e.Path, " --path "))
 		}
+	}
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(e *Entry) bool { return e.IsManifests() && e.Listing == "" })
 	}
 	if len(found) > 1 {
 		if i := slices.IndexFunc(found, func(e *Entry) bool { return e.Path == "" && f.isAt(e, name) }); i >= 0 {

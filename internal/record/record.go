@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strings"
 	"time"
 
 	"trustwarden/internal/engine"
-	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/tree"
-	"trustwarden/ledger"
-	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"
 )
@@ -39,53 +35,6 @@ func Digest(f tree.File) string {
 	return kind + hex.EncodeToString(sum[:])
 }
 
-// Apply lowers each hold of r that has a recorded reading with the same
-// evidence, and settles r. It returns the readings that have lapsed.
-func (f *File) Apply(r *vet.Report) (lapsed []Reading) {
-	made, lapsed := f.Find(r.Origin).Lower(r.Findings, r.Coverage, r.SHA, r.Origin.Entry)
-	r.Readings = append(r.Readings, made...)
-	r.Settle()
-	return lapsed
-}
-
-// Lower applies the readings of e, which may be nil, to the findings at a pin, which a
-// marketplace's entry may declare. rows give the roles of their files.
-func (e *Entry) Lower(findings []redflags.Finding, rows []ledger.Row, pin, declares string) (made []policy.Reading, lapsed []Reading) {
-	if e == nil {
-		return nil, nil
-	}
-	// What was harmless in a test may not be once a hook runs it. But where nothing
-	// has moved, a heavier role is only a later release's view of the same bytes.
-	moved := pin == "" || pin != e.Commit || declares != e.Declares
-	recorded := map[string][]Reading{}
-	for _, reading := range e.Readings {
-		recorded[reading.Finding] = append(recorded[reading.Finding], reading)
-	}
-	for i := range findings {
-		f := &findings[i]
-		if !policy.Readable(*f) {
-			continue
-		}
-		at := slices.IndexFunc(recorded[f.ID], func(r Reading) bool {
-			return r.Evidence == f.Evidence && (!moved || !policy.RoleIn(rows, f.File).Outweighs(r.Role)) && strings.TrimSpace(r.Reason) != ""
-		})
-		if at < 0 {
-			lapsed = append(lapsed, recorded[f.ID]...)
-		} else {
-			made = append(made, policy.Lower(f, rows, recorded[f.ID][at].Reason, "record"))
-		}
-	}
-	return made, lapsed
-}
-
-func byID(findings []redflags.Finding) map[string]redflags.Finding {
-	index := make(map[string]redflags.Finding, len(findings))
-	for _, f := range findings {
-		index[f.ID] = f
-	}
-	return index
-}
-
 // Record enters r, which must come from package vet and not from JSON, and
 // returns its entry. A HOLD or FAIL moves no pin: it only adds its readings, so
 // that the next revet still starts from the commit that was last accepted. Where
@@ -95,7 +44,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 		return nil, problem.New(problem.Misuse, "no commit vouches for the files of %s, so they cannot be recorded", r.Source).
 			WithHint("commit them, or vet the commit itself with --ref HEAD")
 	}
-	date := today.UTC().Format(time.DateOnly)
+	date := day(today)
 	e := f.Find(r.Origin)
 	refused := r.Verdict.Rank() > vet.Conditional.Rank()
 	if e == nil && refused && r.Mode != "vet" {
@@ -109,15 +58,30 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 	if old.Commit == "" || !refused || old.Commit == r.SHA || old.Verdict.Rank() > vet.Conditional.Rank() && r.Mode == "vet" {
 		*e = f.entryFor(r, date)
 		e.HostLicence = cmp.Or(e.HostLicence, old.HostLicence)
+		if e.Declares != "" {
+			e.Listing = cmp.Or(e.Listing, old.Listing)
+		}
 	}
-	e.Readings = readingsOf(r, old.Readings, e.Commit == old.Commit, date)
+	e.Readings = readingsOf(r, old.Readings, e.Commit == old.Commit, date, f.Signature)
 	return e, nil
+}
+
+// Adopt is Record for what was installed before anybody looked at it. An entry that is there stays as it is.
+func (f *File) Adopt(r *vet.Report, today time.Time) (*Entry, error) {
+	if e := f.Find(r.Origin); e != nil {
+		return e, nil
+	}
+	e, err := f.Record(r, today)
+	if e != nil {
+		e.Unreviewed = true
+	}
+	return e, err
 }
 
 func (f *File) entryFor(r *vet.Report, date string) Entry {
 	o, read := r.Origin, engine.EvidenceOf(r)
 	e := Entry{
-		Name: cmp.Or(r.Name, r.Kind), Kind: r.Kind, Path: o.Path, Package: o.NPM, Declares: o.Entry, Commit: r.SHA, Tree: r.Tree,
+		Name: cmp.Or(r.Name, r.Kind), Kind: r.Kind, Path: o.Path, Package: packageOf(o), Declares: o.Entry, Commit: r.SHA, Tree: r.Tree,
 		Verdict: r.Verdict, Policy: r.Policy, Licence: r.Licence, Date: date, Files: map[string]string{},
 	}
 	e.Source, e.Clone = f.sourceOf(o)
@@ -140,32 +104,4 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 		}
 	}
 	return e
-}
-
-// readingsOf returns the readings that a person made in r, under the date on
-// which each was first recorded. If the pin stays, so do the older ones.
-func readingsOf(r *vet.Report, older []Reading, pinStays bool, date string) []Reading {
-	type key struct{ finding, evidence string }
-	before := map[key]Reading{}
-	for _, old := range older {
-		before[key{old.Finding, old.Evidence}] = old
-	}
-	var list []Reading
-	findings := byID(r.Findings)
-	for _, made := range r.Readings {
-		k := key{made.Finding, findings[made.Finding].Evidence}
-		if made.By == "trustwarden" || k.evidence == "" {
-			continue
-		}
-		reading := Reading{Finding: k.finding, File: made.File, Role: made.Role, Evidence: k.evidence, Reason: made.Reason, Date: date}
-		if before[k].Reason == made.Reason {
-			reading.Date = before[k].Date
-		}
-		delete(before, k)
-		list = append(list, reading)
-	}
-	return append(list, slices.DeleteFunc(slices.Clone(older), func(old Reading) bool {
-		_, unused := before[key{old.Finding, old.Evidence}]
-		return !pinStays || !unused
-	})...)
 }

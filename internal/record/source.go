@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
+	"trustwarden/internal/host"
 	"trustwarden/internal/source/dial"
+	"trustwarden/revet"
 	"trustwarden/terms"
 )
 
@@ -18,7 +21,7 @@ func isRemote(source string) bool {
 
 // canonical spells the addresses of one repository alike, over https or ssh.
 func canonical(source string) string {
-	if !isRemote(source) || strings.HasPrefix(source, "npm:") {
+	if !isRemote(source) || strings.HasPrefix(source, "npm:") || strings.HasPrefix(source, "pypi:") {
 		return source
 	}
 	if !strings.Contains(source, "://") {
@@ -43,6 +46,9 @@ func (f *File) sourceOf(o terms.Origin) (source, clone string) {
 	if at := strings.LastIndex(o.NPM, "@"); at > 0 {
 		return "npm:" + o.NPM[:at], ""
 	}
+	if name, _, ok := strings.Cut(o.PyPI, "=="); ok {
+		return "pypi:" + name, ""
+	}
 	local := o.Local
 	if below, err := filepath.Rel(f.dir, local); f.dir != "" && err == nil && filepath.IsLocal(below) {
 		local = "./" + filepath.ToSlash(below)
@@ -52,6 +58,8 @@ func (f *File) sourceOf(o terms.Origin) (source, clone string) {
 	}
 	return o.URL, local
 }
+
+func packageOf(o terms.Origin) string { return cmp.Or(o.NPM, strings.Replace(o.PyPI, "==", "@", 1)) }
 
 // resolve returns a source as it must be given from any working folder.
 func (f *File) resolve(source string) string {
@@ -87,16 +95,56 @@ func (f *File) Find(o terms.Origin) *Entry {
 			}
 		}
 	}
+	// The gate files a plugin under its own repository, which a host knows only as a marketplace.
+	for i := range f.Entries {
+		if e := &f.Entries[i]; e.IsOurs() && e.Listing == o.Plugin+"@"+o.Marketplace {
+			return e
+		}
+	}
 	return nil
 }
 
-// Target returns what to fetch, and which folder of it, to see e as it is now.
-func (f *File) Target(e *Entry, offline bool) (target, path string) {
-	if e.Listing != "" {
-		return e.Listing, ""
+// IsOurs reports whether e is filed under the repository that holds the record.
+func (e *Entry) IsOurs() bool { return path.Clean(e.Source) == "." }
+
+// IsManifests reports whether e is filed under a manifest's entry, as MANIFEST#NAME, and so does not say where its files are.
+func (e *Entry) IsManifests() bool { return e.IsOurs() && strings.Contains(e.Path, "#") }
+
+// Origin returns where e's files are, as [Trust] takes it.
+func (f *File) Origin(e *Entry) terms.Origin {
+	o := terms.Origin{URL: e.Source, Path: e.Path}
+	if local := f.place(e, true); filepath.IsAbs(local) && !e.IsManifests() {
+		o.Local = local
 	}
+	return o
+}
+
+func (f *File) place(e *Entry, offline bool) string {
 	if _, err := os.Stat(f.resolve(e.Clone)); offline && err == nil {
-		return f.resolve(e.Clone), e.Path
+		return f.resolve(e.Clone)
 	}
-	return f.resolve(e.Source), e.Path
+	return f.resolve(e.Source)
+}
+
+// StartFrom sets opts to compare e with what it is now, and returns the target to fetch. A plugin is
+// read through its marketplace or, on a machine without that, from its source with the entry as it was.
+func (f *File) StartFrom(e *Entry, opts *revet.Options) (target string) {
+	if opts.From == "" {
+		opts.From, opts.FromEntry, opts.FromFollowed = e.Commit, e.Declares, e.Followed
+	}
+	opts.Kind, opts.FromHostLicence = cmp.Or(opts.Kind, e.Kind), e.HostLicence
+	if e.Listing != "" && (e.IsManifests() || hasMarketplace(e.Listing)) {
+		opts.Path = ""
+		return e.Listing
+	}
+	opts.Path, opts.FromListing = e.Path, e.Listing
+	return f.place(e, opts.Offline)
+}
+
+func hasMarketplace(listing string) bool {
+	state, err := host.Locate()
+	if err == nil {
+		_, err = state.Marketplace(listing[strings.LastIndexByte(listing, '@')+1:])
+	}
+	return err == nil
 }

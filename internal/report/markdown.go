@@ -179,7 +179,7 @@ func (d *Document) secondOpinions(r *vet.Report) {
 		reading := r.Readings[i]
 		return []string{
 			inert.MarkdownCode(reading.Finding), inert.MarkdownCode(reading.File),
-			inert.Markdown(string(reading.Role)), inert.Markdown(reading.Reason), inert.Markdown(reading.By),
+			inert.Markdown(string(reading.Role)), inert.Markdown(reading.Reason), inert.Markdown(reading.Giver()),
 		}
 	})
 }

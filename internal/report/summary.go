@@ -161,7 +161,7 @@ func (p *Page) whoRead(r *vet.Report) {
 		p.row("Policy", 1, r.Policy+", with its four questions")
 	}
 	p.row("Accepted", 2, distinct(only(r.Readings, func(g vet.Reading) bool { return g.By != automatic }), func(g vet.Reading) string {
-		return g.Rule + ": " + g.Reason + " (by " + g.By + ")"
+		return g.Rule + ": " + g.Reason + " (by " + g.Giver() + ")"
 	})...)
 }
 

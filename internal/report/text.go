@@ -179,7 +179,7 @@ func (p *Page) readings(readings []vet.Reading) {
 	}
 	p.Heading("Readings", "holds that were looked at and found harmless, so they became terms")
 	for _, r := range readings {
-		p.Hanging(2, Strong.Of(r.Finding), Plain.Of(r.File+":"), Plain.Of(r.Reason), aside(string(r.Role)+" file", "by "+r.By))
+		p.Hanging(2, Strong.Of(r.Finding), Plain.Of(r.File+":"), Plain.Of(r.Reason), aside(string(r.Role)+" file", "by "+r.Giver()))
 	}
 }
 

@@ -18,8 +18,8 @@ func (s *Snapshot) manifests() []string {
 		if KindOf(f.Path) != "" {
 			paths = append(paths, f.Path)
 		}
-		// The folders that hosts look in all have a dot in front.
-		if f.Mode != tree.Link || !strings.Contains("/"+f.Path, "/.") {
+		// The folders that hosts look in all have a dot in front, or hold skills.
+		if f.Mode != tree.Link || !strings.Contains("/"+f.Path, "/.") && !amongSkills(f.Path+"/") {
 			continue
 		}
 		if to, ok := s.resolve(f.Path); ok {
@@ -48,7 +48,7 @@ func (s *Snapshot) Entries() []Entry {
 		}
 	}
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return isShipped(e.File, folders) && !s.isCalled(e.File) })
-	return append(entries, s.blindSpots()...)
+	return append(s.withoutTwins(entries), s.blindSpots()...)
 }
 
 // listed returns the entries as their manifests give them.
@@ -59,7 +59,9 @@ func (s *Snapshot) listed() []Entry {
 			continue
 		}
 		found := broken(file, errors.New("cannot be read from the commit"))
-		if text, ok := s.Text(file); ok {
+		if isSkillPage(file) && s.Object(file) != "" { // its text has no say, and a catalogue has thousands
+			found = []Entry{skillFolder(file)}
+		} else if text, ok := s.Text(file); ok {
 			found = Parse(file, text)
 		}
 		for _, e := range found {
@@ -90,7 +92,7 @@ func (s *Snapshot) blindSpots() []Entry {
 	var entries []Entry
 	for _, f := range s.files {
 		why := ""
-		if f.Mode == tree.Submodule && strings.HasPrefix(f.Path, ".") {
+		if f.Mode == tree.Submodule && (strings.HasPrefix(f.Path, ".") || strings.HasPrefix(f.Path+"/", "skills/")) {
 			why = "it is a submodule in a folder that hosts read"
 		} else if f.Gap != "" {
 			if _, readable := s.Text(f.Path); !readable {

@@ -26,6 +26,9 @@ const (
 	Broken Kind = "manifest"
 )
 
+// Python is the type of a recorded source that is a Python package, which no host's manifest has.
+const Python = "pypi"
+
 // An Entry is one pinned extension. A manifest that cannot be read is one
 // entry too, of the kind Broken, so that it is counted and fails.
 type Entry struct {

@@ -60,11 +60,14 @@ func records(root *data.Node) []Entry {
 			Name: text("name"), Line: n.Line(), Whole: canonical(object{"extension": []any{pin}}),
 			Pin: text("commit"), Declares: text("declares"), As: text("kind"),
 		}
+		_, e.Marketplace = cutLast(text("listing"), "@")
 		sum, isArchive := strings.CutPrefix(e.Pin, "sha256:")
 		switch name, isPackage := strings.CutPrefix(source, "npm:"); {
 		case isPackage:
 			_, version := cutLast(text("package"), "@")
 			e.Source = host.Source{Type: "npm", Package: name, Version: version}
+		case strings.HasPrefix(source, "pypi:"):
+			e.Source = host.Source{Type: Python, Package: "pypi:" + text("package")}
 		case isArchive:
 			e.Source = host.Source{Type: "archive", URL: source, SHA: sum}
 		case strings.HasPrefix(source, "."):

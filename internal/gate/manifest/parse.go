@@ -15,6 +15,9 @@ import (
 // KindOf returns the kind of manifest that a path holds, or "". Case does not
 // count, since it does not on macOS or Windows.
 func KindOf(file string) Kind {
+	if isSkillPage(file) {
+		return Skill
+	}
 	file = strings.ToLower(file)
 	dir, base := path.Dir(file), path.Base(file)
 	isYAML := data.FormatOf(file) == data.YAML
@@ -39,7 +42,11 @@ func KindOf(file string) Kind {
 
 // isSample reports whether a manifest lies where no host looks by itself.
 func isSample(file string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), func(folder string) bool {
+	folders := strings.Split(strings.ToLower(path.Dir(file)), "/")
+	if at := slices.Index(folders, "skills"); at >= 0 && isSkillPage(file) { // a skill may have any name
+		folders = folders[:at]
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool {
 		return folder == "testdata" || folder == "fixtures" || folder == "__fixtures__" || folder == "node_modules"
 	})
 }
@@ -54,6 +61,9 @@ func FormatOf(file string) data.Format {
 
 // Parse returns the entries of a manifest, or else the one that says it is broken.
 func Parse(file, text string) []Entry {
+	if isSkillPage(file) {
+		return []Entry{skillFolder(file)}
+	}
 	doc, err := data.Parse(FormatOf(file), text)
 	switch {
 	case err != nil:
@@ -74,6 +84,9 @@ func Parse(file, text string) []Entry {
 
 // Restore returns the entry whose Whole is given.
 func Restore(file, whole string) (Entry, error) {
+	if isSkillPage(file) {
+		return skillFolder(file), nil
+	}
 	doc, err := data.Parse(data.JSON, whole)
 	if err != nil {
 		return Entry{}, err

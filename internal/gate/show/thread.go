@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"trustwarden/internal/gate"
 	"trustwarden/internal/problem"
@@ -22,12 +23,22 @@ const (
 	mostPages   = 200
 )
 
+// GitHub takes 80 new comments a minute and 500 an hour, and asks for a second between writes.
+// A few go at once, since most pull requests have no more; the rest keep under both limits.
+const (
+	burst      = 15
+	pause      = time.Second
+	mostWrites = 450
+)
+
 // A Thread is the comments of one pull request.
 type Thread struct {
 	Client *github.Client
 	Repo   github.Repo
 	Number int
 	Author string // whose comments are ours; by default the token's user, or else the Actions bot
+	// After is [time.After], unless a test has no time to wait.
+	After func(time.Duration) <-chan time.Time
 }
 
 // A Tally counts what became of the comments.
@@ -35,6 +46,7 @@ type Tally struct {
 	Created   int
 	Updated   int
 	Unchanged int
+	Left      int // for want of room in the hour
 }
 
 type posted struct {
@@ -56,16 +68,18 @@ func (t Thread) Post(ctx context.Context, reports []*gate.Report) (tally Tally, 
 	current := map[string]bool{}
 	for _, w := range wanted {
 		current[w.id] = true
-		if err := t.write(ctx, ours[w.id], w, &tally); err != nil {
-			return tally, err
-		}
 	}
 	// A fail must not stay on show once its pin is dropped.
 	for _, id := range slices.Sorted(maps.Keys(ours)) {
 		if !current[id] && whole(reports) {
-			if err := t.write(ctx, ours[id], draft{id: id, text: gone}, &tally); err != nil {
-				return tally, err
-			}
+			wanted = append(wanted, draft{id: id, text: gone})
+		}
+	}
+	// If GitHub stops us, what is left without a comment is what needs one least.
+	slices.SortStableFunc(wanted, func(a, b draft) int { return cmp.Compare(b.urgency, a.urgency) })
+	for _, w := range wanted {
+		if err := t.write(ctx, ours[w.id], w, &tally); err != nil {
+			return tally, err
 		}
 	}
 	return tally, nil
@@ -74,6 +88,7 @@ func (t Thread) Post(ctx context.Context, reports []*gate.Report) (tally Tally, 
 type draft struct {
 	id, text string
 	quiet    bool // not worth a new comment
+	urgency  int
 }
 
 func bodies(reports []*gate.Report) ([]draft, error) {
@@ -89,7 +104,7 @@ func bodies(reports []*gate.Report) ([]draft, error) {
 			}
 			seen[e.ID] = true
 			// A change of policy scans the whole catalogue, and most of it is no news.
-			drafts = append(drafts, draft{e.ID, Comment(r, e), e.Passes && !e.Moved})
+			drafts = append(drafts, draft{e.ID, Comment(r, e), e.Passes && !e.Moved, attention(e)})
 		}
 	}
 	return drafts, nil
@@ -143,6 +158,19 @@ func (t Thread) write(ctx context.Context, old *posted, d draft, tally *Tally) e
 		return nil
 	case old != nil:
 		method, path, count = http.MethodPatch, fmt.Sprintf("/issues/comments/%d", old.ID), &tally.Updated
+	}
+	if written := tally.Created + tally.Updated; written >= mostWrites {
+		tally.Left++
+		return nil
+	} else if written >= burst {
+		after := t.After
+		if after == nil {
+			after = time.After
+		}
+		select {
+		case <-ctx.Done():
+		case <-after(pause):
+		}
 	}
 	if err := t.Client.Do(ctx, method, t.Repo.Path(path), map[string]string{"body": body}, nil); err != nil {
 		return err

@@ -4,11 +4,17 @@
 # Repository variables:
 #   TRUSTWARDEN_REPOSITORY, TRUSTWARDEN_COMMIT   where trustwarden is built from: OWNER/REPO, and a full SHA
 #   ANTHROPIC_*                                  only for a reviewer: the federation rule that trusts this workflow
+# Repository secret:
+#   TRUSTWARDEN_TOKEN                            only if that repository is private: a token that can read it, and nothing else
 name: trustwarden gate
 
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited] # edited, for a change of base
+  # A pull request's cache is seen by no other, and any cache goes after 7 idle days.
+  # This run on the default branch keeps one that all can read. It scans every entry.
+  schedule:
+    - cron: "17 4 * * 1,4"
 
 permissions: {}
 
@@ -44,6 +50,7 @@ jobs:
         with:
           repository: ${{ env.TRUSTWARDEN_REPOSITORY }}
           ref: ${{ env.TRUSTWARDEN_COMMIT }}
+          token: ${{ secrets.TRUSTWARDEN_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env] every pull request needs it, and it only reads
           path: trustwarden
           persist-credentials: false
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
@@ -54,7 +61,8 @@ jobs:
       - uses: ./trustwarden/integrations/action
         with:
           path: change
-          base: origin/${{ github.base_ref }}
+          base: origin/${{ github.base_ref || github.ref_name }}
+          all: ${{ github.event_name == 'schedule' }}
         env:
           ANTHROPIC_FEDERATION_RULE_ID: ${{ vars.ANTHROPIC_FEDERATION_RULE_ID }}
           ANTHROPIC_ORGANIZATION_ID: ${{ vars.ANTHROPIC_ORGANIZATION_ID }}
@@ -77,6 +85,7 @@ jobs:
         with:
           repository: ${{ env.TRUSTWARDEN_REPOSITORY }}
           ref: ${{ env.TRUSTWARDEN_COMMIT }}
+          token: ${{ secrets.TRUSTWARDEN_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env] every pull request needs it, and it only reads
           path: trustwarden
           persist-credentials: false
       - uses: ./trustwarden/integrations/action

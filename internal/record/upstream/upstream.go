@@ -1,0 +1,186 @@
+// Package upstream checks every recorded pin against where it came from, and moves those that nobody need read.
+package upstream
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"trustwarden/internal/engine"
+	"trustwarden/internal/files/secret"
+	"trustwarden/internal/problem"
+	"trustwarden/internal/record"
+	"trustwarden/redflags"
+	"trustwarden/revet"
+	"trustwarden/vet"
+)
+
+// NoVerdict stands for the verdict of a pin that could not be checked. It ranks as FAIL.
+const NoVerdict vet.Verdict = "NONE"
+
+// A Report has a row for each pin, in the record's order.
+type Report struct {
+	Schema    int         `json:"schema"`
+	Mode      string      `json:"mode"`    // "revet-all"
+	Verdict   vet.Verdict `json:"verdict"` // the worst of those that were checked
+	Items     []Item      `json:"items"`
+	Unchecked []string    `json:"unchecked"`
+}
+
+// An Item is one pin, and its upstream as it is now.
+type Item struct {
+	Name    string      `json:"name"`
+	Source  string      `json:"source"`
+	Path    string      `json:"path,omitempty"`
+	From    string      `json:"from"`
+	To      string      `json:"to"`    // "" if it could not be checked
+	Drift   revet.Drift `json:"drift"` // likewise
+	Verdict vet.Verdict `json:"verdict"`
+	Reason  string      `json:"reason"` // what stops it, or ""
+	Gained  []string    `json:"gained"`
+	Movable bool        `json:"movable"`
+	Moved   bool        `json:"moved"`
+
+	report *vet.Report // kept only if it is movable, since it holds the files
+}
+
+// Options says how to vet each pin's upstream.
+type Options struct {
+	vet.Options
+	Imports record.Imports
+	// Distrust says why the record may be the word of an entry's own author, or returns nil.
+	Distrust func(*record.Entry) error
+}
+
+// Check compares each pin of f with its upstream. One that cannot be checked costs only its own row.
+func Check(ctx context.Context, f *record.File, opts Options) *Report {
+	const atOnce = 8 // most of the time goes in waiting for servers
+	r := &Report{Schema: vet.Schema, Mode: "revet-all", Verdict: vet.Pass, Unchecked: []string{}}
+	var pins []*record.Entry
+	for i := range f.Entries {
+		if e := &f.Entries[i]; e.IsManifests() && e.Listing == "" {
+			r.Unchecked = append(r.Unchecked, e.Name+" (a manifest pins it, and the record only has its readings)")
+		} else {
+			pins = append(pins, e)
+		}
+	}
+	r.Items = make([]Item, len(pins))
+	progress := opts.Progress
+	opts.Progress = nil
+	var workers errgroup.Group
+	var begun atomic.Int64
+	workers.SetLimit(atOnce)
+	for i, e := range pins {
+		workers.Go(func() error {
+			if progress != nil {
+				progress(fmt.Sprintf("pin %d of %d", begun.Add(1), len(pins)))
+			}
+			r.Items[i] = check(ctx, f, e, opts)
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker returns an error
+	for _, it := range r.Items {
+		if it.Verdict != NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
+			r.Verdict = it.Verdict
+		}
+	}
+	return r
+}
+
+func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) Item {
+	var byFormat *secret.Redactor
+	it := Item{Name: e.Name, Source: byFormat.Redact(e.Source), Path: e.Path, From: e.Commit, Verdict: NoVerdict, Gained: []string{}}
+	r, err := compare(ctx, f, e, opts)
+	if err != nil {
+		_, hint := problem.Describe(err)
+		it.Reason = byFormat.Redact(strings.TrimSuffix(err.Error()+"; "+hint, "; "))
+		return it
+	}
+	lapsed := append(f.Apply(r.Report), opts.Imports.Apply(r.Report)...)
+	it.To, it.Drift, it.Verdict = r.To, r.Drift, r.Verdict
+	for _, a := range r.Gained {
+		it.Gained = append(it.Gained, a.Kind+" "+a.Subject)
+	}
+	// These are terms, but new ones: somebody should see them before they are agreed to.
+	news := slices.IndexFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.HistoryRewritten, redflags.LicenceChanged) })
+	switch {
+	case r.Verdict == vet.Hold && len(lapsed) > 0:
+		it.Reason = lapsed[0].Lapse()
+	case r.Verdict.Rank() > vet.Conditional.Rank():
+		it.Reason = r.Reasons[0]
+	case news >= 0:
+		it.Reason = r.Findings[news].Rule + ": " + r.Findings[news].Message
+	case len(r.Gained) == 0 && it.To != it.From:
+		it.Movable, it.report = true, r.Report
+	}
+	return it
+}
+
+func compare(ctx context.Context, f *record.File, e *record.Entry, opts Options) (_ *revet.Report, err error) {
+	defer func() {
+		if crash := recover(); crash != nil { // what it said could quote the candidate
+			err = fmt.Errorf("trustwarden crashed on it (%T); revet it by itself to see where", crash)
+		}
+	}()
+	if err := opts.Distrust(e); err != nil {
+		return nil, err
+	}
+	one := revet.Options{Options: opts.Options}
+	target := f.StartFrom(e, &one)
+	if strings.HasPrefix(e.Commit, "sha256:") {
+		return compareReleases(ctx, target, e, one)
+	}
+	return revet.Run(ctx, target, one)
+}
+
+// compareReleases is for a package or an archive, which has no history to fetch the pin from.
+func compareReleases(ctx context.Context, target string, e *record.Entry, opts revet.Options) (*revet.Report, error) {
+	if e.Listing != "" && target != e.Listing {
+		return nil, problem.New(problem.Unfinished, "the marketplace of %s is not on this machine", e.Listing).WithHint("add it, or let the gate move this pin")
+	}
+	to, err := vet.Run(ctx, target, opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	from := to
+	if to.SHA != e.Commit || to.Origin.Entry != e.Declares {
+		registry, _, _ := strings.Cut(e.Source, ":")
+		if e.Package == "" || e.Listing != "" {
+			return nil, problem.New(problem.Unfinished, "it has changed, and the pinned files cannot be fetched again").WithHint("vet the new ones with --record")
+		}
+		old := engine.Alone(e.Kind)
+		old.Offline, old.NoFollow, old.Path, old.SHA = opts.Offline, opts.NoFollow, e.Path, e.Commit
+		if from, err = vet.Run(ctx, registry+":"+e.Package, old); err != nil {
+			return nil, err
+		}
+	}
+	return revet.Compare(from, to)
+}
+
+// Move enters each movable pin in f, unless somebody has moved it since the check.
+func (r *Report) Move(f *record.File, now time.Time) error {
+	for i := range r.Items {
+		it := &r.Items[i]
+		if !it.Movable {
+			continue
+		}
+		e := cmp.Or(f.Find(it.report.Origin), &record.Entry{})
+		if e.Commit != it.From {
+			continue
+		}
+		unreviewed := e.Unreviewed
+		e, err := f.Record(it.report, now)
+		if err != nil {
+			return err
+		}
+		e.Unreviewed, it.Moved = unreviewed, true // nobody has looked at this one either
+	}
+	return nil
+}
