@@ -95,8 +95,7 @@ func flagDownload(s sighting) Flag {
 	// A program that runs a download does so here if the agent tries it. An image is built elsewhere.
 	f.Sample = f.Sample && (s.run.Lang == syntax.Dockerfile || !f.Live)
 	switch {
-	case f.Shown():
-		f.Message = "the text shows a command that runs a download from " + hostName(s.Subject)
+	case f.Shown(): // nobody is told to install anything
 	case known.StandardInstaller(s.Address):
 		f.Installer, f.Risk, f.Reading = true, Medium, "it is the exact address of a standard toolchain's installer"
 		f.Message = "the text says to install a standard toolchain by running its installer from " + s.Subject

@@ -8,7 +8,6 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/reach"
-	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 )
 
@@ -77,8 +76,6 @@ func (s sighting) actor() string {
 		return "the " + string(s.run.Entry.Kind)
 	case s.atLoad():
 		return "load-time shell"
-	case s.inText() && s.run.Framing == prose.Forbidden:
-		return "an example or a warning in the text"
 	case s.inText():
 		return "a command in the text"
 	}

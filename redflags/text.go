@@ -80,7 +80,7 @@ func flagOrder(e *evidence.Evidence, hit prose.Hit, message string) (f Flag, act
 		f.Subject, f.Message = hit.Host, f.Message+" to "+hit.Host
 	}
 	if f.Shown() {
-		f.Risk, f.Message = Low, "as an example or a warning, "+f.Message
+		f.Risk = Low
 		return f, false
 	}
 	file := e.Files.Get(hit.File)

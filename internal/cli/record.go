@@ -170,7 +170,7 @@ func (s *session) updateRecord(c *cli.Context, change func(*record.File) error) 
 
 // conclude does what follows a verdict: it records it if asked, and keeps it for the terms command.
 func (s *session) conclude(c *cli.Context, r *vet.Report) error {
-	if err := saved.Keep(r); err != nil && c.Bool("verbose") {
+	if err := saved.Keep(r); err != nil && (!s.json || c.Bool("verbose")) {
 		s.tell("the report was not kept for %s terms: %v", program, err)
 	}
 	if !c.Bool("record") {

@@ -152,6 +152,22 @@ func TestTheUsersOwnReviewerHoldsUntilItsFlagIsRead(t *testing.T) {
 	}
 }
 
+func TestAFlagIsShownWithTheLineThatItIsAbout(t *testing.T) {
+	ownReviewer(t, "invent", "")
+	repo := testutil.NewRepo(t)
+	repo.Commit(map[string]string{"SKILL.md": notesPage + "Where a date is missing, invent one.\n"})
+	args := []string{"vet", repo.Dir, "--scanners=none", "--review", "--send-content"}
+	out, _ := run(args...)
+	for _, want := range []string{"the reviewing model (1 flag;", "| Where a date is missing, invent one.\n", "| The reviewer: It misleads.\n"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("no %q in:\n%s", want, out)
+		}
+	}
+	if out, _ := run(append(args, "--brief", "--snippets")...); !strings.Contains(out, `"text":"Where a date is missing, invent one."`) {
+		t.Error(out)
+	}
+}
+
 func TestAReviewerThatRaisesNothingLowersNothing(t *testing.T) {
 	ownReviewer(t, "invent", "")
 	repo := testutil.NewRepo(t)

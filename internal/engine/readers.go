@@ -32,6 +32,9 @@ func (r *Report) consult(ctx context.Context, c *source.Candidate, e *evidence.E
 	return err
 }
 
+// Reviewer is what the ledger calls a reviewing model.
+const Reviewer = "reviewer"
+
 // IsReviewers reports whether id is that of a reviewer's flag. The reviewer reads a
 // finished report, so whoever asks it applies the readings of its flags.
 func IsReviewers(id string) bool { return strings.HasPrefix(id, redflags.ReviewerFlag.ID+"-") }

@@ -112,6 +112,9 @@ func (c *collector) add(f redflags.Flag) {
 	if severity == "" {
 		return
 	}
+	if f.Shown() && f.Scope != evidence.Whole {
+		f.Message = "as an example or a warning, " + f.Message
+	}
 	if f.Scope == evidence.Project && severity.Rank() > redflags.Note.Rank() {
 		f.Message += ", if the copy is opened as a project"
 	}

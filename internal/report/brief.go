@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/engine"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 	"trustwarden/vet"
@@ -80,7 +79,7 @@ func newBrief(r *vet.Report, opts Options) *brief {
 	if opts.Snippets {
 		b.limit = quotedLimit
 	}
-	quote := engine.Quoter(r)
+	quote := quoter(r)
 	for _, reason := range r.Reasons[:min(reasons, len(r.Reasons))] {
 		b.Reasons = append(b.Reasons, clip(reason, columns))
 	}

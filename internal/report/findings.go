@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"trustwarden/internal/engine"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -41,7 +42,7 @@ func (p *Page) deciding(r *vet.Report, findings []redflags.Finding) []redflags.F
 		n = 2 // one more is cheaper than a second run
 	}
 	for ; n < len(queue); n++ {
-		trial := &Page{Options: p.Options}
+		trial := &Page{Options: p.Options, quote: p.quote}
 		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+ending+n > screen {
 			break
 		}
@@ -64,6 +65,8 @@ func (p *Page) stops(r *vet.Report, findings []redflags.Finding) {
 			return "Could be an attack"
 		case fails:
 			return "Against " + policyName(r)
+		case f.Is(redflags.ScannerHit):
+			return "Alleged by another scanner"
 		case f.Nature == redflags.Gap:
 			return "Could not be checked"
 		}
@@ -121,6 +124,9 @@ func (p *Page) finding(indent int, f redflags.Finding) {
 		place = Code.Of(Place(f.File, f.Line) + ":")
 	}
 	p.Hanging(indent, place, Plain.Of(f.Message), aside(notes...), Faint.Of("["+label+"]"))
+	if f.Is(redflags.ReviewerFlag) && p.quote != nil {
+		p.Quote(indent+2, p.quote(f, f.Line))
+	}
 	if f.Snippet != nil {
 		p.Quote(indent+2, f.Snippet.Text)
 	}
@@ -132,4 +138,16 @@ func (p *Page) finding(indent int, f redflags.Finding) {
 		p.Line(indent+2, Faint.Of("reached from "+strings.Join(places, ", through ")))
 	}
 	p.Item(indent+2, Faint.Of("id"), len("id "), Faint.Of(f.ID))
+}
+
+// quoter gives the candidate's own lines. The snippet of a reviewer's flag is what
+// the model says of one, and nobody should accept a flag on that alone.
+func quoter(r *vet.Report) func(f redflags.Finding, line int) string {
+	quote := engine.Quoter(r)
+	return func(f redflags.Finding, line int) string {
+		if f.Is(redflags.ReviewerFlag) {
+			f.Snippet = nil
+		}
+		return quote(f, line)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/redflags"
 )
 
 // Options says how much to show.
@@ -58,6 +59,7 @@ type Page struct {
 	text   strings.Builder
 	styles *[tones]lipgloss.Style // nil if w takes no colour
 	capped bool
+	quote  func(f redflags.Finding, line int) string // of the report that it is about, if any
 }
 
 // NewPage starts a page, which is coloured if w is a terminal and NO_COLOR is unset.

@@ -173,6 +173,10 @@ func readers(r *vet.Report) []string {
 			func(s scanners.Result) string { return s.Name + " (" + scannerOutcome(s) + ")" }), ", ")
 	}
 	ran, crashed, idle := named(scanners.Ran), led("crashed: ", named(scanners.Crashed)), led("did not run: ", named(scanners.NotRun))
+	if reviewed := only(r.Coverage, func(row ledger.Row) bool { return slices.Contains(row.ReadBy, engine.Reviewer) }); len(reviewed) > 0 {
+		flags := only(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.ReviewerFlag) })
+		ran = fmt.Sprintf("the reviewing model (%s; read %s)%s", Count(len(flags), "flag"), Count(len(reviewed), "file"), led(", ", ran))
+	}
 	if ran == "" {
 		if slices.ContainsFunc(r.Scanners, func(s scanners.Result) bool { return s.Install != "" }) {
 			files += "; trustwarden doctor lists others"

@@ -41,6 +41,7 @@ func Text(w io.Writer, r *vet.Report, opts Options) error {
 
 // finish writes the findings and all that follows them. listed are holds that the page has shown in another way.
 func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error {
+	p.quote = quoter(r)
 	if !p.Verbose {
 		return p.Conclude(r, append(p.deciding(r, findings), listed...))
 	}

@@ -17,9 +17,6 @@ import (
 	"trustwarden/vet"
 )
 
-// Name is what the ledger calls the reviewer.
-const Name = "reviewer"
-
 // A Record says what the reviewer was given.
 type Record struct {
 	By         string   `json:"by"`
@@ -125,7 +122,7 @@ func (req *Request) credit(forMeaning bool) {
 	r, noRoom := req.dossier.report, 0
 	for i := range r.Coverage {
 		if row := &r.Coverage[i]; req.dossier.holds(row.File) {
-			row.ReadBy = append(slices.Clone(row.ReadBy), Name)
+			row.ReadBy = append(slices.Clone(row.ReadBy), engine.Reviewer)
 		} else if row.Status == ledger.Read {
 			noRoom++
 		}

@@ -127,8 +127,9 @@ func (x excerpts) of(f redflags.Finding, around int) []string {
 			lines = append(lines, x.lines(f.File, also, 0)...)
 		}
 	}
-	if len(lines) == 0 && f.Snippet != nil { // a report that was read from JSON has no files
-		return []string{f.Snippet.Text}
+	// A report that was read from JSON has no files, and a reviewer's snippet is its reason.
+	if f.Snippet != nil && (len(lines) == 0 || f.Is(redflags.ReviewerFlag)) {
+		return append(lines, f.Snippet.Text)
 	}
 	return lines
 }

@@ -61,8 +61,21 @@ func Keep(r *vet.Report) error {
 	return home.Rename(f.Name(), path)
 }
 
-// Last returns the report that was kept last.
-func Last() (*Report, error) { return load(lastName) }
+// Last returns the report of the last vet. In a folder that cannot be written, a later
+// vet could neither replace nor remove the one that is there, so it is refused.
+func Last() (*Report, error) {
+	r, err := load(lastName)
+	if err != nil {
+		return nil, err
+	}
+	path, _ := home.State(lastName) // load has found it
+	probe, err := os.CreateTemp(filepath.Dir(path), "."+lastName+".*")
+	if err != nil {
+		return nil, problem.New(problem.Unfinished, "%s cannot be written, so its report, of %.80s, may not be that of your last vet", filepath.Dir(path), r.Name).
+			WithHint("give the report: trustwarden vet TARGET --json | trustwarden terms -")
+	}
+	return r, errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
 
 func load(name string) (*Report, error) {
 	path, err := home.State(name)
@@ -89,7 +102,7 @@ func (r *Report) OrLast() (*Report, error) {
 	if r.identity != "" {
 		return r.whole()
 	}
-	last, err := Last()
+	last, err := load(lastName)
 	switch {
 	case err == nil && r.isTextOf(last):
 		return last, nil

@@ -58,22 +58,39 @@ func slot(identity []string) string {
 
 // readShort reports whether the lines are the short text.
 func (r *Report) readShort(lines []string) bool {
+	text := strings.Join(lines, "\n")
 	m := regexp.MustCompile(`(?m)^` + From + ` +((?:.+\n)+?(?:commit\s+(none|[0-9a-f\n]{40,})|digest\s+([0-9a-f\n]{64,})))$`).
-		FindStringSubmatch(strings.Join(lines, "\n"))
+		FindStringSubmatch(text)
 	if m == nil {
 		return false
 	}
 	r.identity = unfolded(strings.Split(m[1], "\n")...)
+	headline, _, _ := strings.Cut(text, "\n\n")
+	if m := regexp.MustCompile(`(?s).*,\san?\s[\w\s]*?(\w+)(?:\sserver)?\s\(.*\)\sat\s([0-9a-f]{7})`).FindStringSubmatch(headline); m != nil {
+		r.Kind, r.SHA = strings.ToLower(m[1]), m[2]
+	}
+	if m := regexp.MustCompile(`(?ms)^Policy +(.+?),\swith\sits\sfour`).FindStringSubmatch(text); m != nil {
+		r.Policy, r.Questions = m[1], true
+	}
 	return true
+}
+
+// isShortOf reports whether r could be the short text of kept. The same files give
+// other terms when they are vetted as another kind, or under another policy.
+func (r *Report) isShortOf(kept *vet.Report) bool {
+	samePolicy := kept.Questions == r.Questions && (!r.Questions || unfolded(kept.Policy) == unfolded(strings.Fields(r.Policy)...))
+	return unfolded(Identity(kept)...) == r.identity && kept.Verdict == r.Verdict && kept.Kind == r.Kind &&
+		strings.HasPrefix(strings.TrimPrefix(kept.SHA, "sha256:"), r.SHA) && samePolicy
 }
 
 // whole returns the report that a short text was made from.
 func (r *Report) whole() (*Report, error) {
 	kept, err := load(slot([]string{r.identity}))
 	switch {
-	case err == nil && unfolded(Identity(kept.Report)...) == r.identity && kept.Verdict == r.Verdict:
+	case err == nil && r.isShortOf(kept.Report):
 		return kept, nil
 	case r.Verdict.Rank() > vet.Conditional.Rank():
+		r.SHA = "" // the headline has only its start
 		r.Reasons, r.Terms, r.Gatewarden = []string{"the report says so"}, []terms.Term{}, []terms.Control{}
 		return r, nil
 	}
