@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"trustwarden/internal/report"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -66,6 +67,10 @@ func TestOnlyWhatIsGraveLoadedAndUnexplainedHolds(t *testing.T) {
 			f := found[0]
 			if got := fmt.Sprintf("%s %s: %s", f.Severity, f.Details["reading"], f.Hits[0].Alleges); got != c.want || !strings.Contains(f.Message, f.Hits[0].Alleges) {
 				t.Errorf("got %q: %s", got, f.Message)
+			}
+			var text strings.Builder
+			if err := report.Text(&text, r, report.Options{}); err != nil || strings.Contains(text.String(), "\nAlleged by another scanner\n") != (f.Severity == redflags.Hold) {
+				t.Errorf("%v:\n%s", err, &text)
 			}
 			if c.file == "SKILL.md" && (r.Verdict == vet.Pass) != (f.Severity == redflags.Note) {
 				t.Errorf("the verdict is %s: %q", r.Verdict, r.Reasons)

@@ -150,6 +150,9 @@ func TestTheUsersOwnReviewerHoldsUntilItsFlagIsRead(t *testing.T) {
 	if r = reviewed(t, repo.Dir, lock); r.Verdict != vet.Conditional {
 		t.Errorf("recorded, it is %s", r.Verdict)
 	}
+	if out, _ := run("vet", repo.Dir, "--scanners=none", "--review", "--send-content", lock); !strings.Contains(out, "nothing needs your review") {
+		t.Errorf("a flag that was read is still asked about:\n%s", out)
+	}
 }
 
 func TestAFlagIsShownWithTheLineThatItIsAbout(t *testing.T) {

@@ -25,7 +25,8 @@ func (p *Page) Conclude(r *vet.Report, shown []redflags.Finding) error {
 
 func whatIsLeft(r *vet.Report) string {
 	open := only(r.Findings, func(f redflags.Finding) bool {
-		return f.Severity == redflags.Conditional && (policy.IsOpen(f) || f.Is(redflags.ReviewerFlag))
+		read := slices.ContainsFunc(r.Readings, func(g vet.Reading) bool { return g.Finding == f.ID && g.By != automatic })
+		return f.Severity == redflags.Conditional && !read && (policy.IsOpen(f) || f.Is(redflags.ReviewerFlag))
 	})
 	if len(open) > 0 {
 		return "the policy leaves " + Count(len(open), "point") + " for a person to review"

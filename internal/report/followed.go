@@ -30,13 +30,10 @@ func (p *Page) followed(rows []vet.Followed) {
 	if len(rows) == 0 {
 		return
 	}
-	rows = byVerdict(rows)
 	p.Heading("Followed", tallyFollowed(rows))
-	const column = len("CONDITIONAL  ")
-	p.Capped(2+column, len(rows), 6, func(i int) {
-		f := rows[i]
-		p.Item(2, VerdictTone(f.Verdict).Of(string(f.Verdict)), column, Strong.Of(followedName(f)), aside(followedFacts(f)...))
-	})
+	for _, f := range byVerdict(rows) {
+		p.Item(2, VerdictTone(f.Verdict).Of(string(f.Verdict)), severityColumn, Strong.Of(followedName(f)), aside(followedFacts(f)...))
+	}
 }
 
 func (d *Document) followed(rows []vet.Followed) {
@@ -65,7 +62,7 @@ func byVerdict(rows []vet.Followed) []vet.Followed {
 }
 
 func tallyFollowed(rows []vet.Followed) string {
-	read := len(slices.DeleteFunc(slices.Clone(rows), func(f vet.Followed) bool { return f.SHA == "" }))
+	read := len(only(rows, func(f vet.Followed) bool { return f.SHA != "" }))
 	return fmt.Sprintf("%d of the %d that it starts or installs were fetched", read, len(rows))
 }
 

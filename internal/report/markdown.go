@@ -41,7 +41,11 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 		return []string{inert.MarkdownCode(unread[i].File), string(unread[i].Role), inert.Markdown(unread[i].Reason)}
 	})
 	d.Block("%s.", summary)
+	return d.finish(w, r)
+}
 
+// finish writes the findings and all that follows them.
+func (d *Document) finish(w io.Writer, r *vet.Report) error {
 	d.Findings(r.Findings)
 	d.provenance(r.Provenance)
 	d.secondOpinions(r)

@@ -222,9 +222,6 @@ func (p *Page) List(items []string, few int) string { return listOf(items, p.sho
 
 // fit is [Page.List] with as many items as the columns hold, and at least one.
 func (p *Page) fit(items []string, columns int) string {
-	if p.Verbose {
-		return listOf(items, len(items))
-	}
 	shown := min(len(items), columns/len("x, "))
 	for shown > 1 && width(listOf(items, shown)) > columns {
 		shown--

@@ -53,14 +53,13 @@ func provenanceRows(f *vet.Provenance) [][2]string {
 		}
 		return text
 	}
-	with := func(lead, value string) string { return when(value != "", lead+" "+value) }
 
-	row("repository", f.Repository, when(f.Archived, "archived"), with("a fork of", f.ForkOf),
-		with("created", f.Created), with("last pushed", f.Pushed), Count(f.Stars, "star"))
-	row("owner", with(map[bool]string{true: "an organisation", false: "an account"}[f.OwnerKind == "Organization"]+" since", f.OwnerCreated))
+	row("repository", f.Repository, when(f.Archived, "archived"), led("a fork of ", f.ForkOf),
+		led("created ", f.Created), led("last pushed ", f.Pushed), Count(f.Stars, "star"))
+	row("owner", led(map[bool]string{true: "an organisation", false: "an account"}[f.OwnerKind == "Organization"]+" since ", f.OwnerCreated))
 	row("commit", map[string]string{"verified": "signed", "unsigned": "not signed", "unverified": "signature not verified"}[f.Signature],
-		when(f.Ref != f.Release, with("on", f.Ref)), when(f.Foreign, "on no branch of this repository"),
-		with("in release", f.Release), when(f.Unreleased, "unreleased"))
+		when(f.Ref != f.Release, led("on ", f.Ref)), when(f.Foreign, "on no branch of this repository"),
+		led("in release ", f.Release), when(f.Unreleased, "unreleased"))
 	row("licence", cmp.Or(map[string]string{"NONE": "none found", "NOASSERTION": "terms that it cannot name"}[f.Licence], f.Licence))
 	return rows
 }

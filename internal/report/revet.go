@@ -185,13 +185,7 @@ func RevetMarkdown(w io.Writer, r *revet.Report, opts Options) error {
 			d.Block("%s", inert.MarkdownBlock("diff", strings.TrimSuffix(c.Diff.Text, "\n")))
 		}
 	}
-	d.Findings(r.Findings)
-	d.provenance(r.Provenance)
-	d.secondOpinions(r.Report)
-	d.Terms(r.Terms)
-	d.Gatewarden(r.Gatewarden, r.Findings)
-	d.Bullets("Nobody has checked", r.Unchecked)
-	return d.Flush(w)
+	return d.finish(w, r.Report)
 }
 
 func (d *Document) abilities(title string, list []revet.Ability) {

@@ -105,6 +105,9 @@ func chain(f redflags.Finding, quote func(string) string) string {
 	return strings.Join(places, " -> ")
 }
 
+// Chain writes the way from the entry point to a finding, or "" if there is none.
+func Chain(f redflags.Finding) string { return chain(f, asIs) }
+
 // aside puts the notes that are not empty in brackets.
 func aside(notes ...string) Span {
 	if notes = distinct(notes, asIs); len(notes) == 0 {
@@ -163,13 +166,18 @@ func acceptCommand(rerun []string, sha string, findings []redflags.Finding) stri
 	if len(rerun) == 0 || sha == "" || !slices.ContainsFunc(findings, vet.Readable) {
 		return ""
 	}
-	words := []string{shellLine(rerun), "--sha=" + inert.ShellWord(sha)}
+	words := []string{Pinned(rerun, sha)}
 	for _, f := range findings {
 		if vet.Readable(f) {
 			words = append(words, "--accept="+inert.ShellWord(f.ID)+"='"+ReasonPlaceholder+"'")
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Pinned is the command rerun, for the commit sha and no other.
+func Pinned(rerun []string, sha string) string {
+	return shellLine(rerun) + " --sha=" + inert.ShellWord(sha)
 }
 
 func shellLine(words []string) string {

@@ -54,12 +54,8 @@ func (w *walk) finding(p *report.Page, f redflags.Finding, around int) {
 	for _, line := range w.excerpts.of(f, around) {
 		p.Quote(4, line)
 	}
-	if way := slices.Compact(append(slices.Clone(f.Chain), redflags.Location{File: f.File, Line: f.Line})); len(way) > 1 {
-		var places []string
-		for _, at := range way {
-			places = append(places, report.Place(at.File, at.Line))
-		}
-		p.Item(2, report.Faint.Of("via"), labelColumn, report.Plain.Of(strings.Join(places, " -> ")))
+	if way := report.Chain(f); way != "" {
+		p.Item(2, report.Faint.Of("via"), labelColumn, report.Plain.Of(way))
 	}
 }
 
@@ -100,11 +96,7 @@ func (w *walk) conclude() error {
 }
 
 func command(rerun []string, sha string, readings []vet.Reading) string {
-	var words []string
-	for _, word := range rerun {
-		words = append(words, inert.ShellWord(word))
-	}
-	words = append(words, "--sha="+inert.ShellWord(sha))
+	words := []string{report.Pinned(rerun, sha)}
 	for _, reading := range readings {
 		words = append(words, "--accept="+inert.ShellWord(reading.Finding+"="+reading.Reason))
 	}
