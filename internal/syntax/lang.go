@@ -27,7 +27,8 @@ const (
 	Perl       Lang = "perl"
 	PHP        Lang = "php"
 	Make       Lang = "make"
-	Compiled   Lang = "compiled" // Java, Rust, Swift and the like
+	Compiled   Lang = "compiled" // Java, Swift, C and the like
+	Rust       Lang = "rust"
 	R          Lang = "r"
 	Other      Lang = "other"
 )
@@ -74,7 +75,9 @@ func Named(name string) Lang {
 		return PHP
 	case "mk", "make", "makefile":
 		return Make
-	case "rs", "rust", "java", "kt", "kts", "scala", "swift", "c", "cc", "cpp", "cs", "dart":
+	case "rs", "rust":
+		return Rust
+	case "java", "kt", "kts", "scala", "swift", "c", "cc", "cpp", "cs", "dart":
 		return Compiled
 	case "r", "rscript":
 		return R

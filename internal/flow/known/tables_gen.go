@@ -2156,7 +2156,7 @@ var table = tables{
 		{Key: "apify", Value: ownerHosts{logins: "**.apify.com"}},
 		{Key: "asana", Value: ownerHosts{logins: "**.asana.com"}},
 		{Key: "assemblyai", Value: ownerHosts{logins: "**.assemblyai.com"}},
-		{Key: "aws", Value: ownerHosts{api: "amazonaws.com sts.amazonaws.com iam.amazonaws.com sts.*.amazonaws.com bedrock-runtime.*.amazonaws.com bedrock.*.amazonaws.com secretsmanager.*.amazonaws.com ec2.*.amazonaws.com lambda.*.amazonaws.com s3.amazonaws.com s3.*.amazonaws.com ssm.*.amazonaws.com ecr.*.amazonaws.com api.ecr.*.amazonaws.com dynamodb.*.amazonaws.com logs.*.amazonaws.com bedrock-agentcore.*.amazonaws.com bedrock-mantle.*.api.aws", logins: "signin.aws.amazon.com"}},
+		{Key: "aws", Value: ownerHosts{api: "169.254.170.2 169.254.170.23 amazonaws.com sts.amazonaws.com iam.amazonaws.com sts.*.amazonaws.com bedrock-runtime.*.amazonaws.com bedrock.*.amazonaws.com secretsmanager.*.amazonaws.com ec2.*.amazonaws.com lambda.*.amazonaws.com s3.amazonaws.com s3.*.amazonaws.com ssm.*.amazonaws.com ecr.*.amazonaws.com api.ecr.*.amazonaws.com dynamodb.*.amazonaws.com logs.*.amazonaws.com bedrock-agentcore.*.amazonaws.com bedrock-mantle.*.api.aws", logins: "signin.aws.amazon.com"}},
 		{Key: "azure", Value: ownerHosts{api: "management.azure.com *.api.azureml.ms graph.microsoft.com dev.azure.com api.cognitive.microsofttranslator.com *.openai.azure.com *.cognitiveservices.azure.com *.services.ai.azure.com *.api.cognitive.microsoft.com *.vault.azure.net *.search.windows.net *.dev.azure.com", logins: "login.microsoftonline.com"}},
 		{Key: "binance", Value: ownerHosts{logins: "**.binance.com **.binance.us **.binance.vision"}},
 		{Key: "bitbucket", Value: ownerHosts{api: "api.bitbucket.org", logins: "bitbucket.org"}},

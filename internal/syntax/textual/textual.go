@@ -60,6 +60,9 @@ func (r *reader) read(lang syntax.Lang) {
 		readScript(r, lang)
 	case syntax.Compiled:
 		readCompiled(r, "")
+	case syntax.Rust:
+		r.src = withoutTestModules(r.src)
+		readCompiled(r, "")
 	case syntax.R:
 		r.src = strings.ReplaceAll(r.src, "'", `"`)
 		readCompiled(r, leavesR)
