@@ -225,7 +225,7 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 		return value.Null
 	}
 	put(&f.inlining, text, f.inlining[text]+1)
-	defer func() { f.inlining[text]-- }()
+	defer func(text string) { f.inlining[text]-- }(text)
 	here := f.place(at)
 	src := &source{file: here.File, lang: lang, line: max(here.Line, 1), main: true, module: f.src.module}
 	if line >= here.Line && line > 0 {
