@@ -153,17 +153,16 @@ func (s *session) updateRecord(c *cli.Context, change func(*record.File) error) 
 	if err != nil {
 		return err
 	}
-	var raised bool
+	var outgrown error
 	// A review that was interrupted still has answers to keep.
 	err = record.Update(context.WithoutCancel(c.Context), lockPath(c), func(f *record.File) error {
-		wasShared := len(f.Entries) > 0
 		f.Signature = signed
 		err := change(f)
-		raised = wasShared && f.Needs() > f.Version
+		outgrown = f.Outgrown()
 		return err
 	})
-	if err == nil && raised {
-		s.tell("%s is now of version 2, which trustwarden 0.1 cannot read; docs/lock.md says how to stay at 1", lockPath(c))
+	if err == nil && outgrown != nil {
+		s.tell("%v", outgrown)
 	}
 	return err
 }

@@ -80,6 +80,7 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 		f.Apply(r)
 		imports.Apply(r)
 		_, err := f.Record(r, time.Now())
+		w.warn(f.Outgrown())
 		return err
 	})
 	return r.Verdict, err
@@ -156,6 +157,7 @@ func (w *workplace) recordPassing(ctx context.Context, results []Result) ([]stri
 			}
 			names = append(names, r.Name)
 		}
+		w.warn(f.Outgrown())
 		return nil
 	})
 	return names, err

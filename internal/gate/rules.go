@@ -173,14 +173,12 @@ func (w *workplace) withImports(ctx context.Context, own *record.File, p *policy
 		}
 		return "", fmt.Errorf("the base branch has no %s", file)
 	})
-	if len(faults) > 0 {
-		w.warn(errors.Join(faults...))
-	}
+	w.warn(errors.Join(faults...))
 	return append([]*record.File{own}, imports...)
 }
 
 func (w *workplace) warn(err error) {
-	if w.Warn != nil {
+	if w.Warn != nil && err != nil {
 		w.Warn(err)
 	}
 }

@@ -38,18 +38,27 @@ type File struct {
 	Signature Signature `toml:"-"`
 
 	dir      string // that relative paths start from
+	stored   bool   // it was read from a file
 	imported string // the name under which a policy imports it, or ""
 }
 
-// Needs returns the oldest version that can hold all of f. That is the one written,
+// needs returns the oldest version that can hold all of f. That is the one written,
 // so that a team can upgrade one machine at a time.
-func (f *File) Needs() int {
+func (f *File) needs() int {
 	for _, e := range f.Entries {
 		if e.Unreviewed || len(e.Followed) > 0 || slices.ContainsFunc(e.Readings, func(r Reading) bool { return r.Signature != Signature{} }) {
 			return lastVersion
 		}
 	}
 	return firstVersion
+}
+
+// Outgrown warns, of a record that was read as version 1, that it no longer fits that. Otherwise it returns nil.
+func (f *File) Outgrown() error {
+	if !f.stored || f.needs() <= f.Version {
+		return nil
+	}
+	return errors.New("the record is now of version 2, which trustwarden 0.1 cannot read; docs/lock.md says how to stay at 1")
 }
 
 // An Entry is one extension at the commit that was vetted.
@@ -119,7 +128,7 @@ func Parse(name string, content []byte) (*File, error) {
 	if err != nil {
 		return nil, damaged(fmt.Errorf("%w: %s", err, data.SyntaxHint(text)))
 	}
-	var f File
+	f := File{stored: true}
 	meta, err := toml.Decode(text, &f)
 	stated := doc.Root.Get("version")
 	switch unknown := meta.Undecoded(); {

@@ -82,7 +82,7 @@ func removeLeftovers(path string) {
 // Bytes writes the record, sorted and with one fact to a line, so that its
 // diffs can be reviewed and merged.
 func (f *File) Bytes() []byte {
-	sorted := File{Version: f.Needs(), Entries: slices.SortedFunc(slices.Values(f.Entries), func(a, b Entry) int {
+	sorted := File{Version: f.needs(), Entries: slices.SortedFunc(slices.Values(f.Entries), func(a, b Entry) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Source, b.Source), strings.Compare(a.Path, b.Path))
 	})}
 	for i := range sorted.Entries {
