@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -57,16 +58,16 @@ func (s *session) revetAll(c *cli.Context) error {
 	case formatMarkdown:
 		return report.PinsMarkdown(s.stdout, r, s.reportOptions(c))
 	}
-	again := program + " revet"
+	again := []string{program, "revet"}
 	for _, name := range []string{"lock", "policy", "scanners"} {
 		if c.IsSet(name) {
-			again += " " + inert.ShellWord("--"+name+"="+c.String(name))
+			again = append(again, inert.ShellWord("--"+name+"="+c.String(name)))
 		}
 	}
 	if c.Bool("offline") {
-		again += " --offline"
+		again = append(again, "--offline")
 	}
-	return report.PinsText(s.stdout, r, s.reportOptions(c), again)
+	return report.PinsText(s.stdout, r, s.reportOptions(c), strings.Join(again, " "))
 }
 
 func (s *session) checkPins(c *cli.Context) (*upstream.Report, error) {

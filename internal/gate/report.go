@@ -36,7 +36,7 @@ type Report struct {
 	Uncommitted []string `json:"uncommitted"`
 
 	Entries  []Result `json:"entries"`
-	Reverted []string `json:"reverted"` // what --revert-failed did, or could not do
+	Reverted []string `json:"reverted"`           // what --revert-failed did, or could not do
 	Recorded []string `json:"recorded,omitempty"` // the entries that --record entered
 }
 
