@@ -43,13 +43,3 @@ func place(xdg, underHome, windows, underWindows string, elem []string) (string,
 	}
 	return "", problem.New(problem.Unfinished, "cannot find your home folder").WithHint("set HOME or %s", xdg)
 }
-
-// Scratch makes a private temporary folder, which the caller removes.
-func Scratch() (string, error) {
-	dir, err := os.MkdirTemp("", name+"-")
-	if err != nil {
-		return "", problem.New(problem.Unfinished, "cannot make a scratch folder: %w", err).
-			WithHint("set TMPDIR to a folder that you can write to")
-	}
-	return filepath.Abs(dir)
-}

@@ -71,7 +71,9 @@ func (f *fetcher) progress(stage string) {
 }
 
 func (f *fetcher) makeScratch() (dir string, err error) {
-	if f.scratch == "" {
+	if f.scratch == "" && f.Keep {
+		f.scratch, err = home.Kept()
+	} else if f.scratch == "" {
 		f.scratch, err = home.Scratch()
 	}
 	return f.scratch, err
