@@ -9,10 +9,7 @@ import (
 // assignment finds a literal given to a name that says it is secret, in code,
 // configuration, a query string or a command line.
 func (s *scanner) assignment(hit match.Hit) {
-	const maxName, long = 64, 256
-	if hit.Start < s.inValue {
-		return
-	}
+	const maxName = 64
 	start, end := hit.Start, hit.End
 	for end < len(s.text) && end-hit.End < maxName && nameByte(s.text[end]) {
 		end++
@@ -20,25 +17,61 @@ func (s *scanner) assignment(hit match.Hit) {
 	for start > 0 && hit.Start-start < maxName && (nameByte(s.text[start-1]) || s.text[start-1] == '.') {
 		start--
 	}
-	at, ok := s.afterSeparator(end, strings.HasPrefix(s.text[start:], "--"))
-	if !ok {
+	at, assigned := s.afterSeparator(end, strings.HasPrefix(s.text[start:], "--"))
+	if !assigned {
+		at = end
+	}
+	spare, hasSpare := s.fallback(at)
+	if !assigned && !hasSpare {
 		return
 	}
 	named, password := secretName(s.text[start:end])
-	if !named {
+	if !named || strings.HasSuffix(s.text[:start], "://") { // there it names a user or a host
 		return
 	}
-	if password && s.isShellWord(start, end, at) {
+	if assigned && password && s.isShellWord(start, end, at) {
 		from, to := s.argument(at)
 		s.password("", from, to, "secret-named value")
-		s.done = to
-		return
+		s.passOver(from, to)
+	} else if assigned {
+		s.namedValue(at, password)
 	}
+	if hasSpare {
+		s.namedValue(spare, password)
+	}
+}
+
+// passOver looks for no further name in a long value, which would take quadratic time.
+func (s *scanner) passOver(from, to int) {
+	const long = 256
+	if to-from > long {
+		s.done = max(s.done, to)
+	}
+}
+
+// fallback returns where the quoted default starts in a || "b", a ?? "b" or a or "b", given an offset in a.
+func (s *scanner) fallback(at int) (int, bool) {
+	const space = " \t\r\n"
+	for limit := min(len(s.text), at+160); at < limit; {
+		for at < limit && (nameByte(s.text[at]) || strings.IndexByte(`.()[]"'\`, s.text[at]) >= 0) {
+			at++
+		}
+		at = s.skip(at, space)
+		if rest := s.text[at:]; !strings.HasPrefix(rest, "||") && !strings.HasPrefix(rest, "??") && !strings.HasPrefix(rest, "or ") {
+			break
+		}
+		if at = s.skip(at+len("||"), space); s.skip(at, "\\\"'`") > at {
+			return at, true
+		}
+	}
+	return 0, false
+}
+
+// namedValue judges the value at an offset, which has a secret's name.
+func (s *scanner) namedValue(at int, password bool) {
 	from, to, quoted := s.literal(at)
 	value := s.text[from:to]
-	if len(value) > long {
-		s.inValue = to
-	}
+	s.passOver(from, to)
 	if len(value) < pieceSize || isReference(value) || isPublic(value) || isFormatted(value) || !quoted && isExpression(value) {
 		return
 	}

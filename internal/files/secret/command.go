@@ -44,7 +44,7 @@ func commandStarts() []string {
 // command finds the passwords in a command line, or in a list of its arguments.
 func (s *scanner) command(hit match.Hit) {
 	const ends = " \t\r\n\"'`\\"
-	if hit.Start < s.inCommand || hit.Start > 0 && alphanumeric(s.text[hit.Start-1]) && !strings.HasSuffix(s.text[:hit.Start], `\n`) {
+	if hit.Start > 0 && alphanumeric(s.text[hit.Start-1]) && !strings.HasSuffix(s.text[:hit.Start], `\n`) {
 		return
 	}
 	if rest := strings.TrimPrefix(s.text[hit.End:], ".exe"); rest == "" || strings.IndexByte(ends, rest[0]) < 0 {
@@ -60,17 +60,19 @@ func (s *scanner) command(hit match.Hit) {
 		switch word := text[at : at+n]; {
 		case word == "":
 			n = 1
+		case word == "-b" && now == clientNamed("curl"):
+			n = s.jar(at+n) - at
 		case word[0] == '-' && now != nil:
 			n = max(n, s.option(now, word, at)-at)
 		case word == "|" || word == "&&" || word == "||" || strings.HasSuffix(word, ";"):
-			s.inCommand = at
+			s.done = at
 			return
 		case now == nil || now.wraps:
 			now = clientNamed(strings.TrimSuffix(word, ".exe"))
 		}
 		at += n
 	}
-	s.inCommand = at
+	s.done = at
 }
 
 func clientNamed(name string) *client {
@@ -146,19 +148,16 @@ func (s *scanner) argument(at int) (from, to int) {
 }
 
 // password hides text[from:to], which stands where only a password can, and
-// reports it unless it looks made up. Unlike hide, it settles no text before it.
+// reports it unless it looks made up.
 func (s *scanner) password(user string, from, to int, kind string) {
 	if from >= to {
 		return
 	}
 	value := s.text[from:to]
-	if value[0] == '-' || value[0] == '`' || isReference(value) || isFormatted(value) {
+	if value[0] == '-' || value[0] == '`' || isReference(value) {
 		return
 	}
-	if !isUsed(user, value) {
-		kind = ""
-	}
-	s.spans = append(s.spans, span{from, to, kind != "", kind})
+	s.hide(from, to, isUsed(user, value), kind)
 }
 
 // isKey reports whether what stands in a user's place is a key.

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,9 @@ const Blank = "[redacted]"
 // from Find also knows each value that was found, wherever it turns up again,
 // whole or cut. It is safe for concurrent use.
 type Redactor struct {
-	pieces map[string]place // every stretch of pieceSize bytes of every value
+	// Every stretch of pieceSize bytes of every value: as it is written, and
+	// without its case, which a host name or a variable's does not keep.
+	pieces, folded map[uint64]place
 }
 
 // A place says whether a piece starts or ends a value.
@@ -25,6 +28,7 @@ const (
 
 const (
 	pieceSize = 8
+	caseBits  = 0x2020202020202020
 	// telling is the length from which any part of a value is hidden. A shorter
 	// part may be an ordinary word, and is hidden only where it was cut off.
 	telling = 16
@@ -38,7 +42,7 @@ func (r *Redactor) learn(text string, spans []span) {
 			continue
 		}
 		if r.pieces == nil {
-			r.pieces = map[string]place{}
+			r.pieces, r.folded = map[uint64]place{}, map[uint64]place{}
 		}
 		for at := s.start; at+pieceSize <= s.end; at++ {
 			var p place
@@ -48,15 +52,45 @@ func (r *Redactor) learn(text string, spans []span) {
 			if at+pieceSize == s.end {
 				p |= tail
 			}
-			r.pieces[text[at:at+pieceSize]] |= p
+			r.pieces[piece(text, at)] |= p
+			r.folded[piece(text, at)|caseBits] |= p
 		}
 	}
+}
+
+func piece(text string, at int) uint64 {
+	return binary.LittleEndian.Uint64([]byte(text[at : at+pieceSize]))
 }
 
 // Redact returns text with each secret replaced by [Blank]. It keeps the lines.
 // It hides more than Find reports: a value that only may be a secret goes too.
 func (r *Redactor) Redact(text string) string {
-	spans := append(scan(text), r.known(text)...)
+	spans := scan(text)
+	if r != nil {
+		spans = r.whole(known(spans, text, r.pieces, 0), text)
+	}
+	return blank(text, spans)
+}
+
+// RedactUncut is Redact, by several redactors at once, for text that nobody has cut
+// short. A file's name then stays even if a password happens to start with it.
+func RedactUncut(text string, by ...*Redactor) string {
+	spans := scan(text)
+	for _, r := range by {
+		spans = r.whole(spans, text)
+	}
+	return blank(text, spans)
+}
+
+// whole appends the known values, and their telling parts, that text holds in any case.
+func (r *Redactor) whole(spans []span, text string) []span {
+	if r == nil {
+		return spans
+	}
+	return known(spans, text, r.folded, caseBits)
+}
+
+func blank(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -77,16 +111,16 @@ func (r *Redactor) Redact(text string) string {
 	return out.String()
 }
 
-// known returns the stretches of text that are made of pieces of known values.
-func (r *Redactor) known(text string) []span {
-	if r == nil || r.pieces == nil {
-		return nil
+// known appends the stretches of text that, with the bits of fold set, are made of pieces of known values.
+func known(spans []span, text string, pieces map[uint64]place, fold uint64) []span {
+	if pieces == nil {
+		return spans
 	}
-	var spans []span
+	cut := fold == 0 // in another case, a short part is more likely a word
 	for at := 0; at+pieceSize <= len(text); at++ {
 		start, seen := at, place(0)
 		for ; at+pieceSize <= len(text); at++ {
-			p, ok := r.pieces[text[at:at+pieceSize]]
+			p, ok := pieces[piece(text, at)|fold]
 			if !ok {
 				break
 			}
@@ -96,7 +130,7 @@ func (r *Redactor) known(text string) []span {
 			continue
 		}
 		end := at - 1 + pieceSize
-		if end-start >= telling || (seen&head != 0 || cutBefore(text[:start])) && (seen&tail != 0 || cutAfter(text[end:])) {
+		if end-start >= telling || (seen&head != 0 || cut && cutBefore(text[:start])) && (seen&tail != 0 || cut && cutAfter(text[end:])) {
 			spans = append(spans, span{start: start, end: end})
 		}
 	}

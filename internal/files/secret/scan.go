@@ -14,50 +14,63 @@ type span struct {
 	start, end int
 	real       bool   // it does not look made up, so it is hidden wherever it recurs
 	kind       string // set if it is reported
+	formatted  bool   // kind names the issuer
 }
 
 // A scanner is one pass over one text.
 type scanner struct {
 	text  string
 	spans []span
-	done  int // hits before this offset are settled, which keeps the pass linear
-	// inValue is the end of a long value, in which no further name is looked for.
-	inValue int
-	// inCommand is the end of the last command line that was read.
-	inCommand int
+	// done is where the finder at work may stop looking, which keeps the pass
+	// linear. Each has its own, so that none can hide a span from another.
+	done int
 }
 
 // maxValue bounds how far a finder looks from its literal.
 const maxValue = 4096
 
-type finder func(*scanner, match.Hit)
+// A finder is what to do at a literal.
+type finder struct {
+	find func(*scanner, match.Hit)
+	id   int // the same for all the literals of one function or token format
+}
+
+const maxFinders = len(tokenFormats) + 8
 
 // finders returns the literals that can start a secret, and what to do at each.
 var finders = sync.OnceValues(func() (*match.Set, []finder) {
 	var literals []string
 	var finds []finder
-	add := func(find finder, words ...string) {
+	id := 0
+	add := func(find func(*scanner, match.Hit), words ...string) {
 		for _, word := range words {
-			literals, finds = append(literals, word), append(finds, find)
+			literals, finds = append(literals, word), append(finds, finder{find, id})
 		}
+		id++
 	}
 	// Literals of under four bytes slow the pass, so they are spelt out.
 	const next = "abcdefghijklmnopqrstuvwxyz0123456789"
 	for _, t := range tokenFormats {
+		var starts []string
 		for prefix := range strings.FieldsSeq(t.prefixes) {
-			find := func(s *scanner, hit match.Hit) { s.token(t, prefix, hit.Start) }
 			if len(prefix) >= 4 {
-				add(find, prefix)
+				starts = append(starts, prefix)
 				continue
 			}
 			for _, c := range next {
-				add(find, prefix+string(c))
+				starts = append(starts, prefix+string(c))
 			}
 		}
+		add(func(s *scanner, hit match.Hit) { s.token(t, hit.Start) }, starts...)
 	}
+	var schemes []string
 	for _, c := range next {
-		add((*scanner).url, string(c)+"://")
+		schemes = append(schemes, string(c)+"://")
 	}
+	add((*scanner).url, schemes...)
+	add((*scanner).query, append(schemes, "?key=", "&key=", "?sig=", "&sig=")...)
+	add((*scanner).login, "auth=", "auth =", "auth(", "auth:", `auth":`)
+	add((*scanner).cookies, "cookie")
 	add((*scanner).privateKey, "PRIVATE KEY", "Private-Lines:")
 	add((*scanner).authorisation, "Bearer ", "Basic ")
 	add((*scanner).command, commandStarts()...)
@@ -69,14 +82,33 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 func scan(text string) []span {
 	literals, finds := finders()
 	s := scanner{text: text}
+	var done [maxFinders]int
 	for hit := range literals.All(text) {
-		if hit.Start >= s.done {
-			finds[hit.Index](&s, hit)
+		if f := finds[hit.Index]; hit.Start >= done[f.id] {
+			s.done = done[f.id]
+			f.find(&s, hit)
+			done[f.id] = s.done
 		}
 	}
-	// A command is read ahead of the other finders.
 	slices.SortStableFunc(s.spans, func(a, b span) int { return a.start - b.start })
+	reportOnce(s.spans)
 	return s.spans
+}
+
+// reportOnce leaves one report where several finders saw the same secret: the one that names its issuer, or else the first.
+func reportOnce(spans []span) {
+	last := &span{}
+	for i := range spans {
+		switch s := &spans[i]; {
+		case s.kind == "":
+		case s.start >= last.end:
+			last = s
+		case s.formatted && !last.formatted:
+			last.kind, last = "", s
+		default:
+			s.kind = ""
+		}
+	}
 }
 
 // hide records text[start:end], and reports it as kind if it is real.
@@ -84,7 +116,7 @@ func (s *scanner) hide(start, end int, isReal bool, kind string) {
 	if !isReal {
 		kind = ""
 	}
-	s.spans, s.done = append(s.spans, span{start, end, isReal, kind}), end
+	s.spans, s.done = append(s.spans, span{start: start, end: end, real: isReal, kind: kind}), max(s.done, end)
 }
 
 // run returns the end of the stretch from start of letters, digits and extra.
@@ -103,27 +135,6 @@ func (s *scanner) skip(at int, these string) int {
 	const far = 64
 	rest := s.text[at:min(len(s.text), at+far)]
 	return at + len(rest) - len(strings.TrimLeft(rest, these))
-}
-
-// url finds the password in scheme://user:password@host.
-func (s *scanner) url(hit match.Hit) {
-	const userinfo = "-._~%!$&*+=:^{}<>[]@"
-	end := s.run(hit.End, userinfo)
-	at := strings.LastIndexByte(s.text[hit.End:end], '@')
-	if at < 0 {
-		return
-	}
-	user, password, ok := strings.Cut(s.text[hit.End:hit.End+at], ":")
-	if password == "" && isKey(user) {
-		s.hide(hit.End, hit.End+len(user), false, "") // a token, or the public key of an error tracker
-	}
-	if !ok || password == "" || isReference(password) {
-		return
-	}
-	host, _, _ := strings.Cut(s.text[hit.End+at+1:end], ":")
-	ordinary := password == user || isPlaceholder(password) || len(password) < 6 || strings.Contains(host, "example.") && !isRandom(password)
-	start := hit.End + len(user) + 1
-	s.hide(start, start+len(password), !ordinary && (isRandom(password) || hasDigit(password)), "password in a URL")
 }
 
 func (s *scanner) authorisation(hit match.Hit) {
@@ -169,10 +180,12 @@ func (s *scanner) privateKey(hit match.Hit) {
 		line := s.text[at:end]
 		switch {
 		case !started && len(line) >= firstLine && isKeyLine(line):
-			s.spans, started = append(s.spans, span{hit.Start, hit.Start, true, "private key"}), true
+			s.hide(hit.Start, hit.Start, true, "private key")
+			started = true
 			fallthrough
 		case started && (len(line) >= laterLine || len(line) > 1 && s.endsKey(end)):
-			s.spans, s.done, last = append(s.spans, span{at, end, true, ""}), end, end
+			s.hide(at, end, true, "")
+			last = end
 		}
 		at = max(at, end-1)
 	}

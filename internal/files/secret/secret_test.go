@@ -56,12 +56,48 @@ func TestPlacesOfASecret(t *testing.T) {
 		`API_KEY=§`, `export ACME_KEY="§"`, `{"clientSecret": "§"}`, `{\"access_token\":\"§\"}`, `db_password: §`, `token := "§"`,
 		`api_key: str = '§'`, `os.getenv("AUTH_TOKEN", "§")`, `${TOKEN:-§}`, `tool --api-key §`, `https://api.test/v1?apikey=§&q=1`,
 		`//registry.example.test/:_authToken=§`, `redis://:§@cache.test`, `Authorization: Bearer §`, `h["X-Api-Key"] = "§"`,
+		`https://api.test/v1?q=1&key=§#top`, `get(base + "/v1?key=§")`, `"https://api.test/?q=1\u0026key=§"`, `https://x-access-token:§@git.test/a`,
+		`auth=("me", "§")`, `auth=(env["USER"],'§'))`, `auth=("§", "")`, `HTTPBasicAuth("me", "§")`, `-H "Cookie: theme=dark; sid=§" a.test`,
+		`cookies={"theme": "dark", "sid": "§"}`, `curl -b 'sid=§' a.test`, `curl --cookie sid=§`, `SESSION_COOKIE=§`,
+		`process.env.API_TOKEN || "§"`, `const apiKey = env.A ?? env.B ?? '§'`, `os.getenv("DB_PASSWORD") or "§"`, `PASSWORD=https://me:§@a.test`,
 	} {
 		for _, value := range []string{generated(2, base62, 24), generated(3, hex, 32)} {
 			text := strings.Replace(form, "§", value, 1)
 			hits, r := find(text)
 			if got := r.Redact(text); len(hits) != 1 || got != strings.Replace(form, "§", Blank, 1) {
 				t.Errorf("%s: got %v and %q", text, hits, got)
+			}
+		}
+	}
+}
+
+func TestNoFinderHidesATokenFromAnother(t *testing.T) {
+	token := "ghp_" + generated(1, base62, 36)
+	for _, form := range []string{
+		`DB_PASSWORD=§`, `PASSWORD="$A §"`, `--password §`, `curl -u me:§`, `https://me:§@a.test`, `https://§@a.test`, `https://a.test/?key=§`,
+		`Bearer §`, `Bearer%20§`, `Cookie: a=§`, `auth=("me", "§")`, `token = "v1/§"`, "sk-ant-" + strings.Repeat("a", 300) + "-§",
+	} {
+		text := strings.Replace(form, "§", token, 1)
+		if hits, _ := find(text); len(hits) != 1 || hits[0].Kind != "GitHub token" || strings.Contains(RedactUncut(text), token[:12]) {
+			t.Errorf("%s: got %v and %q", form, hits, RedactUncut(text))
+		}
+	}
+}
+
+func TestQueryValues(t *testing.T) {
+	value, commit := generated(2, base62, 24), generated(3, hex, 40)
+	for _, c := range []struct{ query, redacted, shown string }{
+		{"?token=plainly1&read_only=true", "?token=§&read_only=true", "?token=§&read_only=§"},
+		{"?k=" + value + "&X-Amz-Signature=a1", "?k=§&X-Amz-Signature=§", "?k=§&X-Amz-Signature=§"},
+		{"?auth=oauth", "?auth=oauth", "?auth=§"},
+		{"?ref=" + commit + ", a=b", "?ref=" + commit + ", a=b", "?ref=§, a=b"},
+		{"?key=${KEY}&d=$(id)&e=", "?key=${KEY}&d=$(id)&e=", "?key=${KEY}&d=$(id)&e="},
+	} {
+		const address = "https://a.test/x=y"
+		redacted := RedactUncut(address + c.query)
+		for got, want := range map[*string]string{&redacted: c.redacted, new(WithoutQueries(redacted)): c.shown} {
+			if *got != address+strings.ReplaceAll(want, "§", Blank) || RedactUncut(*got) != *got {
+				t.Errorf("%s: got %s", c.query, *got)
 			}
 		}
 	}
@@ -90,6 +126,7 @@ func TestCommandsWithoutAPassword(t *testing.T) {
 		`curl a.test | docker run -u 1000:100000 app`, `mysql -p shop2031db`, `mysql -P3306 -p"$PW"`, `sshpass -e ssh -p 220022 a.test`,
 		`docker login --password-stdin`, `docker run -p 8080:8080 mysql`, `["curl", "-u", login2Pair]`, `Give --password before the host.`,
 		`connect(PASSWORD=settings.db2Password)`, `Basic usage2 is shown`,
+		`auth=(user, password2)`, `auth=("me", "")`, `auth(req), "next2Step")`, `cookies = parseV2Cookies(header)`, `Cookie: sid=${SESSION_2}`, `token || "none"`,
 	} {
 		if hits, r := find(text); len(hits) > 0 || r.Redact(text) != text {
 			t.Errorf("%s: got %v and %q", text, hits, r.Redact(text))
@@ -162,11 +199,13 @@ func TestKnownValueIsHiddenWhereverItRecurs(t *testing.T) {
 	value := "Overture" + generated(7, base62, 24)
 	r := For(`secret = "` + value + `"`)
 	for text, want := range map[string]string{
-		"at /" + value + "/x":       "at /[redacted]/x",
-		"cut " + value[:10] + "…":   "cut [redacted]…",
-		value[22:] + " was cut":     "[redacted] was cut",
-		"a " + value[6:26] + " bit": "a [redacted] bit",
-		"an Overture is a word":     "an Overture is a word",
+		"at /" + value + "/x":            "at /[redacted]/x",
+		"cut " + value[:10] + "…":        "cut [redacted]…",
+		value[22:] + " was cut":          "[redacted] was cut",
+		"a " + value[6:26] + " bit":      "a [redacted] bit",
+		strings.ToLower(value) + ".test": "[redacted].test",
+		"overture":                       "overture",
+		"an Overture is a word":          "an Overture is a word",
 	} {
 		if got := r.Redact(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -180,13 +219,27 @@ func TestKnownValueIsHiddenWhereverItRecurs(t *testing.T) {
 func FuzzRedact(f *testing.F) {
 	f.Add(`password: "a1B2c3D4e5" https://a:b@c --token x`)
 	f.Add(`curl -su a:'b c' -U "d:e" | mysql -pf --password=g`)
+	f.Add(`auth=("a", "b") Cookie: c=d; e="f" curl -b g=h x://i?key=j&k token || "l"`)
 	f.Add("-----BEGIN " + "PRIVATE KEY-----\\n" + generated(9, base62, 64))
 	f.Fuzz(func(t *testing.T, text string) {
 		body := generated(10, base62, 36)
 		text += "\nghp_" + body
+		WithoutQueries(For(text).Redact(text[:len(text)-len(body)-5]))
 		got := For(text).Redact(text)
 		if strings.Contains(got, body) || strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func BenchmarkScan(b *testing.B) {
+	text := strings.Repeat(`"resolved": "https://registry.example.test/left-pad/-/left-pad-1.3.0.tgz",
+// The author passes a token to the server, which keeps it in a cookie.
+const token = await session.credentials(request.headers, { retries: 3 });
+for (const item of items) { total += item.price * item.count; render(item, options); }
+`, 1000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		scan(text)
+	}
 }

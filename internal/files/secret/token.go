@@ -46,10 +46,24 @@ var tokenFormats = [...]tokenFormat{
 
 const signedToken = "signed web token"
 
-func (s *scanner) token(t tokenFormat, prefix string, start int) {
-	// A letter before it makes it part of a word or of base64, unless it is \n.
-	inWord := start > 0 && alphanumeric(s.text[start-1]) && (start < 2 || s.text[start-2] != '\\')
-	if inWord || !strings.HasPrefix(s.text[start:], prefix) {
+// prefixOf returns the prefix of t that text starts with, or "".
+func (t tokenFormat) prefixOf(text string) string {
+	for prefix := range strings.FieldsSeq(t.prefixes) {
+		if strings.HasPrefix(text, prefix) {
+			return prefix
+		}
+	}
+	return ""
+}
+
+func (s *scanner) token(t tokenFormat, start int) {
+	// A letter before it makes it part of a word or of base64, unless it ends \n or %20.
+	inWord := start > 0 && alphanumeric(s.text[start-1]) && (start < 2 || s.text[start-2] != '\\') && (start < 3 || s.text[start-3] != '%')
+	if inWord {
+		return
+	}
+	prefix := t.prefixOf(s.text[start:])
+	if prefix == "" {
 		return
 	}
 	end := s.run(start+len(prefix), t.extra)
@@ -61,6 +75,7 @@ func (s *scanner) token(t tokenFormat, prefix string, start int) {
 		// API descriptions show whole web tokens, which soon expire, as examples.
 		shown := t.kind == signedToken && strings.Contains(s.text[max(start-16, 0):start], "example")
 		s.hide(start, end, !shown && isIssued(t, body), t.kind)
+		s.spans[len(s.spans)-1].formatted = true
 	case len(body) >= pieceSize && cutAfter(s.text[end:]) && isRandom(body):
 		s.hide(start, end, false, "")
 	}
@@ -82,12 +97,9 @@ func isIssued(t tokenFormat, body string) bool {
 // isFormatted reports whether value is left to its own format's finder.
 func isFormatted(value string) bool {
 	for _, t := range tokenFormats {
-		for prefix := range strings.FieldsSeq(t.prefixes) {
-			if body, ok := strings.CutPrefix(value, prefix); ok {
-				n := (&scanner{text: body}).run(0, t.extra)
-				if t.least <= n && n <= t.most {
-					return true
-				}
+		if prefix := t.prefixOf(value); prefix != "" {
+			if n := (&scanner{text: value[len(prefix):]}).run(0, t.extra); t.least <= n && n <= t.most {
+				return true
 			}
 		}
 	}
