@@ -20,6 +20,7 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	}
 	own := *to
 	own.Mode = "revet"
+	engine.Mentions(&own, from)
 	own.Findings, own.Readings, own.Unchecked = slices.Clone(to.Findings), slices.Clone(to.Readings), slices.Clone(to.Unchecked)
 	r := &Report{Report: &own, From: from.SHA, To: to.SHA, TreeFrom: from.Tree, TreeTo: to.Tree, Changes: []Change{}}
 

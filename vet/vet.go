@@ -14,7 +14,11 @@ import (
 // a folder, a git URL, owner/repo, plugin@marketplace, an archive, npm:NAME, pypi:NAME or
 // oci:IMAGE; or it is the whole install command, link or block of config, or a file that holds one.
 func Run(ctx context.Context, target string, opts Options) (*Report, error) {
-	return engine.Vet(ctx, target, opts)
+	r, err := engine.Vet(ctx, target, opts)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Shown(r), nil
 }
 
 // Options says how to vet. The zero value reads the target as it stands, with

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
@@ -138,6 +139,8 @@ func exists(path string) bool {
 
 func (s *session) printRevet(c *cli.Context, format string, r *revet.Report) error {
 	opts := s.reportOptions(c)
+	r = new(engine.Conceal(r.Report, *r))
+	r.Report = engine.Shown(r.Report)
 	switch {
 	case c.Bool("brief"):
 		return report.RevetBrief(s.stdout, r, opts)

@@ -54,6 +54,7 @@ func (s *session) vet(c *cli.Context) error {
 
 func (s *session) printVet(c *cli.Context, format string, r *vet.Report) error {
 	opts := s.reportOptions(c)
+	r = engine.Shown(r)
 	switch {
 	case c.Bool("brief"):
 		return report.Brief(s.stdout, r, opts)

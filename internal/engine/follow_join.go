@@ -114,6 +114,7 @@ func (j *joiner) pin(l lead, v *visit) {
 // has its version: a finding's id then changes with the release, and no reading drifts.
 func (j *joiner) add(l lead, v *visit) {
 	sub, row := v.report, j.row(l)
+	Mentions(j.Report, sub)
 	row.Name, row.Pinned, row.SHA, row.Release = sub.Name, j.shown(v.pinned), sub.SHA, sub.Release
 	row.Source, row.Verdict, row.Reason = cmp.Or(sub.Origin.URL, sub.Source), sub.Verdict, sub.Reasons[0]
 	short := fmt.Sprintf("%.12s", strings.TrimPrefix(sub.SHA, "sha256:"))

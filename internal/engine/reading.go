@@ -43,10 +43,14 @@ func (r *Report) Settle() {
 	if r.Verdict == Pass {
 		r.Reasons = []string{r.whyPass()}
 	}
+	r.deriveTerms()
+	r.judgeItems()
+}
+
+func (r *Report) deriveTerms() {
 	in := terms.Input{Kind: r.Kind, Name: r.Name, SHA: r.SHA, Origin: r.Origin, Findings: r.Findings}
 	r.Terms, r.Gatewarden = terms.Derive(in)
 	r.Install = terms.Installs(in)
-	r.judgeItems()
 }
 
 // whyPass names only the scanners that ran, since a policy may ask for none.

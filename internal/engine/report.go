@@ -2,6 +2,7 @@ package engine
 
 import (
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/policy"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
@@ -55,7 +56,8 @@ type Report struct {
 	Gatewarden   []terms.Control    `json:"gatewarden"`
 	Unchecked    []string           `json:"unchecked"`
 
-	evidence *evidence.Evidence
+	evidence  *evidence.Evidence
+	mentioned []*secret.Redactor // of other candidates that it speaks of
 }
 
 // EvidenceOf returns what a report was made from, or nil for one that was read from

@@ -110,6 +110,8 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 			return scan{}, err
 		}
 	}
+	r = engine.Shown(r)
+	found.Origin, found.Review = r.Origin, engine.Conceal(r, found.Review)
 	found.Findings, found.Readings, found.Held = r.Findings, r.Readings, heldRows(r)
 	if len(r.Followed) > 0 || p.Follow && s.Offline { // the entry's pin does not cover what a launcher fetches
 		return found, nil

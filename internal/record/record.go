@@ -62,7 +62,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 			e.Listing = cmp.Or(e.Listing, old.Listing)
 		}
 	}
-	e.Readings = readingsOf(r, old.Readings, e.Commit == old.Commit, date, f.Signature)
+	e.Readings = readingsOf(engine.Shown(r), old.Readings, e.Commit == old.Commit, date, f.Signature)
 	return e, nil
 }
 
@@ -98,9 +98,14 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 	for _, p := range r.EntryPoints {
 		e.Capabilities = append(e.Capabilities, "entry "+p.Kind+" "+p.Name)
 	}
-	for _, file := range read.Tree {
-		if file.Path != read.Listing {
-			e.Files[file.Path] = Digest(file)
+	e.Capabilities = engine.Conceal(r, e.Capabilities)
+	paths := make([]string, len(read.Tree))
+	for i, file := range read.Tree {
+		paths[i] = file.Path
+	}
+	for i, path := range recordedPaths(r, paths) {
+		if paths[i] != read.Listing {
+			e.Files[path] = Digest(read.Tree[i])
 		}
 	}
 	return e

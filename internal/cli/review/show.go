@@ -42,7 +42,7 @@ func (w *walk) show(title string, group []redflags.Finding) error {
 }
 
 func (w *walk) finding(p *report.Page, f redflags.Finding, around int) {
-	p.Hanging(2, report.Code.Of(report.Place(f.File, f.Line)), report.Plain.Of(f.Message), report.Faint.Of("["+string(f.Risk)+" risk]"))
+	p.Hanging(2, report.Code.Of(w.place(f.File, f.Line)), report.Plain.Of(f.Message), report.Faint.Of("["+string(f.Risk)+" risk]"))
 	if f.Is(redflags.ScannerHit) {
 		w.hits(p, f.Hits, around)
 		return
@@ -54,9 +54,13 @@ func (w *walk) finding(p *report.Page, f redflags.Finding, around int) {
 	for _, line := range w.excerpts.of(f, around) {
 		p.Quote(4, line)
 	}
-	if way := report.Chain(f); way != "" {
+	if way := report.Chain(engine.Conceal(w.r, f)); way != "" {
 		p.Item(2, report.Faint.Of("via"), labelColumn, report.Plain.Of(way))
 	}
+}
+
+func (w *walk) place(file string, line int) string {
+	return report.Place(engine.Conceal(w.r, file), line)
 }
 
 // hits quotes one place for each thing that was matched, and names the others.
@@ -67,7 +71,7 @@ func (w *walk) hits(p *report.Page, hits []redflags.Hit, around int) {
 		if places[h.Group] == nil {
 			firsts = append(firsts, h)
 		}
-		places[h.Group] = append(places[h.Group], report.Place(h.File, h.Line))
+		places[h.Group] = append(places[h.Group], w.place(h.File, h.Line))
 	}
 	if len(firsts) > 1 {
 		around = 0
@@ -88,10 +92,10 @@ func (w *walk) conclude() error {
 		p.Commands(2, command(w.Page.Rerun, w.r.SHA, given))
 	}
 	if len(w.r.Terms) > 0 {
-		return p.Conclude(w.r, nil)
+		return p.Conclude(engine.Shown(w.r), nil)
 	}
 	p.Blank()
-	p.Verdict(w.r.Verdict, w.r.Reasons)
+	p.Verdict(w.r.Verdict, engine.Conceal(w.r, w.r.Reasons))
 	return p.Flush()
 }
 

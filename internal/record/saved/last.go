@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/ledger"
@@ -42,6 +43,7 @@ func Keep(r *vet.Report) error {
 		f.Snippet = nil
 		brief.Findings[i] = f
 	}
+	r = engine.Shown(&brief)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -50,7 +52,7 @@ func Keep(r *vet.Report) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	if err := cmp.Or(json.NewEncoder(f).Encode(brief), f.Close()); err != nil {
+	if err := cmp.Or(json.NewEncoder(f).Encode(r), f.Close()); err != nil {
 		return err
 	}
 	// A pasted report may be older than the last. Without this copy it is only refused.

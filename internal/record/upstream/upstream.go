@@ -120,7 +120,7 @@ func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) I
 	case len(r.Gained) == 0 && it.To != it.From:
 		it.Movable, it.report = true, r.Report
 	}
-	return it
+	return engine.Conceal(r.Report, it)
 }
 
 func compare(ctx context.Context, f *record.File, e *record.Entry, opts Options) (_ *revet.Report, err error) {

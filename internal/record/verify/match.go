@@ -83,7 +83,7 @@ func (v *verifier) read(ctx context.Context, it *Item, dir string) *installed {
 	}
 	digests := make(map[string]string, len(c.Files))
 	for _, f := range c.Files {
-		digests[f.Path] = record.Digest(f)
+		digests[v.recorded(f.Path)] = record.Digest(f)
 	}
 	return &installed{c, digests}
 }

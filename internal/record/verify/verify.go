@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"trustwarden/internal/engine"
-	"trustwarden/internal/files/secret"
 	"trustwarden/internal/host"
 	"trustwarden/internal/record"
 	"trustwarden/internal/source"
@@ -77,9 +76,10 @@ type Options struct {
 
 type verifier struct {
 	Options
-	record *record.File
-	views  []view
-	report *Report
+	recorded func(path string) string
+	record   *record.File
+	views    []view
+	report   *Report
 }
 
 // Run lists what is installed. What cannot be read costs only its own item.
@@ -89,7 +89,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Schema: vet.Schema, Mode: "verify", Items: []Item{}, Absent: []string{}, Unchecked: []string{}}
-	v := &verifier{Options: opts, record: record, views: viewsOf(record), report: r}
+	v := &verifier{Options: opts, record: record, views: viewsOf(record), recorded: record.Paths(), report: r}
 	v.plugins(ctx)
 	v.skills(ctx)
 	v.servers(ctx)
@@ -127,8 +127,7 @@ func (v *verifier) add(it Item) {
 	if len(it.States) == 0 {
 		it.is(Matching, "")
 	}
-	var byFormat *secret.Redactor
-	it.Name = byFormat.Redact(it.Name)
+	it = engine.Conceal(nil, it)
 	it.Notes, it.Files, it.Reasons = append([]string{}, it.Notes...), append([]File{}, it.Files...), append([]string{}, it.Reasons...)
 	v.report.Items = append(v.report.Items, it)
 }
@@ -144,5 +143,6 @@ func (it *Item) quickVet(ctx context.Context, c *source.Candidate) *vet.Report {
 	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.NoSHA) })
 	r.Settle()
 	it.Verdict, it.Reasons = r.Verdict, r.Reasons
+	*it = engine.Conceal(r, *it)
 	return r
 }
