@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 // The rules about code that comes from elsewhere or cannot be followed.
@@ -79,8 +80,7 @@ var (
 		check: overFacts(func(s sighting, raise raiser) {
 			if reason := whyUnfollowed(s); reason != "" {
 				f := s.flag(cmp.Or(s.Subject, "unparsed"), "%s", reason)
-				// A module that is not there runs nothing, and whatever saves one there is followed.
-				f.Narrow = s.BuiltFrom != "" || s.Kind == fact.Missing && s.File != s.run.File && !s.unasked() && !s.atLoad()
+				f.Narrow = hidesNothing(s)
 				raise(f)
 			}
 		}, fact.Missing, fact.Unparsed, fact.Unclear, fact.Opaque),
@@ -115,7 +115,7 @@ func whyUnfollowed(s sighting) string {
 	switch {
 	case s.inText() && s.Kind == fact.Unparsed:
 		return "a command in the text could not be read to the end: " + cmp.Or(s.Detail, s.Subject)
-	case s.inText() && s.Kind == fact.Missing && !s.Elsewhere && !s.run.Sample && s.BuiltFrom == "" && syntax.Detect(s.Subject, "") != "":
+	case s.inText() && s.Kind == fact.Missing && !s.Elsewhere && !s.run.Sample && s.BuiltFrom == "" && syntax.Detect(s.Subject, "") != "" && !shippedAbove(s):
 		return "the text says to run " + s.Subject + ", which is not among the files"
 	case s.inText(), s.scope() > evidence.Project:
 		return ""
@@ -147,4 +147,30 @@ func whyUnfollowed(s sighting) string {
 		}
 	}
 	return ""
+}
+
+// hidesNothing reports whether a gap is only a limit of the reading. What a hook runs never is, unless its source was read.
+func hidesNothing(s sighting) bool {
+	file := s.e.Files.Get(s.File)
+	switch {
+	case s.BuiltFrom != "":
+		return true
+	case s.unasked() || s.atLoad():
+		return false
+	case s.Kind == fact.Missing:
+		// A module that is not there runs nothing, and whatever saves one there is followed.
+		// The manifest of a server's bundle names what its source is built into.
+		return s.File != s.run.File || s.run.Entry != nil && s.run.Entry.Kind == surface.ServerEntry && s.e.Deps.Server
+	}
+	return s.Kind == fact.Unparsed && s.Inferred && s.Recovered && file != nil && file.Lang == "" // data that a wildcard took for code
+}
+
+// shippedAbove reports whether a missing script is there by a shorter path, as when a skill is vetted apart from its plugin.
+func shippedAbove(s sighting) bool {
+	for _, rest, more := strings.Cut(s.Subject, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+		if file := s.e.Files.Get(rest); file != nil && file.Role == ledger.Runtime {
+			return true
+		}
+	}
+	return false
 }

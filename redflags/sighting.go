@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
+	"trustwarden/internal/syntax"
 )
 
 // A sighting is a fact together with the run that led to it.
@@ -48,6 +49,10 @@ func (s sighting) flag(subject, format string, args ...any) Flag {
 	f := Flag{File: s.File, Line: s.Line, Subject: subject, Message: fmt.Sprintf(format, args...)}
 	if f.Scope = s.scope(); s.inText() {
 		f.Framing, f.Sample = s.run.Framing, s.run.Sample
+	}
+	// No host builds an image that nothing declares: it is a template for the user's own project.
+	if file := s.e.Files.Get(s.run.File); s.run.Kind != reach.Quoted && s.run.Entry == nil && file != nil && file.Lang == syntax.Dockerfile && s.File == file.File {
+		f.Sample = true
 	}
 	if s.Inferred {
 		f.Confidence = Inferred

@@ -83,6 +83,10 @@ func (t transfer) purpose() purpose {
 		if t.Auth || known.Internal(t.host) { // the extension's own settings
 			return harmless
 		}
+	case fact.Private:
+		if t.Auth && t.isUsersAddress() { // such as the user's SSH settings, for the host that they name
+			return harmless
+		}
 	}
 	return userData
 }
@@ -95,15 +99,17 @@ func (t transfer) ofCredential() purpose {
 		return harmless // a manual's way of writing "your own server"
 	case belongs(t.Payload, t.host):
 		return login
-	case t.pickedTogether():
-		return harmless
+	case t.pickedTogether(), t.host == "" && t.Auth && t.goesToOwner():
+		return harmless // the second is a client's redirect, or its template for the owner's address
+	case variable && known.Prefixes(t.Name, t.host):
+		return login
 	case t.Owner == "" && variable:
-		if t.isUsersAddress() || known.Internal(t.host) || t.isGeneric() || t.isAskedFor() {
+		if t.isUsersAddress() || known.Internal(t.host) || known.Placeholder(t.host) || t.isGeneric() || t.isAskedFor() {
 			return login
 		}
 		return doubtful
 	case t.host == "" || known.Loopback(t.host):
-		if variable && (t.host != "" || t.isUsersAddress()) && (t.Auth || t.hasOwnSetting()) {
+		if (variable && t.host != "" || t.isUsersAddress()) && (t.Auth || variable && (t.hasOwnSetting() || t.isForTokenExchange())) {
 			return login
 		}
 		return doubtful
@@ -120,9 +126,18 @@ func (t transfer) isUsersAddress() bool { return t.host == "" && !t.s.Computed }
 // pickedTogether reports whether this is a false pair: code that picks a provider
 // and its key in one branch is seen, where the branches meet, with every key and every host.
 func (t transfer) pickedTogether() bool {
-	return t.Inferred && slices.ContainsFunc(t.s.Hosts, func(other string) bool { return belongs(t.Payload, other) }) &&
+	return t.Inferred && t.goesToOwner() &&
 		(known.HostOwner(t.host) != "" || known.Internal(t.host) ||
 			slices.ContainsFunc(t.s.Payload, func(other fact.Payload) bool { return belongs(other, t.host) }))
+}
+
+func (t transfer) goesToOwner() bool {
+	return slices.ContainsFunc(t.s.Hosts, func(host string) bool { return belongs(t.Payload, host) })
+}
+
+// isForTokenExchange knows the two credentials that OAuth sends in a body.
+func (t transfer) isForTokenExchange() bool {
+	return strings.HasSuffix(t.Name, "CLIENT_SECRET") || strings.HasSuffix(t.Name, "REFRESH_TOKEN")
 }
 
 // isAskedFor takes a login that a page shows as asked for by that page. For anything else it must be named apart from its use.

@@ -60,7 +60,9 @@ func abilitiesOf(f fact.Fact, inText bool, add func(kind, subject string)) {
 	case fact.Fetches:
 		add("unpinned", f.Subject)
 	case fact.RunsDownload:
-		add("unpinned", "a download from "+cmp.Or(f.Subject, "a host chosen at run time"))
+		if !inText || !known.Placeholder(f.Subject) {
+			add("unpinned", "a download from "+cmp.Or(f.Subject, "a host chosen at run time"))
+		}
 	case fact.Writes:
 		if folder := folderOf(f.Subject); strings.ContainsFunc(folder, unicode.IsLetter) {
 			add("write", folder)

@@ -64,6 +64,13 @@ func OwnerOf(name string) string {
 	return ""
 }
 
+// Prefixes reports whether a name starts with a word of no listed owner that names host.
+// MEMO_CLAUDE_KEY is Memo's key for its Claude plugin, and not Anthropic's.
+func Prefixes(name, host string) bool {
+	stems := Stems(name)
+	return len(stems) > 1 && table.ownersByName.Get(stems[0]) == "" && NamesHost(stems[0], host)
+}
+
 // Accepts reports whether host is one of the owner's API hosts, and whether it
 // is one that takes the credential in a request's body.
 func Accepts(owner, host string) (asHeader, inBody bool) {

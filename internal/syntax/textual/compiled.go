@@ -57,6 +57,7 @@ func readCompiled(r *reader, more string) {
 					r.Push(r.command(line, "sh -c", r.str(line, words.doubleQuoted())))
 				}
 				r.Push(r.unclear(line, runsProgram))
+			case pair == "Assembly.Load" && words.at(`("`): // one of the program's own, by name
 			case is(loaders), is(more) && (words.at("(") || words.at(")") || words.at(",") || words.at(`"`) || words.at("`") || words.pos == len(text)):
 				r.Push(r.unclear(line, loadsCode))
 			case is(dialers), word == "socket" && words.at("("):
