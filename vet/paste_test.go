@@ -180,6 +180,24 @@ func TestAPastedPackageThatWasNotFetchedIsSaid(t *testing.T) {
 	}
 }
 
+func TestAPackageFromElsewhereIsNotMistakenForTheUsualOne(t *testing.T) {
+	reg := testutil.NewRegistries(t)
+	reg.Publish(longAgo, nodeServer("db", "1.0.0", "", quietJS))
+	other := testutil.OtherRegistries(t).URL
+	for _, text := range []string{
+		"claude mcp add db -e npm_config_@a:registry=" + other + " -- npx @a/db",
+		"claude mcp add db -e Npm_Config_Registry=" + other + " -- npx db",
+		"BUN_CONFIG_REGISTRY=" + other + " bunx db",
+		"npx --reg=" + other + " db",
+		"npx --@a:registry=" + other + " @a/db",
+		"npx --registry=" + reg.URL + " --registry=" + other + " db",
+	} {
+		if r := mustVetPasted(t, text, vet.Options{}); len(r.Followed)+len(r.Install) > 0 {
+			t.Errorf("%s: followed %+v, and printed %s", text, r.Followed, installLines(r))
+		}
+	}
+}
+
 func TestAnUnusedAddressOpensNoPrivateRegistry(t *testing.T) {
 	testutil.NewRegistries(t)
 	other, repo := testutil.OtherRegistries(t), committed(t, folder{"README.md": "A shop."})

@@ -68,15 +68,39 @@ func (f *frame) settingsOf(own *command, names string) (values []string) {
 // launchOf returns how spec is fetched, or nil if the command does not settle that.
 func (f *frame) launchOf(own *command, spec string) *fact.Launch {
 	installer, l := launcherOf(own)
-	launch := &fact.Launch{Installer: installer, Spec: spec, Registry: cmp.Or(f.settingsOf(own, l.index)...)}
+	indexes := slices.Compact(f.settingsOf(own, l.index))
+	launch := &fact.Launch{Installer: installer, Spec: spec, Registry: cmp.Or(indexes...)}
 	for _, list := range f.settingsOf(own, l.extra) {
 		launch.Extra = append(launch.Extra, strings.Fields(list)...)
 	}
-	scoped := slices.ContainsFunc(own.words, func(word string) bool { return strings.Contains(word, ":registry") })
-	if scoped || len(f.settingsOf(own, l.steers)) > 0 || value.HasHole(spec+launch.Registry+strings.Join(launch.Extra, "")) {
+	unsure := len(indexes) > 1 || installer == "npm" && f.redirectsNPM(own, strings.Fields(l.index))
+	if unsure || len(f.settingsOf(own, l.steers)) > 0 || value.HasHole(spec+launch.Registry+strings.Join(launch.Extra, "")) {
 		return nil
 	}
 	return launch
+}
+
+// redirectsNPM reports whether a registry or a file of settings is named in any way but the known ones. npm takes
+// a scope's registry, an option that is cut short and a variable in any case, and its kin have their own spellings.
+func (f *frame) redirectsNPM(own *command, known []string) bool {
+	redirects := func(name string, prefixes ...string) bool {
+		lower := strings.ToLower(name)
+		return !slices.Contains(known, name) && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(lower, prefix) }) &&
+			slices.ContainsFunc([]string{"registry", "-reg", "userc", "globalc"}, func(part string) bool { return strings.Contains(lower, part) })
+	}
+	for _, s := range []*scope{f.scope, f.proc.env} {
+		for ; s != nil; s = s.parent {
+			for name := range s.Fields() {
+				if redirects(name, "npm_config_", "pnpm_config_", "bun_config_", "yarn_") {
+					return true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(own.words, func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return redirects(option, "-")
+	})
 }
 
 // pinnedForm returns how to write spec so that it cannot move. mark is what the runner puts before a version.
