@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -233,6 +234,8 @@ func TestASecretInAPasteIsInNoReportAndNoPin(t *testing.T) {
 			"claude mcp add db -e DB_TOKEN=" + secret + " -- npx db@1.2.3 --api-key " + secret,
 			"claude mcp add -t http db https://db.test/mcp?token=" + secret + " -H 'Authorization: Bearer " + secret + "'",
 			"codex mcp add db --url https://db.test/mcp --oauth-client-secret " + secret,
+			"npx db@1.2.3 --key " + secret,
+			"claude mcp add -t http db https://db.test/mcp -H 'Cookie: sid=" + secret + "'",
 		} {
 			r := mustVetPasted(t, text, vet.Options{Offline: true})
 			if doc, _ := json.Marshal(r); strings.Contains(string(doc), secret) || !strings.Contains(installLines(r), "[redacted]") {
@@ -241,7 +244,7 @@ func TestASecretInAPasteIsInNoReportAndNoPin(t *testing.T) {
 			pins = append(pins, r.SHA)
 		}
 	}
-	if pins[0] != pins[3] || pins[1] != pins[4] || pins[0] == pins[1] {
+	if !slices.Equal(pins[:len(pins)/2], pins[len(pins)/2:]) || pins[0] == pins[1] {
 		t.Errorf("the pins are %q", pins)
 	}
 }

@@ -166,12 +166,12 @@ func secretName(name string) (named, password bool) {
 			"license", "licence", "service", "role", "subscription":
 			return true, false
 		}
-		return name == strings.ToUpper(name), false // an environment variable such as ACME_KEY
+		return name == "--key" || name == strings.ToUpper(name), false // an environment variable such as ACME_KEY
 	}
 	switch {
 	case last == "pass", last == "sshpass", last == "pwd", last == "passphrase", strings.HasSuffix(last, "password"), strings.HasSuffix(last, "passwd"):
 		return true, true
-	case last == "auth", last == "pat", last == "credential", last == "credentials":
+	case last == "auth", last == "pat", last == "cookie", last == "credential", last == "credentials":
 		return true, false
 	}
 	return strings.HasSuffix(last, "secret") || strings.HasSuffix(last, "token"), false
