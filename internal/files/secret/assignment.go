@@ -22,7 +22,7 @@ func (s *scanner) assignment(hit match.Hit) {
 		at = end
 	}
 	spare, hasSpare := s.fallback(at)
-	if !assigned && !hasSpare {
+	if !hasSpare && (!assigned || at > end+1 && s.isTooShort(at)) { // a shell word, which may be short, follows one sign
 		return
 	}
 	named, password := secretName(s.text[start:end])
@@ -41,6 +41,11 @@ func (s *scanner) assignment(hit match.Hit) {
 	}
 }
 
+func (s *scanner) isTooShort(at int) bool {
+	from, to, _ := s.literal(at)
+	return to-from < pieceSize
+}
+
 // passOver looks for no further name in a long value, which would take quadratic time.
 func (s *scanner) passOver(from, to int) {
 	const long = 256
@@ -53,7 +58,7 @@ func (s *scanner) passOver(from, to int) {
 func (s *scanner) fallback(at int) (int, bool) {
 	const space = " \t\r\n"
 	for limit := min(len(s.text), at+160); at < limit; {
-		for at < limit && (nameByte(s.text[at]) || strings.IndexByte(`.()[]"'\`, s.text[at]) >= 0) {
+		for at < limit && inOperand(s.text[at]) {
 			at++
 		}
 		at = s.skip(at, space)
@@ -65,6 +70,10 @@ func (s *scanner) fallback(at int) (int, bool) {
 		}
 	}
 	return 0, false
+}
+
+func inOperand(b byte) bool {
+	return b > ' ' && b != '|' && b != '?' && b != ',' && b != ';' && b != '&' && b != '='
 }
 
 // namedValue judges the value at an offset, which has a secret's name.
@@ -180,7 +189,7 @@ func secretName(name string) (named, password bool) {
 // splitWords splits snake_case, kebab-case and camelCase into lowercase words,
 // leaving out numbers.
 func splitWords(name string) []string {
-	var words []string
+	words := make([]string, 0, 4)
 	start := 0
 	for i := range len(name) + 1 {
 		letter := i < len(name) && (lower(name[i]) || upper(name[i]))

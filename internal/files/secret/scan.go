@@ -24,6 +24,8 @@ type scanner struct {
 	// done is where the finder at work may stop looking, which keeps the pass
 	// linear. Each has its own, so that none can hide a span from another.
 	done int
+	// inAddress is done for query, which shares its literals with url.
+	inAddress int
 }
 
 // maxValue bounds how far a finder looks from its literal.
@@ -67,8 +69,8 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 	for _, c := range next {
 		schemes = append(schemes, string(c)+"://")
 	}
-	add((*scanner).url, schemes...)
-	add((*scanner).query, append(schemes, "?key=", "&key=", "?sig=", "&sig=")...)
+	add(func(s *scanner, hit match.Hit) { s.url(hit); s.query(hit) }, schemes...)
+	add((*scanner).query, "?key=", "&key=", "?sig=", "&sig=")
 	add((*scanner).login, "auth=", "auth =", "auth(", "auth:", `auth":`)
 	add((*scanner).cookies, "cookie")
 	add((*scanner).privateKey, "PRIVATE KEY", "Private-Lines:")
@@ -133,8 +135,11 @@ func (s *scanner) run(start int, extra string) int {
 // skip returns the first offset from at whose byte is not one of these.
 func (s *scanner) skip(at int, these string) int {
 	const far = 64
-	rest := s.text[at:min(len(s.text), at+far)]
-	return at + len(rest) - len(strings.TrimLeft(rest, these))
+	limit := min(len(s.text), at+far)
+	for at < limit && strings.IndexByte(these, s.text[at]) >= 0 {
+		at++
+	}
+	return at
 }
 
 func (s *scanner) authorisation(hit match.Hit) {

@@ -34,8 +34,16 @@ func (s *scanner) url(hit match.Hit) {
 
 // query finds the values in an address that their name or their look gives away.
 func (s *scanner) query(hit match.Hit) {
+	const likely = 256
+	if hit.Start < s.inAddress {
+		return
+	}
+	if line, _, whole := strings.Cut(s.text[hit.Start:min(len(s.text), hit.Start+likely)], "\n"); whole && !strings.Contains(line, "=") {
+		return // as with most addresses
+	}
 	end := addressEnd(s.text, hit.Start)
-	s.done = end
+	s.inAddress = end
+	defer func(done int) { s.done = done }(s.done) // a value may be an address with a login
 	for name, at := range parameters(s.text, hit.Start, end) {
 		value := s.text[at.start:at.end]
 		name = strings.ToLower(name)
