@@ -109,15 +109,20 @@ func (p *Page) names(name string) bool {
 // wordsOutsideAddresses also returns each two and three in a row as one: "Docker Desktop" names dockerdesktop.
 func wordsOutsideAddresses(text string) map[string]bool {
 	words := map[string]bool{}
-	var before, last string
+	var joined strings.Builder // the keys are pieces of this
+	joined.Grow(len(text))
+	before, last := 0, 0 // where the two latest words start
 	for field := range strings.FieldsSeq(strings.ToLower(text)) {
 		field, _, _ = strings.Cut(field, "://")
 		if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.Contains(bare, "/") && outsideHost(bare) != "" {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(field, isNoName) {
-			words[word], words[last+word], words[before+last+word] = true, true, true
-			before, last = last, word
+			start := joined.Len()
+			joined.WriteString(word)
+			all := joined.String()
+			words[word], words[all[last:]], words[all[before:]] = true, true, true
+			before, last = last, start
 		}
 	}
 	return words

@@ -24,13 +24,13 @@ const (
 // A Block is a stretch of a text that is read as one.
 type Block struct {
 	Kind   Kind
+	Quoted bool   // its lines start with ">"
 	Text   string // without list marker, heading marks or fence lines
 	Start  int    // the offset of Text
 	Line   int    // of Start, counted from 0
 	Level  int    // of a heading
 	Opener string // a fence's first line, without its margin
 	Extent [2]int // a fence's first line and the one after its last, marks included
-	Quoted bool   // its lines start with ">"
 
 	// Parent introduces the block: a lead-in, a list's item, a table's header or a heading.
 	Parent *Block

@@ -52,7 +52,7 @@ func (s *scanner) next() (start, end int) {
 
 func (s *scanner) add(b Block) *Block {
 	if len(s.spare) == 0 {
-		s.spare = make([]Block, min(4+len(s.blocks), 256))
+		s.spare = make([]Block, min(4+len(s.blocks)/4, 256))
 	}
 	added := &s.spare[0]
 	*added, s.spare, s.blocks = b, s.spare[1:], append(s.blocks, added)

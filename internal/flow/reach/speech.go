@@ -82,10 +82,18 @@ const printedText = "printed"
 // pageOf joins what one file prints, as the model gets it: a line is often explained by the one before.
 func pageOf(printed []flow.Speech, from surface.Instruction) page {
 	var text strings.Builder
-	var lines []int
+	size, count := 0, 0
 	for _, speech := range printed {
-		text.WriteString(speech.Text + "\n")
-		lines = append(lines, slices.Repeat([]int{speech.Line}, 1+strings.Count(speech.Text, "\n"))...)
+		size, count = size+len(speech.Text)+1, count+1+strings.Count(speech.Text, "\n")
+	}
+	text.Grow(size)
+	lines := make([]int, 0, count)
+	for _, speech := range printed {
+		text.WriteString(speech.Text)
+		text.WriteByte('\n')
+		for range 1 + strings.Count(speech.Text, "\n") {
+			lines = append(lines, speech.Line)
+		}
 	}
 	from.Kind, from.File, from.Line, from.Inline = printedText, printed[0].File, printed[0].Line, text.String()
 	return page{Place: fact.Place{File: from.File, Line: 1}, text: from.Inline, from: &from, lines: lines}

@@ -54,17 +54,25 @@ func Blank(text string) bool {
 
 func isVoid(r rune) bool { return IsHole(r) || r <= ' ' }
 
-// Fill returns text with each hole replaced.
+// Fill returns text with each hole replaced, or left out if with is negative.
 func Fill(text string, with rune) string {
-	if !HasHole(text) && utf8.ValidString(text) {
+	if !utf8.ValidString(text) {
+		text = string([]rune(text)) // each stray byte becomes U+FFFD
+	}
+	if !HasHole(text) {
 		return text
 	}
-	return strings.Map(func(r rune) rune {
-		if IsHole(r) {
-			return with
+	var filled strings.Builder
+	filled.Grow(len(text))
+	start := 0
+	for at := range holesIn(text) {
+		filled.WriteString(text[start:at])
+		if start = at + holeBytes; with >= 0 {
+			filled.WriteRune(with)
 		}
-		return r
-	}, text)
+	}
+	filled.WriteString(text[start:])
+	return filled.String()
 }
 
 // Texts returns the texts of v, or its hole if it has none. It is never empty.
