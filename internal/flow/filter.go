@@ -198,6 +198,9 @@ func (f *frame) archive(c *command) *value.Value {
 		return value.Null
 	}
 	packed := &value.Value{}
+	if names := f.namesToPack(c); names != nil {
+		packed.Taint.Add(f.read(c.at, names).Held())
+	}
 	for n, i := range operands {
 		if n > 0 || !named {
 			packed.Taint.Add(f.read(c.at, f.joinPaths([]*value.Value{dir, c.args[i]}, true)).Held())
@@ -208,6 +211,17 @@ func (f *frame) archive(c *command) *value.Value {
 	}
 	f.write(c.at, c.args[operands[0]], packed)
 	return value.Null
+}
+
+// namesToPack returns the list of files that an archiver takes from its input or from a file, or nil.
+func (f *frame) namesToPack(c *command) *value.Value {
+	switch list := c.option("-T --files-from"); {
+	case c.Does != known.Tar && c.has("-@"), c.Does == known.Tar && list != nil && list.Is("-"):
+		return f.stdin
+	case c.Does == known.Tar && list != nil:
+		return f.read(c.at, list)
+	}
+	return nil
 }
 
 func (f *frame) dd(c *command) *value.Value {

