@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"index/suffixarray"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 
 // quote gives each finding its snippet, and each hold the digest of what it rests on.
 func quote(e *evidence.Evidence, findings []redflags.Finding) {
-	q := quoter{e, map[string]*match.Lines{}}
+	q := newQuoter(e)
 	digests := map[string]string{}
 	for i := range findings {
 		f := &findings[i]
@@ -37,7 +38,7 @@ func quote(e *evidence.Evidence, findings []redflags.Finding) {
 // Quoter returns a function that gives a finding's snippet at any line of its file. A report that
 // was read from JSON has only the first.
 func Quoter(r *Report) func(f redflags.Finding, line int) string {
-	q := quoter{r.evidence, map[string]*match.Lines{}}
+	q := newQuoter(r.evidence)
 	return func(f redflags.Finding, line int) string {
 		switch {
 		case line == f.Line && f.Snippet != nil:
@@ -52,6 +53,44 @@ func Quoter(r *Report) func(f redflags.Finding, line int) string {
 type quoter struct {
 	e     *evidence.Evidence
 	lines map[string]*match.Lines
+	long  map[place]*longLine
+}
+
+type place struct {
+	file string
+	line int
+}
+
+func newQuoter(e *evidence.Evidence) quoter {
+	return quoter{e, map[string]*match.Lines{}, map[place]*longLine{}}
+}
+
+// A longLine is indexed once it has been searched often, as a minified list of grants is for each.
+type longLine struct {
+	text  string
+	first map[string]int
+	index *suffixarray.Index
+}
+
+// find returns where name first stands, or -1.
+func (l *longLine) find(name string) int {
+	const often = 200
+	at, seen := l.first[name]
+	switch {
+	case seen:
+	case len(l.first) < often:
+		at = strings.Index(l.text, name)
+	default:
+		if l.index == nil {
+			l.index = suffixarray.New([]byte(l.text))
+		}
+		at = -1
+		if all := l.index.Lookup([]byte(name), -1); len(all) > 0 {
+			at = slices.Min(all)
+		}
+	}
+	l.first[name] = at
+	return at
 }
 
 func (q quoter) line(file string, line int) string {
@@ -74,7 +113,11 @@ func (q quoter) snippet(f *redflags.Finding, line int) string {
 	text, at := strings.TrimSpace(q.line(f.File, line)), 0
 	switch {
 	case len(text) > excerptSize:
-		at = placeIn(text, f)
+		key := place{f.File, line}
+		if q.long[key] == nil {
+			q.long[key] = &longLine{text: text, first: map[string]int{}}
+		}
+		at = placeIn(q.long[key], f)
 	case text != "" && strings.ContainsAny(text[len(text)-1:], `([{\`): // it only opens what matters
 		text = strings.TrimSuffix(q.statement(f.File, line), "\x00")
 	}
@@ -103,7 +146,8 @@ func (q quoter) excerpt(text string, at int) string {
 
 // placeIn returns where in a long line a finding is, or -1. Findings have no column, so it
 // looks for the sentence that matched, or for what the finding names.
-func placeIn(line string, f *redflags.Finding) int {
+func placeIn(long *longLine, f *redflags.Finding) int {
+	line := long.text
 	const longest = 16 << 10 // of a paragraph that is worth reading again
 	if f.Confidence == redflags.Wording && len(line) < longest {
 		var sentences []prose.Excerpt
@@ -121,7 +165,7 @@ func placeIn(line string, f *redflags.Finding) int {
 	words := strings.FieldsFunc(f.Subject, func(r rune) bool { return strings.ContainsRune(" ~*():", r) })
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	for _, name := range append([]string{f.Subject, f.Details["host"]}, words...) {
-		if at := strings.Index(line, name); at >= 0 && len(name) > len("to") {
+		if at := long.find(name); at >= 0 && len(name) > len("to") {
 			return at
 		}
 	}
