@@ -34,7 +34,7 @@ var (
 			"offline, or only to read, must be checked against its code.",
 		Clears: "Confirm that you accept what the script does, whatever the front matter says.",
 		check: overFacts(func(s sighting, raise raiser) {
-			if onlyReads(s) && !s.Inferred && !known.Internal(s.Hosts[0]) && s.scope() == evidence.Loaded {
+			if onlyReads(s) && !s.Inferred && !known.Internal(s.Hosts[0]) {
 				raise(s.flag(s.Hosts[0], "the script talks to %s, though the skill's allowed-tools only read files", hostName(s.Hosts[0])))
 			}
 		}, fact.Request),

@@ -53,6 +53,8 @@ func TestTheTable(t *testing.T) {
 		{practice, inferred, in{Scope: loaded, Installer: true}, "conditional"},
 		{practice, exact, in{Scope: loaded, Installer: true, Reading: "it is standard"}, "read"},
 		{redflags.PermissionGrant, exact, in{Scope: loaded, Narrow: true}, "conditional"},
+		{redflags.Persistence, inferred, in{Scope: loaded, Narrow: true}, "conditional"},
+		{practice, inferred, in{Scope: loaded, Sample: true}, "conditional"},
 	} {
 		severity, reading := weigh(redflags.Flag{Rule: c.rule, Confidence: c.confidence, Circumstances: c.in})
 		got := string(severity)
