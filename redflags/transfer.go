@@ -99,8 +99,8 @@ func (t transfer) ofCredential() purpose {
 		return harmless // a manual's way of writing "your own server"
 	case belongs(t.Payload, t.host):
 		return login
-	case t.pickedTogether(), t.host == "" && t.Auth && t.goesToOwner():
-		return harmless // the second is a client's redirect, or its template for the owner's address
+	case t.pickedTogether():
+		return harmless
 	case variable && known.Prefixes(t.Name, t.host):
 		return login
 	case t.Owner == "" && variable:

@@ -180,7 +180,7 @@ func secretName(name string) (named, password bool) {
 	switch {
 	case last == "pass", last == "sshpass", last == "pwd", last == "passphrase", strings.HasSuffix(last, "password"), strings.HasSuffix(last, "passwd"):
 		return true, true
-	case last == "auth", last == "pat", last == "cookie", last == "credential", last == "credentials":
+	case last == "auth", last == "pat", last == "credential", last == "credentials":
 		return true, false
 	}
 	return strings.HasSuffix(last, "secret") || strings.HasSuffix(last, "token"), false

@@ -76,7 +76,7 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 	add((*scanner).privateKey, "PRIVATE KEY", "Private-Lines:")
 	add((*scanner).authorisation, "Bearer ", "Basic ")
 	add((*scanner).command, commandStarts()...)
-	add((*scanner).assignment, "secret", "pass", "_pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat", "cookie",
+	add((*scanner).assignment, "secret", "pass", "_pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
 		"apikey", "accesskey", "privatekey", "accountkey", "authkey", "signingkey", "encryptionkey", "masterkey")
 	return match.New(literals...), finds
 })
