@@ -135,12 +135,12 @@ func TestFollowingIsBounded(t *testing.T) {
 	expectFollowed(t, r, "p0 -> p0@1.0.0 HOLD", "p1 -> p1@1.0.0 HOLD", "p2 -> p2@1.0.0 HOLD", "p3 ->  HOLD")
 	expect(t, r, "says unfetched more than 3 levels")
 
-	line := "npx"
+	var packages []string
 	for i := range 51 {
 		reg.Publish(longAgo, nodeServer(fmt.Sprint("q", i), "1.0.0", "", quietJS))
-		line += fmt.Sprint(" -p q", i)
+		packages = append(packages, fmt.Sprint("-p q", i))
 	}
-	expect(t, online(t, committed(t, starting(line+" q0")).Dir, vet.Options{}), "verdict HOLD", "says unfetched q50 was not read", "read npm:q49@1.0.0!/cli.js")
+	expect(t, online(t, committed(t, starting("npx "+strings.Join(packages, " ")+" q0")).Dir, vet.Options{}), "verdict HOLD", "says unfetched q50 was not read", "read npm:q49@1.0.0!/cli.js")
 }
 
 func TestWhatCouldNotBeFetchedIsSaid(t *testing.T) {
