@@ -1,6 +1,10 @@
 package host
 
-import "slices"
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+)
 
 // Official is the marketplace that Claude Code adds by itself, and OfficialSource is where from.
 const (
@@ -14,6 +18,7 @@ var claudeCode = Host{
 	AddMarketplace: "claude plugin marketplace add", InstallPlugin: "claude plugin install",
 	Catalogs: []string{CatalogFile},
 	Config:   ".mcp.json",
+	places:   claudePlaces,
 	grammars: []grammar{
 		{
 			words:    "claude plugin|plugins marketplace|market add",
@@ -56,10 +61,38 @@ var claudeCode = Host{
 	},
 }
 
+func claudePlaces(m Machine) []Place {
+	state := m.Claude()
+	own := cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home) + "/.claude.json"
+	managed := m.system("claude-code", "ClaudeCode", "")
+	if m.OS == "windows" {
+		managed = cmp.Or(m.Getenv("ProgramFiles"), `C:\Program Files`) + "/ClaudeCode"
+	}
+	places := []Place{
+		pluginsIn(User, state.Plugins),
+		skillsIn(User, state.Dir+"/skills"), skillsIn(Project, ".claude/skills"), skillsIn(Managed, managed+"/.claude/skills"),
+		serversIn(User, own, "mcpServers"), serversIn(Project, ServersFile, "mcpServers"), serversIn(Managed, managed+"/managed-mcp.json", "mcpServers"),
+	}
+	for _, dir := range m.projects() {
+		places = append(places, serversIn(Local, own, "projects", filepath.ToSlash(dir), "mcpServers"))
+	}
+	return places
+}
+
 var claudeKeys = keys{url: "url", typed: true}
 
 var claudeDesktop = Host{
 	Name: "claude-desktop", Title: "Claude Desktop",
 	Config: "claude_desktop_config.json",
-	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+	places: func(m Machine) (places []Place) {
+		dirs := []string{m.apps() + "/Claude"}
+		if m.OS == "windows" { // the Store's package has a view of its own
+			dirs = append(dirs, m.dir("LOCALAPPDATA", "AppData/Local")+"/Packages/*/LocalCache/Roaming/Claude")
+		}
+		for _, dir := range dirs {
+			places = append(places, pluginsIn(User, dir+"/Claude Extensions"), serversIn(User, dir+"/claude_desktop_config.json", "mcpServers"))
+		}
+		return places
+	},
+	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
 }

@@ -21,6 +21,7 @@ var codex = Host{
 	AddMarketplace: "codex plugin marketplace add", InstallPlugin: "codex plugin add",
 	Catalogs: []string{".agents/plugins/marketplace.json", CatalogFile},
 	Config:   "~/.codex/config.toml",
+	places:   codexPlaces,
 	grammars: []grammar{
 		{words: "codex plugin marketplace add", switches: "--json", valued: codexCommon + "--ref --sparse", read: marketplaceAdded},
 		{
@@ -69,4 +70,17 @@ var codex = Host{
 		// The bare heading would repeat one that the user's file may have.
 		return strings.TrimSpace(strings.TrimPrefix(data.WriteTOML(map[string]any{"mcp_servers": tables}), "[mcp_servers]"))
 	},
+}
+
+func codexPlaces(m Machine) []Place {
+	own, managed := m.dir("CODEX_HOME", ".codex"), m.Root+"/etc/codex"
+	if m.OS == "windows" {
+		managed = m.system("", "", "OpenAI/Codex")
+	}
+	return append(borrowedSkills(m, ".agents"),
+		pluginsIn(User, own+"/plugins"),
+		skillsIn(User, own+"/skills"), skillsIn(Project, ".codex/skills"), skillsIn(Managed, managed+"/skills"),
+		serversIn(User, own+"/config.toml", "mcp_servers"), serversIn(Project, ".codex/config.toml", "mcp_servers"),
+		serversIn(Managed, managed+"/config.toml", "mcp_servers"), serversIn(Managed, managed+"/managed_config.toml", "mcp_servers"),
+	)
 }

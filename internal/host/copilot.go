@@ -6,9 +6,21 @@ var copilot = Host{
 	AddMarketplace: "copilot plugin marketplace add", InstallFolder: "copilot plugin install",
 	Catalogs: []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CatalogFile},
 	Config:   "~/.copilot/mcp-config.json",
+	places:   copilotPlaces,
 	grammars: []grammar{
 		{words: "copilot plugin marketplace add", read: marketplaceAdded},
 		{words: "copilot plugin install", read: pluginInstalled},
 	},
 	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}
+
+func copilotPlaces(m Machine) []Place {
+	own := m.dir("COPILOT_HOME", ".copilot")
+	return append(borrowedSkills(m, ".agents", ".claude"),
+		pluginsIn(User, own+"/installed-plugins"), pluginsIn(User, own+"/state/installed-plugins"),
+		pluginsIn(User, own+"/extensions"), pluginsIn(Project, ".github/extensions"),
+		skillsIn(User, own+"/skills"), skillsIn(Project, ".github/skills"),
+		serversIn(User, own+"/mcp-config.json", "mcpServers"), serversIn(Project, ".github/mcp.json", "mcpServers"),
+		serversIn(Project, ServersFile, "mcpServers").borrowed(),
+	)
 }

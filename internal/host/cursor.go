@@ -10,8 +10,18 @@ var cursor = Host{
 	Name: "cursor", Title: "Cursor",
 	Skills: "~/.cursor/skills", Agent: "cursor",
 	Config: "~/.cursor/mcp.json",
+	places: cursorPlaces,
 	link:   cursorLink,
 	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
+}
+
+func cursorPlaces(m Machine) []Place {
+	own := m.Home + "/.cursor"
+	return append(borrowedSkills(m, ".agents", ".claude", ".codex"),
+		pluginsIn(User, own+"/plugins/cache"), pluginsIn(User, own+"/plugins/local"),
+		skillsIn(User, own+"/skills"), skillsIn(Project, ".cursor/skills"),
+		serversIn(User, own+"/mcp.json", "mcpServers"), serversIn(Project, ".cursor/mcp.json", "mcpServers"),
+	)
 }
 
 func cursorLink(address string) (Install, bool) {

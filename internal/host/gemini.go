@@ -1,6 +1,8 @@
 package host
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -10,6 +12,7 @@ var gemini = Host{
 	Skills: "~/.gemini/skills", Agent: "gemini-cli",
 	InstallFolder: "gemini extensions install",
 	Config:        "~/.gemini/settings.json",
+	places:        geminiPlaces,
 	grammars: []grammar{
 		{
 			words:    "gemini extensions|extension install",
@@ -56,6 +59,19 @@ var gemini = Host{
 		return slices.Concat(words, []string{s.safeName(), s.Command[0]}, repeat("--env", s.Env, "="), []string{"--"}, s.Command[1:])
 	},
 	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}
+
+func geminiPlaces(m Machine) []Place {
+	m.Home = cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home)
+	own := m.Home + "/.gemini"
+	managed := cmp.Or(m.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), m.system("gemini-cli", "GeminiCli", "gemini-cli")+"/settings.json")
+	defaults := cmp.Or(m.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Dir(managed)+"/system-defaults.json")
+	return append(borrowedSkills(m, ".agents"),
+		pluginsIn(User, own+"/extensions"),
+		skillsIn(User, own+"/skills"), skillsIn(Project, ".gemini/skills"),
+		serversIn(User, own+"/settings.json", "mcpServers"), serversIn(Project, ".gemini/settings.json", "mcpServers"),
+		serversIn(Managed, managed, "mcpServers"), serversIn(Managed, defaults, "mcpServers"),
+	)
 }
 
 // geminiSource takes whatever is no address for a path, as Gemini does.

@@ -1,5 +1,5 @@
 // Package host knows the agent hosts: how each is told to install something, how
-// to tell it to install only what was vetted, and what Claude Code keeps on disk.
+// to tell it to install only what was vetted, and where it keeps what is installed.
 // Each host has one file. [Parse] and [ParseScript] are pure: they run nothing,
 // and touch neither the disk nor the network.
 package host
@@ -23,6 +23,7 @@ type Host struct {
 	// Config is the file that a block of servers goes in.
 	Config string
 
+	places   func(Machine) []Place
 	grammars []grammar
 	link     func(address string) (Install, bool)
 	// addServer returns the command that adds a server, or nil if no command says all of it.

@@ -25,19 +25,21 @@ type State struct {
 
 // Locate finds the user's state as Claude Code does.
 func Locate() (State, error) {
-	dir := os.Getenv("CLAUDE_CONFIG_DIR")
-	if dir == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return State{}, problem.New(problem.Unfinished, "cannot find Claude Code's folder").WithHint("set HOME or CLAUDE_CONFIG_DIR")
-		}
-		dir = filepath.Join(home, ".claude")
+	m, err := Here(".")
+	if err != nil && m.Getenv("CLAUDE_CONFIG_DIR") == "" {
+		return State{}, problem.New(problem.Unfinished, "cannot find Claude Code's folder").WithHint("set HOME or CLAUDE_CONFIG_DIR")
 	}
+	return m.Claude(), nil
+}
+
+// Claude returns where Claude Code's files are on m.
+func (m Machine) Claude() State {
+	dir := filepath.Clean(m.dir("CLAUDE_CONFIG_DIR", ".claude"))
 	return State{
 		Dir:     dir,
-		Plugins: cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(dir, "plugins")),
-		Seeds:   filepath.SplitList(os.Getenv("CLAUDE_CODE_PLUGIN_SEED_DIR")),
-	}, nil
+		Plugins: cmp.Or(m.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(dir, "plugins")),
+		Seeds:   filepath.SplitList(m.Getenv("CLAUDE_CODE_PLUGIN_SEED_DIR")),
+	}
 }
 
 // Settings returns the user's settings.json, or nil if there is none.

@@ -11,11 +11,30 @@ var vscode = Host{
 	Name: "vscode", Title: "VS Code",
 	Skills: "~/.copilot/skills", Agent: "github-copilot",
 	Config: ".vscode/mcp.json",
+	places: vscodePlaces,
 	grammars: []grammar{
 		{words: "code|code-insiders --add-mcp", read: func(l line) Install { return declareJSON("", l.operand(0)) }},
 	},
 	link:  vscodeLink,
 	block: func(servers []Server, inputs any) string { return jsonBlock("servers", servers, claudeKeys, inputs) },
+}
+
+func vscodePlaces(m Machine) []Place {
+	places := append(borrowedSkills(m, ".agents", ".claude"),
+		skillsIn(User, m.Home+"/.copilot/skills").borrowed(), skillsIn(Project, ".github/skills").borrowed(),
+		pluginsIn(User, m.Home+"/.copilot/installed-plugins").borrowed(),
+		serversIn(Project, ".vscode/mcp.json", "servers"), serversIn(Project, ".vscode/settings.json", "mcp", "servers"),
+		serversIn(Project, ServersFile, "mcpServers").borrowed(),
+	)
+	for _, build := range [][2]string{{"Code", ".vscode"}, {"Code - Insiders", ".vscode-insiders"}} {
+		user := m.apps() + "/" + build[0] + "/User"
+		places = append(places,
+			pluginsIn(User, m.Home+"/"+build[1]+"/agent-plugins"),
+			serversIn(User, user+"/mcp.json", "servers"), serversIn(User, user+"/profiles/*/mcp.json", "servers"),
+			serversIn(User, user+"/settings.json", "mcp", "servers"),
+		)
+	}
+	return places
 }
 
 func vscodeLink(address string) (in Install, ok bool) {
