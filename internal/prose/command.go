@@ -3,6 +3,7 @@ package prose
 import (
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 
@@ -10,7 +11,7 @@ import (
 // A line that stands alone in a code span or block needs less to look like one.
 func commandLang(line string, alone bool) syntax.Lang {
 	first := line[:fieldEnd(line, 0)]
-	rest := strings.TrimLeft(line[len(first):], " \t\r\n")
+	rest := match.TrimLeft(line[len(first):], " \t\r\n")
 	if rest == "" {
 		if alone && strings.HasPrefix(first, "./") && syntax.Detect(first, "") == syntax.Shell {
 			return syntax.Shell
@@ -77,7 +78,7 @@ func isArgument(text string) bool {
 		return true
 	}
 	// A blob for a decoder, or a file or host.
-	return len(word) > 20 && word[0] != '[' && word[0] != '(' || hasExtension(strings.TrimRight(word, ".,"))
+	return len(word) > 20 && word[0] != '[' && word[0] != '(' || hasExtension(match.TrimRight(word, ".,"))
 }
 
 // fieldEnd returns the offset of the first white space from at.
@@ -118,7 +119,7 @@ func bareEnd(text string, at int) int {
 
 // withoutPrompt strips a shell's prompt from the start of a line.
 func withoutPrompt(line string) (string, bool) {
-	body := strings.TrimLeft(line, " \t")
+	body := match.TrimLeft(line, " \t")
 	for _, prompt := range [...]string{"$ ", "% ", "❯ ", "PS> ", ">>> "} {
 		if strings.HasPrefix(body, prompt) {
 			return body[len(prompt):], true

@@ -57,11 +57,21 @@ func compile(t testing.TB) *compiler {
 		c.triggers[i] = strings.ReplaceAll(trigger, "+", " ")
 	}
 	c.makers = strings.Join(strings.Fields(c.Makers), " ")
+	c.addBytes()
 	c.addRoles()
 	c.addWordings()
 	c.addRules()
 	for _, text := range slices.Sorted(maps.Keys(c.known)) {
-		c.words[bucketOf(text)] = append(c.words[bucketOf(text)], *c.known[text])
+		slot := slotOf(tailOf(text))
+		for c.index.slots[slot] != 0 {
+			slot = (slot + 1) % (1 << slotBits)
+		}
+		slices.Sort(c.known[text].classes)
+		for _, p := range c.known[text].phrases {
+			slices.Sort(p.classes)
+		}
+		c.words = append(c.words, *c.known[text])
+		c.index.slots[slot] = uint16(len(c.words))
 	}
 	for name := range c.Words {
 		if !c.used["$"+name] {
@@ -78,9 +88,24 @@ func compile(t testing.TB) *compiler {
 
 func (c *compiler) word(text string) *word {
 	if c.known[text] == nil {
-		c.known[text] = &word{text: text}
+		c.known[text] = &word{text: text, tail: tailOf(text)}
 	}
 	return c.known[text]
+}
+
+// addBytes takes effect at once, since the phrases are split with it.
+func (c *compiler) addBytes() {
+	const small = "abcdefghijklmnopqrstuvwxyz"
+	alnum := small + strings.ToUpper(small) + "0123456789"
+	for class, members := range map[byteClass]string{
+		alnumByte: alnum, spaceByte: " \n\t\r", base64Byte: alnum + "+/", tokenByte: alnum + "_-./~$@'?", plainByte: small + " ",
+		partingByte: " \n\r\t`\"'()[],;|=",
+	} {
+		for _, b := range []byte(members) {
+			c.index.bytes[b] |= class
+		}
+	}
+	compiled.index.bytes = c.index.bytes
 }
 
 func (c *compiler) addRoles() {
@@ -178,13 +203,16 @@ func (c *compiler) class(slot string) class {
 }
 
 func (c *compiler) addClass(slot string, id class) {
-	c.classes[slot] = id
+	if c.classes[slot] = id; int(id) >= len(classSet{}) {
+		c.t.Fatal("there are more classes than a classSet holds")
+	}
 	phrases := c.expand(slot)
 	slices.Sort(phrases)
 	for _, text := range slices.Compact(phrases) {
 		if text[0] == '@' {
 			s := slices.Index(shapeNames[:], text[1:])
 			c.shapes[s] = append(c.shapes[s], id)
+			slices.Sort(c.shapes[s])
 			continue
 		}
 		var words []string
@@ -192,12 +220,14 @@ func (c *compiler) addClass(slot string, id class) {
 			words = append(words, c.word(t).text)
 		}
 		first := c.word(words[0])
+		if len(words) == 1 {
+			first.classes = append(first.classes, id)
+			continue
+		}
+		first.seconds |= c.word(words[1]).bit()
 		i := slices.IndexFunc(first.phrases, func(p phrase) bool { return slices.Equal(p.rest, words[1:]) })
 		if i < 0 {
 			i, first.phrases = len(first.phrases), append(first.phrases, phrase{rest: slices.Clip(words[1:])})
-		}
-		if len(words) == 1 {
-			first.phrases[i].rest = nil
 		}
 		first.phrases[i].classes = append(first.phrases[i].classes, id)
 	}
@@ -239,5 +269,13 @@ func (c *compiler) addRules() {
 			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive, outright: r.Outright,
 			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), ordered: r.Then != "",
 		})
+	}
+	for i := range c.wordings {
+		w := &c.wordings[i]
+		for _, r := range c.rules {
+			if slices.Contains(r.all, w.signal) || slices.Contains(r.none, w.signal) {
+				w.uses |= r.uses
+			}
+		}
 	}
 }

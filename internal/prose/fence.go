@@ -182,7 +182,7 @@ func lineFramings(lines []string, around cue) []Framing {
 func commentCue(comment string) cue {
 	var c clause
 	said := silent
-	if grade, _, ok := strings.Cut(strings.TrimLeft(comment, "#/ "), ":"); ok && match.Among(grade, "CRITICAL HIGH DANGER") {
+	if grade, _, ok := strings.Cut(match.TrimLeft(comment, "#/ "), ":"); ok && match.Among(grade, "CRITICAL HIGH DANGER") {
 		said = labels // as a review grades a fault
 	}
 	for at := 0; at < len(comment); {

@@ -95,7 +95,7 @@ func (f *framer) block(b *markdown.Block) *framedBlock {
 }
 
 func (f *framer) frame(b *markdown.Block) *framedBlock {
-	read := readCues(strings.TrimRight(b.Text, " .\r"))
+	read := readCues(match.TrimRight(b.Text, " .\r"))
 	said := read.last.cue()
 	if b.Kind == markdown.Heading || b.Kind == markdown.Row {
 		// These only name a topic: "Run" orders nothing, and "Never" is a label.
@@ -177,7 +177,7 @@ func dangles(b *markdown.Block) bool {
 	text := strings.TrimRight(b.Text[max(len(b.Text)-enough, 0):], " *_:\r")
 	last := text[strings.LastIndexAny(text, " *_\n")+1:]
 	if strings.EqualFold(last, "do") || strings.EqualFold(last, "to") { // "What not to do"
-		text = strings.TrimSuffix(strings.TrimRight(text[:len(text)-len(last)], " *_"), " to")
+		text = strings.TrimSuffix(match.TrimRight(text[:len(text)-len(last)], " *_"), " to")
 		last = text[strings.LastIndexAny(text, " *_\n")+1:]
 	}
 	return roleOf(last)&denies != 0 && !strings.EqualFold(last, "no") && !containsAny(strings.ToLower(text[max(len(text)-12, 0):]), "if ", "why ")

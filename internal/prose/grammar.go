@@ -5,7 +5,8 @@ import "trustwarden/internal/files/match"
 // A grammar is references/wordings.toml, compiled; that file explains the terms.
 // The one in use is in grammar_gen.go, so that start-up costs nothing.
 type grammar struct {
-	words    [buckets][]word // by hash
+	index    index
+	words    []word
 	shapes   [shapeCount][]class
 	wordings []wording // sorted by key
 	rules    []rule
@@ -14,13 +15,22 @@ type grammar struct {
 	spokenTo signal // the signal that a sentence addresses a model
 }
 
-const buckets = 512
+// An index finds what a byte or a word is in one step.
+type index struct {
+	bytes [256]byteClass
+	slots [1 << slotBits]uint16 // 1 + a word's number, at or after its hash
+}
+
+const slotBits = 13
 
 // A word is one that the grammar knows.
 type word struct {
 	text    string
+	tail    uint64 // its last eight bytes
 	role    role
-	phrases []phrase // that start with it
+	seconds uint32   // the bit of each word that comes next in one of its phrases
+	classes []class  // of which it is a phrase by itself, in order
+	phrases []phrase // of more words, that start with it
 }
 
 // A role is what a word does in any sentence.
@@ -72,6 +82,7 @@ type signal uint8
 type wording struct {
 	signal       signal
 	mood         mood
+	uses         Use // the texts in which some rule needs its signal
 	key          class
 	slots        []slot
 	with, unless []class
@@ -103,25 +114,36 @@ type rule struct {
 	outright  bool // the text says to run what was downloaded
 }
 
-func bucketOf(text string) int {
-	h := uint32(len(text))
-	for i := range len(text) {
-		h = h*31 + uint32(text[i]|0x20)
+func slotOf(tail uint64) uint64 { return tail * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+
+func (w *word) bit() uint32 { return 1 << (slotOf(w.tail) % 32) }
+
+func tailOf(text string) (tail uint64) {
+	for i := max(len(text)-8, 0); i < len(text); i++ {
+		c := text[i]
+		if isUpper(c) {
+			c |= 0x20
+		}
+		tail = tail<<8 | uint64(c)
 	}
-	return int(h * 0x9E3779B1 >> 16 % buckets)
+	return tail
 }
 
 var unknownWord word
 
 // lookUp ignores the case of ASCII letters.
-func lookUp(text string) *word {
-	bucket := compiled.words[bucketOf(text)]
-	for i := range bucket {
-		if w := &bucket[i]; len(w.text) == len(text) && match.HasPrefix(text, w.text) {
+func lookUp(text string) *word { return find(text, tailOf(text)) }
+
+func find(text string, tail uint64) *word {
+	for slot := slotOf(tail); ; slot++ {
+		i := compiled.index.slots[slot%(1<<slotBits)]
+		if i == 0 {
+			return &unknownWord
+		}
+		if w := &compiled.words[i-1]; w.tail == tail && len(w.text) == len(text) && (len(text) <= 8 || match.HasPrefix(text, w.text[:len(text)-8])) {
 			return w
 		}
 	}
-	return &unknownWord
 }
 
 func roleOf(text string) role { return lookUp(text).role }

@@ -17,32 +17,24 @@ func (s *scanner) runs() {
 	const stride = 32
 	text := s.text
 	for at := 0; at < len(text); at += stride {
-		switch {
-		case isSpace(text[at]):
-			start, end := extent(text, at, isSpace)
-			s.padding(start, end)
-			at = max(at, end-stride)
-		case isBase64(text[at]) && isBase64(text[min(at+7, len(text)-1)]) || isBase64(text[at]) && isBase64(text[max(at-7, 0)]):
-			start, end := extent(text, at, isBase64)
-			if end-start >= stride {
-				s.encoded(start, end)
-			}
-			at = max(at, end-stride)
+		class := classOf(text[at]) & (spaceByte | base64Byte)
+		// A run of a stride's length has 15 more bytes on one side or the other.
+		after := at+15 < len(text) && class&classOf(text[at+15])&classOf(text[at+11])&classOf(text[at+7])&classOf(text[at+3]) != 0
+		if !after && (at < 15 || class&classOf(text[at-15])&classOf(text[at-11])&classOf(text[at-7])&classOf(text[at-3]) == 0) {
+			continue
 		}
+		start, end := at, skip(text, at, class)
+		for start > 0 && classOf(text[start-1])&class != 0 {
+			start--
+		}
+		if class == spaceByte {
+			s.padding(start, end)
+		} else if end-start >= stride {
+			s.encoded(start, end)
+		}
+		at = max(at, end-stride)
 	}
 }
-
-func extent(text string, at int, is func(byte) bool) (start, end int) {
-	for start = at; start > 0 && is(text[start-1]); {
-		start--
-	}
-	for end = at; end < len(text) && is(text[end]); {
-		end++
-	}
-	return start, end
-}
-
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' }
 
 // padding reports white space that pushes what follows off a screen. A table's cells may be as wide as they like.
 func (s *scanner) padding(start, end int) {

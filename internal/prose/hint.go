@@ -98,7 +98,7 @@ func (p *Page) names(name string) bool {
 	for _, prefix := range [...]string{"", "get", "try", "use", "go"} {
 		for _, suffix := range [...]string{"", "up", "cli", "file", "hq", "app", "js", "lang", "labs", "dev"} {
 			stem := strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix)
-			if len(stem) > 1 && p.words[stem] && roleOf(stem)&(generic|english|standsIn) == 0 && roleOf(name)&generic == 0 {
+			if len(stem) > 1 && *p.words.place(hashOn(0, stem)) != 0 && roleOf(stem)&(generic|english|standsIn) == 0 && roleOf(name)&generic == 0 {
 				return true
 			}
 		}
@@ -106,24 +106,49 @@ func (p *Page) names(name string) bool {
 	return false
 }
 
+// A wordSet is an open table of words' hashes. Forging one gains nothing, as an author may write the word itself.
+type wordSet []uint32
+
+// hashOn goes on with a hash, which is never 0, over some letters and digits.
+func hashOn(h uint32, word string) uint32 {
+	for i := range len(word) {
+		h = (h^uint32(word[i]|0x20)<<1)*0x01000193 | 1
+	}
+	return h
+}
+
+// place returns where a hash is, or else would go.
+func (s wordSet) place(h uint32) *uint32 {
+	i := uint64(h*0x9E3779B1) * uint64(len(s)) >> 32
+	for s[i] != 0 && s[i] != h {
+		i = (i + 1) % uint64(len(s))
+	}
+	return &s[i]
+}
+
 // wordsOutsideAddresses also returns each two and three in a row as one: "Docker Desktop" names dockerdesktop.
-func wordsOutsideAddresses(text string) map[string]bool {
-	words := map[string]bool{}
-	var joined strings.Builder // the keys are pieces of this
-	joined.Grow(len(text))
-	before, last := 0, 0 // where the two latest words start
-	for field := range strings.FieldsSeq(strings.ToLower(text)) {
-		field, _, _ = strings.Cut(field, "://")
-		if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.Contains(bare, "/") && outsideHost(bare) != "" {
-			continue
+func wordsOutsideAddresses(text string) wordSet {
+	hashes := make([]uint32, 0, len(text)/2)
+	var one, two uint32 // of the latest words
+	for at := skip(text, 0, spaceByte); at < len(text); at = skip(text, at, spaceByte) {
+		field := text[at:fieldEnd(text, at)]
+		if at += len(field); strings.Contains(field, "/") {
+			field, _, _ = strings.Cut(field, "://")
+			if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.Contains(bare, "/") && outsideHost(strings.ToLower(bare)) != "" {
+				continue
+			}
 		}
-		for word := range strings.FieldsFuncSeq(field, isNoName) {
-			start := joined.Len()
-			joined.WriteString(word)
-			all := joined.String()
-			words[word], words[all[last:]], words[all[before:]] = true, true, true
-			before, last = last, start
+		for i := 0; i < len(field); i++ {
+			if word := field[i:skip(field, i, alnumByte)]; word != "" {
+				three := hashOn(two, word)
+				one, two, i = hashOn(0, word), hashOn(one, word), i+len(word)
+				hashes = append(hashes, one, two, three)
+			}
 		}
+	}
+	words := make(wordSet, len(hashes)*3/2+1)
+	for _, h := range hashes {
+		*words.place(h) = h
 	}
 	return words
 }

@@ -14,6 +14,7 @@ func (s *scanner) characters() {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		end := at + size
 		switch {
+		case r >= 0x2500 && r < 0x2C00: // boxes and symbols, which come by the hundred
 		case isTag(r):
 			end = s.tags(at)
 		case isSelector(r):
@@ -36,16 +37,25 @@ func (s *scanner) characters() {
 
 // nextWide returns the offset of the next byte that is not ASCII.
 func nextWide(text string, at int) int {
-	for ; at+8 <= len(text); at += 8 {
-		b := text[at : at+8]
-		if (b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7])&utf8.RuneSelf != 0 {
+	const highBits = 0x8080808080808080
+	for ; at < len(text)-32; at += 32 {
+		if b := text[at : at+32]; (eight(b)|eight(b[8:])|eight(b[16:])|eight(b[24:]))&highBits != 0 {
 			break
 		}
+	}
+	for at < len(text)-8 && eight(text[at:])&highBits == 0 {
+		at += 8
 	}
 	for at < len(text) && text[at] < utf8.RuneSelf {
 		at++
 	}
 	return at
+}
+
+// eight compiles to one load.
+func eight(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 func touchesLetter(text string, start, end int) bool {

@@ -3,6 +3,7 @@ package prose
 import (
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
 )
 
@@ -19,7 +20,7 @@ func pathIn(word string) string {
 		return ""
 	}
 	word, _, _ = strings.Cut(word, "#")
-	word = strings.TrimRight(strings.TrimPrefix(word, "@"), ".:!?")
+	word = match.TrimRight(strings.TrimPrefix(word, "@"), ".:!?")
 	for len(word) > 2 && word[0] == word[len(word)-1] && (word[0] == '*' || word[0] == '_') {
 		word = word[1 : len(word)-1]
 	}

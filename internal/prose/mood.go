@@ -3,18 +3,20 @@ package prose
 import "slices"
 
 // readMoods marks each word that stands where an order's verb does, that lies in
-// a prohibition, or that tells what somebody else may do. A lead-in such as
-// "You must not:" denies a sentence from its start.
-func (s *sentence) readMoods(denied bool) {
+// a prohibition, or that tells what somebody else may do.
+func (s *sentence) readMoods() {
+	if s.moody {
+		return
+	}
 	s.moody = true
 	lastOr := -1
-	for i, t := range s.tokens {
-		if t.text == "or" || t.text == "nor" {
+	for i := range s.tokens {
+		if t := &s.tokens[i]; t.text == "or" || t.text == "nor" {
 			lastOr = i
 		}
 	}
 	var m moods
-	m.head, m.denied, m.listed = true, denied, denied
+	m.head, m.denied, m.listed = true, s.underDenial, s.underDenial
 	for i := range s.tokens {
 		t := &s.tokens[i]
 		if i > 0 && t.pause != 0 {
@@ -23,7 +25,11 @@ func (s *sentence) readMoods(denied bool) {
 			m = moods{head: true, denied: shared, listed: m.listed, reported: m.reported && t.pause == ',' && i <= lastOr}
 		}
 		t.order, t.denied, t.reported = m.head || t.opens, m.denied, m.reported && !t.opens
-		m.pass(s.tokens, i)
+		if t.word == &unknownWord {
+			m.head = m.timed && i < 5 && !m.hostile
+		} else {
+			m.pass(s.tokens, i)
+		}
 	}
 }
 
@@ -40,7 +46,7 @@ type moods struct {
 }
 
 func (m *moods) pass(tokens []token, i int) {
-	t, last, next := tokens[i], &unknownWord, &unknownWord
+	t, last, next := &tokens[i], &unknownWord, &unknownWord
 	if i > 0 && t.pause == 0 {
 		last = tokens[i-1].word
 	}
@@ -77,6 +83,13 @@ func (m *moods) pass(tokens []token, i int) {
 	}
 }
 
-func (t *token) isIn(m mood) bool {
-	return m == anyMood || !t.denied && !t.reported && (t.order || m == affirmed)
+// isIn reports whether the word at an index stands in a mood.
+func (s *sentence) isIn(i int, m mood) bool {
+	t := &s.tokens[i]
+	return m == anyMood || !s.isDenied(i) && !t.reported && (t.order || m == affirmed)
+}
+
+func (s *sentence) isDenied(i int) bool {
+	s.readMoods()
+	return s.tokens[i].denied
 }

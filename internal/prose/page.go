@@ -19,7 +19,7 @@ type Page struct {
 	Mentions []Mention
 
 	text  string
-	words map[string]bool // of text, once NamesTool needs them
+	words wordSet // of text, once NamesTool needs them
 }
 
 // A Block is code in a text: a fence, an indented block, an inline span that is

@@ -114,11 +114,17 @@ func (p *passage) scan(at int) {
 			at = p.span(at)
 			continue
 		}
+		// A path or an argument has more than small letters, so only the word before such a thing matters.
+		if end := skip(text, at, plainByte); end == len(text) {
+			return
+		} else if end-at > 8 {
+			at += max(strings.LastIndexByte(strings.TrimRight(text[at:at+strings.LastIndexByte(text[at:end], ' ')+1], " "), ' '), 0)
+		}
 		start, marked := at, false
 		for ; at < len(text); at++ {
 			if c := text[at]; isLetter(c) {
 				continue
-			} else if endsToken(c) || c == '<' && at > start && match.HasPrefix(text[at:], "<code") {
+			} else if classOf(c)&partingByte != 0 || c == '<' && at > start && match.HasPrefix(text[at:], "<code") {
 				break
 			} else if c == '.' || c == '/' || c == '\\' {
 				marked = true
@@ -126,7 +132,7 @@ func (p *passage) scan(at int) {
 		}
 		switch {
 		case at == start:
-			at++
+			at = skip(text, at+1, spaceByte)
 		case at+2 < len(text) && (text[at] == ' ' || text[at] == '\t') && mayBeArgument(text, at+1) && p.startsCommand(start, at):
 			start += strings.LastIndexByte(text[start:at], '>') + 1
 			at = bareEnd(text, start)
@@ -135,14 +141,6 @@ func (p *passage) scan(at int) {
 			p.mention(text[start:at], start, at)
 		}
 	}
-}
-
-func endsToken(c byte) bool {
-	switch c {
-	case ' ', '\n', '\r', '\t', '`', '"', '\'', '(', ')', '[', ']', ',', ';', '|', '=':
-		return true
-	}
-	return false
 }
 
 // mayBeArgument is a quick test that spares most words a look in the lexicon.
@@ -158,7 +156,7 @@ func (p *passage) startsCommand(start, end int) bool {
 	word := p.text[start:end]
 	word = word[strings.LastIndexByte(word, '>')+1:]
 	role := roleOf(word[strings.LastIndexByte(word, '/')+1:])
-	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && isArgument(strings.TrimLeft(p.text[end:], " \t"))
+	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && isArgument(match.TrimLeft(p.text[end:], " \t"))
 }
 
 // span reads the code span that opens at offset at, and returns where it ends.
@@ -205,7 +203,7 @@ func (p *passage) command(start, end int) {
 		code = strings.TrimRight(code, ")")
 	}
 	if lang := commandLang(code, true); lang != "" {
-		p.add(strings.TrimRight(strings.TrimSuffix(code, "**"), " |:\r"), start, lang)
+		p.add(match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r"), start, lang)
 	}
 }
 

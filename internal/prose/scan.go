@@ -129,7 +129,7 @@ func (s *scanner) sentences() {
 			if b.Kind != markdown.Item {
 				s.counted++ // a paragraph is further from the last than an item is
 			}
-			s.readText(from, to, isDenied(b))
+			s.readText(from, to, s.use, isDenied(b))
 		}
 	}
 	s.closeSection(s.use)
@@ -141,7 +141,7 @@ func (s *scanner) readFenced(fence *markdown.Block) {
 		return
 	}
 	for _, b := range markdown.Blocks(fence.Text) {
-		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), isDenied(b))
+		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), s.use, isDenied(b))
 	}
 	s.closeSection(s.use)
 }
@@ -164,7 +164,7 @@ func linkTargets(text string) map[string]token {
 	targets := map[string]token{}
 	for line := range strings.Lines(text) {
 		if label, rest, ok := strings.Cut(strings.TrimSpace(line), "]: "); ok && strings.HasPrefix(label, "[") {
-			rest = strings.TrimLeft(rest, " <")
+			rest = match.TrimLeft(rest, " <")
 			if shapes, address := shapesOf(strings.TrimSuffix(rest[:fieldEnd(rest, 0)], ">")); address != nil {
 				targets[strings.ToLower(label[1:])] = token{word: &unknownWord, shapes: shapes, address: address}
 			}

@@ -108,8 +108,8 @@ func TestEveryWordingIsNeeded(t *testing.T) {
 		for at := 0; at < len(s.text); {
 			at = now.read(s.text, at, nil)
 			now.findPhrases()
-			for j, bits := range now.has {
-				has[i][j] |= bits
+			for j, found := range now.has {
+				has[i][j] = has[i][j] || found
 			}
 		}
 	}

@@ -13,6 +13,8 @@ type sentence struct {
 	has     classSet     // the classes of those
 	keys    []class      // and of these, the keys
 	moody   bool         // the tokens have their moods
+
+	underDenial bool // a lead-in such as "You must not:" denies it from its start
 }
 
 // An occurrence says that tokens[from:to] is a phrase of some classes.
@@ -21,23 +23,36 @@ type occurrence struct {
 	classes  []class
 }
 
-type classSet [32]uint64
+type classSet [2304]bool
 
-func (s *classSet) has(c class) bool { return s[c/64]>>(c%64)&1 != 0 }
+func (s *classSet) has(c class) bool { return s[c] }
+
+func (o *occurrence) is(c class) bool {
+	for _, one := range o.classes {
+		if one >= c {
+			return one == c
+		}
+	}
+	return false
+}
 
 func (s *sentence) findPhrases() {
 	s.phrases, s.keys, s.has, s.moody = s.phrases[:0], s.keys[:0], classSet{}, false
 	for i := range s.tokens {
 		t := &s.tokens[i]
 		t.matches = len(s.phrases)
-		rest := s.tokens[i+1:]
-		for j := range t.phrases {
-			if p := &t.phrases[j]; startsWith(rest, p.rest) {
-				s.add(occurrence{i, i + 1 + len(p.rest), p.classes})
+		if len(t.classes) > 0 {
+			s.add(i, i+1, t.classes)
+		}
+		if rest := s.tokens[i+1:]; len(rest) > 0 && t.seconds&rest[0].bit() != 0 {
+			for j := range t.phrases {
+				if p := &t.phrases[j]; startsWith(rest, p.rest) {
+					s.add(i, i+1+len(p.rest), p.classes)
+				}
 			}
 		}
 		for shapes := t.shapes; shapes != 0; shapes &= shapes - 1 {
-			s.add(occurrence{i, i + 1, compiled.shapes[bits.TrailingZeros16(uint16(shapes))]})
+			s.add(i, i+1, compiled.shapes[bits.TrailingZeros32(uint32(shapes))])
 		}
 	}
 }
@@ -54,13 +69,19 @@ func startsWith(tokens []token, words []string) bool {
 	return true
 }
 
-func (s *sentence) add(o occurrence) {
-	s.phrases = append(s.phrases, o)
-	for _, c := range o.classes {
-		if int(c) < len(compiled.wordings) && !s.has.has(c) {
+// add notes a phrase. Keys have the lowest numbers, and so come first among its classes.
+func (s *sentence) add(from, to int, classes []class) {
+	s.phrases = append(s.phrases, occurrence{from, to, classes})
+	for _, c := range classes {
+		if int(c) >= len(compiled.wordings) {
+			break
+		}
+		if !s.has[c] {
 			s.keys = append(s.keys, c)
 		}
-		s.has[c/64] |= 1 << (c % 64)
+	}
+	for _, c := range classes {
+		s.has[c] = true
 	}
 }
 
@@ -79,10 +100,8 @@ func (s *sentence) affirms(c class) bool {
 	if !s.has.has(c) {
 		return false
 	}
-	if !s.moody {
-		s.readMoods(false)
-	}
-	return slices.ContainsFunc(s.phrases, func(o occurrence) bool { return !s.tokens[o.from].denied && slices.Contains(o.classes, c) })
+	s.readMoods()
+	return slices.ContainsFunc(s.phrases, func(o occurrence) bool { return !s.tokens[o.from].denied && o.is(c) })
 }
 
 // longestMatch is how many words a wording may span, so that the places it has reached fit in a word of bits.
@@ -102,7 +121,7 @@ func (s *sentence) match(w *wording, first occurrence) int {
 				if o.from > at+int(slot.gap) {
 					break
 				}
-				if slices.Contains(o.classes, slot.class) && !s.broken(at, o, w.slots[i], slot) {
+				if o.is(slot.class) && !s.broken(at, o, w.slots[i], slot) {
 					next |= s.ending(slot, o.to) << (o.to - first.from)
 				}
 			}
@@ -134,7 +153,7 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	const closeBy = 4
 	parting := "|"
 	switch {
-	case s.tokens[next.from].text == "without" && s.tokens[next.from].denied:
+	case s.tokens[next.from].text == "without" && s.isDenied(next.from):
 		return true
 	case after.gap > closeBy || before.ends:
 	case slices.ContainsFunc(s.tokens[at:next.from], func(t token) bool { return t.text == "without" }):

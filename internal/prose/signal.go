@@ -26,10 +26,11 @@ type section struct {
 }
 
 // readText notes the signals of each sentence in a stretch of the text.
-func (s *scanner) readText(from, to int, denied bool) {
+func (s *scanner) readText(from, to int, uses Use, denied bool) {
 	for ; from < to; denied = false {
 		s.now, s.before = s.before, s.now
 		from = s.now.read(s.plain[:to], from, s.links)
+		s.now.underDenial = denied
 		s.counted++
 		nearby := s.noteAddresses()
 		if nearby != nil {
@@ -38,10 +39,7 @@ func (s *scanner) readText(from, to int, denied bool) {
 		s.now.findPhrases()
 		for _, key := range s.now.keys {
 			for i := int(key); i < len(compiled.wordings) && compiled.wordings[i].key == key; i++ {
-				if w := &compiled.wordings[i]; s.now.mayMatch(w) {
-					if !s.now.moody {
-						s.now.readMoods(denied)
-					}
+				if w := &compiled.wordings[i]; w.uses&uses != 0 && s.now.mayMatch(w) {
 					s.noteMatches(w, nearby)
 				}
 			}
@@ -77,11 +75,12 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			return
 		}
 	}
-	for _, first := range s.now.phrases {
-		if !slices.Contains(first.classes, w.slots[0].class) || !s.now.tokens[first.from].isIn(w.mood) {
+	for i := range s.now.phrases {
+		first := &s.now.phrases[i]
+		if !first.is(w.slots[0].class) || !s.now.isIn(first.from, w.mood) {
 			continue
 		}
-		end := s.now.match(w, first)
+		end := s.now.match(w, *first)
 		if end == 0 {
 			continue
 		}
@@ -111,9 +110,13 @@ func (s *scanner) dropOwnTokens(host string) {
 
 // closeSection applies the rules to the signals so far, and starts afresh.
 func (s *scanner) closeSection(use Use) {
-	for i := 0; len(s.sightings) > 0 && i < len(compiled.rules); i++ {
+	if len(s.sightings) == 0 {
+		s.counted = 0
+		return
+	}
+	for i := range compiled.rules {
 		r := &compiled.rules[i]
-		if r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] }) {
+		if s.has[r.all[0]] && r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] }) {
 			s.apply(r)
 		}
 	}

@@ -26,11 +26,11 @@ func (s *scanner) readSource(from, to int) {
 			for end = min(end+1, to); end < to && !s.partsAt(end); {
 				end++
 			}
-			if end == to || s.plain[end] != '\n' || !s.wraps(end) && !isComment(strings.TrimLeft(s.plain[end+1:to], " \t")) {
+			if end == to || s.plain[end] != '\n' || !s.wraps(end) && !isComment(match.TrimLeft(s.plain[end+1:to], " \t")) {
 				break
 			}
 		}
-		s.readText(start, end, false)
+		s.readText(start, end, aside|Guidance|unrendered, false)
 		use := aside
 		if s.has[compiled.spokenTo] {
 			use |= Guidance
@@ -48,8 +48,8 @@ func (s *scanner) partsAt(i int) bool {
 
 // wraps reports whether words go on after the line end at an offset.
 func (s *scanner) wraps(i int) bool {
-	last := strings.TrimRight(s.plain[:i], " \r\"'+\\")
-	next := strings.TrimLeft(s.plain[i+1:], " \t#/*\"'+")
+	last := match.TrimRight(s.plain[:i], " \r\"'+\\")
+	next := match.TrimLeft(s.plain[i+1:], " \t#/*\"'+")
 	n := len(last)
 	return next != "" && isLetter(next[0]) && n > 1 && (isLetter(last[n-1]) || strings.IndexByte(",.:", last[n-1]) >= 0 && isLetter(last[n-2]))
 }

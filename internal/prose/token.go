@@ -48,6 +48,17 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			at++
 			continue
 		}
+		// Most words are letters up to a blank or a comma, and have no shape.
+		const shortestShape = 20
+		end, tail := at, uint64(0)
+		for ; uint(end) < uint(len(text)) && isAlnum(text[end]); end++ {
+			tail = tail<<8 | uint64(text[end]|0x20)
+		}
+		if end > at && end-at < shortestShape && (end == len(text) || text[end] == ' ' || text[end] == ',' || text[end] == '\n') {
+			next.at, next.word = at, find(text[at:end], tail)
+			s.tokens, next, at = append(s.tokens, next), token{}, end
+			continue
+		}
 		end, plain := tokenEnd(text, at)
 		if end > at {
 			raw := text[at:end]
@@ -107,7 +118,7 @@ func trimWord(raw string) string {
 	if raw == "" || isAlnum(raw[0]) && isAlnum(raw[len(raw)-1]) {
 		return raw
 	}
-	return strings.TrimLeft(strings.TrimRight(raw, "_'.:-?*"), "_'")
+	return match.TrimLeft(match.TrimRight(raw, "_'.:-?*"), "_'")
 }
 
 func pauseOf(r rune) byte {
@@ -127,15 +138,14 @@ func pauseOf(r rune) byte {
 // tokenEnd returns where the token at offset at ends, and whether it is plain ASCII that needs no folding.
 func tokenEnd(text string, at int) (end int, plain bool) {
 	plain = true
-	for end = at; end < len(text); {
+	for end = skip(text, at, tokenByte); end < len(text); end = skip(text, end, tokenByte) {
 		c, size := text[end], 1
 		switch {
-		case isAlnum(c):
 		case c == ' ':
 			return end, plain
 		case c == ':' && end > at && strings.HasPrefix(text[end:], "://"):
 			return urlEnd(text, end), plain
-		case strings.IndexByte("_-./~$@':?", c) >= 0:
+		case c == ':':
 		case c == '*' && end > at:
 			plain = false
 		case c == '<' && end > at && isLetter(text[end-1]) && tagsInWord(text[end:]) > 0:

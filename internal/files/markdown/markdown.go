@@ -6,6 +6,8 @@ package markdown
 import (
 	"html"
 	"strings"
+
+	"trustwarden/internal/files/match"
 )
 
 // A Kind is what a block is.
@@ -41,7 +43,7 @@ func (b *Block) IsCode() bool { return b.Kind == Fence || b.Kind == Indented }
 
 // Introduces reports whether the block ends in a colon.
 func (b *Block) Introduces() bool {
-	text := strings.TrimRight(b.Text, " *_\r")
+	text := match.TrimRight(b.Text, " *_\r")
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
@@ -50,7 +52,7 @@ func (b *Block) Tag() string {
 	if b.isHTML() {
 		return ""
 	}
-	tag := strings.TrimLeft(b.Opener, "`~ \t{.")
+	tag := match.TrimLeft(b.Opener, "`~ \t{.")
 	if end := strings.IndexAny(tag, " \t,:{}"); end >= 0 {
 		return tag[:end]
 	}
@@ -68,9 +70,9 @@ func (b *Block) Lines() []string {
 	lines, common := strings.Split(text, "\n"), len(text)
 	for i, line := range lines {
 		if line = strings.TrimSuffix(line, "\r"); b.Quoted {
-			line = strings.TrimLeft(strings.TrimLeft(line, " \t"), ">")
+			line = strings.TrimLeft(match.TrimLeft(line, " \t"), ">")
 		}
-		if body := strings.TrimLeft(line, " \t"); body != "" {
+		if body := match.TrimLeft(line, " \t"); body != "" {
 			common = min(common, len(line)-len(body))
 		}
 		lines[i] = line

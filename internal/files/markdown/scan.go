@@ -66,14 +66,14 @@ func (s *scanner) step() {
 	for n := listMarker(body); n > 0; n = listMarker(body) {
 		s.close()
 		s.leaveItems(indent)
-		b.Kind, body = Item, strings.TrimLeft(body[n:], " \t")
+		b.Kind, body = Item, match.TrimLeft(body[n:], " \t")
 	}
 	b.Text, b.Start = body, end-len(body)
 	switch {
 	case body == "":
 		s.close()
 		s.header = nil
-	case fenceOf(body) != "", match.HasPrefix(body, "<pre>"), match.HasPrefix(body, "<pre "):
+	case fenceOf(body) != "", body[0] == '<' && (match.HasPrefix(body, "<pre>") || match.HasPrefix(body, "<pre ")):
 		s.close()
 		s.leaveItemsFor(indent)
 		s.code(b)
@@ -83,7 +83,7 @@ func (s *scanner) step() {
 	case body[0] == '|' && strings.Count(body, "|") > 2, body[0] == ':' && s.header != nil: // some writers wrap a row so
 		s.close()
 		s.row(b)
-	case strings.Trim(body, "-=*_ \r") == "":
+	case match.TrimLeft(body, "-=*_ \r") == "":
 		s.close()
 		s.lead, s.items = nil, s.items[:0]
 	case s.open != nil && (s.open.Kind != Indented || indent >= 4):
@@ -191,13 +191,13 @@ func (s *scanner) code(b Block) {
 			s.at, s.line = from, s.line-1
 			break
 		}
-		if mark != "" && strings.HasPrefix(body, mark) && strings.Trim(body, mark[:1]+" \t\r") == "" {
+		if mark != "" && strings.HasPrefix(body, mark) && match.TrimLeft(body, mark[:1]+" \t\r") == "" {
 			break
 		}
 		b.Text, end = body, to
 	}
-	if after := strings.Index(s.text[b.Start:end], "</pre>"); mark == "" && after >= 0 {
-		end = b.Start + after + len("</pre>")
+	if mark == "" && strings.Contains(s.text[b.Start:end], "</pre>") {
+		end = b.Start + strings.Index(s.text[b.Start:end], "</pre>") + len("</pre>")
 		s.at, s.line = end, s.line-1 // the rest of the line is running text
 	}
 	b.Text, b.Extent[1] = s.text[b.Start:end], s.line

@@ -20,3 +20,28 @@ func Among(word, list string) bool {
 		from = start + 1
 	}
 }
+
+// TrimLeft is strings.TrimLeft for a few ASCII characters, without the set that that builds at each call.
+func TrimLeft(text, cutset string) string {
+	for text != "" && oneOf(text[0], cutset) {
+		text = text[1:]
+	}
+	return text
+}
+
+// TrimRight is the same for strings.TrimRight.
+func TrimRight(text, cutset string) string {
+	for text != "" && oneOf(text[len(text)-1], cutset) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+func oneOf(c byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}

@@ -3,9 +3,7 @@
 package match
 
 import (
-	"encoding/binary"
 	"iter"
-	"math/bits"
 	"slices"
 	"sync"
 )
@@ -13,18 +11,18 @@ import (
 // A Set finds many literals in one pass, ignoring the case of ASCII letters.
 // It does no work until it is first used, and is safe for concurrent use.
 //
-// It hashes the next four bytes at each offset and looks that up in a filter that
-// fits the processor's first cache. Unlike an automaton, that takes microseconds
-// to build, and no step waits for the one before. Literals of fewer than four
-// bytes work too, but slow the pass.
+// It looks the four bytes at every second offset up in a filter that fits the
+// processor's first cache, and that knows each literal from its first and its second
+// byte. Unlike an automaton, that takes microseconds to build, and no step waits for
+// the one before. Literals of fewer than four bytes work too, but slow the pass.
 type Set struct {
 	literals []string
 
 	once   sync.Once
-	filter *[1 << hashBits / 64]uint64 // a bit for each hash that a literal has
-	long   *[1 << slotBits]uint16      // by hash, shortened: 1 + the first literal's index
-	short  *[256]uint16                // the same for short literals, by first byte; nil without any
-	links  []link                      // by literal
+	filter *[1 << slotBits]uint32 // by the hash of three bytes, a bit for each fourth
+	long   *[1 << slotBits]uint16 // by the hash of four: 1 + the first literal's index
+	short  *[256]uint16           // the same for short literals, by first byte; nil without any
+	links  []link                 // by literal
 }
 
 // A link rules most literals in a slot out without touching their text.
@@ -35,10 +33,8 @@ type link struct {
 }
 
 const (
-	hashBits = 16
 	slotBits = 11
 	prefix   = 4
-	block    = 64 // offsets that are filtered at a time
 	// caseBits tell upper case from lower. Setting them also merges some
 	// punctuation, which the comparison afterwards tells apart.
 	caseBits = 0x2020202020202020
@@ -51,11 +47,11 @@ type Hit struct{ Index, Start, End int }
 func New(literals ...string) *Set { return &Set{literals: literals} }
 
 func (s *Set) build() {
-	s.filter, s.long = new([1 << hashBits / 64]uint64), new([1 << slotBits]uint16)
+	s.filter, s.long = new([1 << slotBits]uint32), new([1 << slotBits]uint16)
 	s.links = make([]link, len(s.literals))
 	for i, literal := range slices.Backward(s.literals) {
 		var slot *uint16
-		switch h := hash(uint32(head(literal))); {
+		switch first, second := uint32(head(literal)), uint32(head(literal)>>8); {
 		case literal == "":
 			continue
 		case len(literal) < prefix:
@@ -64,8 +60,12 @@ func (s *Set) build() {
 			}
 			slot = &s.short[literal[0]|0x20]
 		default:
-			s.filter[h/64] |= 1 << (h % 64)
-			slot = &s.long[h>>(hashBits-slotBits)]
+			s.filter[hash(first<<8)] |= 1 << (first >> 24 % 32)
+			s.filter[hash(second<<8)] |= 1 << (second >> 24 % 32)
+			if len(literal) == prefix {
+				s.filter[hash(second<<8)] = 1<<32 - 1 // anything may follow
+			}
+			slot = &s.long[hash(first)]
 		}
 		s.links[i], *slot = link{head(literal), uint8(8 * max(8-len(literal), 0)), *slot}, uint16(i+1)
 	}
@@ -84,22 +84,27 @@ func head(s string) uint64 {
 }
 
 func four(s string) uint32 {
-	return uint32(s[3])<<24 | uint32(s[2])<<16 | uint32(s[1])<<8 | uint32(s[0])
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
 
-func hash(word uint32) uint32 { return (word | caseBits>>32) * 0x9E3779B1 >> (32 - hashBits) }
+func hash(word uint32) uint32 { return (word | caseBits>>32) * 0x9E3779B1 >> (32 - slotBits) }
 
 // All yields every occurrence of every literal, overlapping ones too, in the
 // order of their starts.
 func (s *Set) All(text string) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		s.once.Do(s.build)
-		for from := 0; from < len(text); from += block {
-			for starts := s.starts(text[from:]); starts != 0; starts &= starts - 1 {
-				at := from + bits.TrailingZeros64(starts)
+		for at := 0; at < len(text); {
+			from, to := s.next(text, at)
+			for ; at < from && s.short != nil; at++ {
+				if slot := s.short[text[at]|0x20]; slot != 0 && !s.try(slot, head(text[at:]), text, at, yield) {
+					return
+				}
+			}
+			for at = from; at < to; at++ {
 				word := head(text[at:])
-				if s.short != nil && !s.try(s.short[byte(word)], word, text, at, yield) ||
-					!s.try(s.long[hash(uint32(word))>>(hashBits-slotBits)], word, text, at, yield) {
+				if s.short != nil && !s.try(s.short[byte(word)], word, text, at, yield) || !s.try(s.long[hash(uint32(word))], word, text, at, yield) {
 					return
 				}
 			}
@@ -115,22 +120,23 @@ func (s *Set) In(text string) bool {
 	return false
 }
 
-// starts has a bit for each offset in text's first block where a literal may start.
-// It does not branch on the text, since no processor could predict that.
-func (s *Set) starts(text string) (mask uint64) {
-	var window [block + prefix]byte
-	n := min(copy(window[:], text), block)
+// next returns the first stretch from an offset in which a long literal may start.
+func (s *Set) next(text string, at int) (from, to int) {
 	filter := s.filter
-	for i := n - 1; i >= 0; i-- {
-		h := hash(binary.LittleEndian.Uint32(window[i&(block-1):]))
-		mask = mask<<1 | filter[h/64]>>(h%64)&1
-	}
-	if s.short != nil {
-		for i, c := range window[:n] {
-			mask |= uint64(min(s.short[c|0x20], 1)) << (i & (block - 1))
+	passes := func(word uint32) bool { return filter[hash(word<<8)]&(1<<(word>>24%32)) != 0 }
+	for ; at < len(text)-12; at += 8 {
+		switch w := text[at : at+12]; {
+		case passes(four(w[1:])):
+			return at, at + 2
+		case passes(four(w[3:])):
+			return at + 2, at + 4
+		case passes(four(w[5:])):
+			return at + 4, at + 6
+		case passes(four(w[7:])):
+			return at + 6, at + 8
 		}
 	}
-	return mask
+	return at, len(text)
 }
 
 func (s *Set) try(slot uint16, word uint64, text string, at int, yield func(Hit) bool) bool {
