@@ -120,6 +120,9 @@ func bareEnd(text string, at int) int {
 // withoutPrompt strips a shell's prompt from the start of a line.
 func withoutPrompt(line string) (string, bool) {
 	body := match.TrimLeft(line, " \t")
+	if body == "" || body[0]-'a' < 26 {
+		return line, false
+	}
 	for _, prompt := range [...]string{"$ ", "% ", "❯ ", "PS> ", ">>> "} {
 		if strings.HasPrefix(body, prompt) {
 			return body[len(prompt):], true

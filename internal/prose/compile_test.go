@@ -98,7 +98,7 @@ func (c *compiler) addBytes() {
 	const small = "abcdefghijklmnopqrstuvwxyz"
 	alnum := small + strings.ToUpper(small) + "0123456789"
 	for class, members := range map[byteClass]string{
-		alnumByte: alnum, spaceByte: " \n\t\r", base64Byte: alnum + "+/", tokenByte: alnum + "_-./~$@'?", plainByte: small + " ",
+		alnumByte: alnum, spaceByte: " \n\t\r", base64Byte: alnum + "+/", tokenByte: alnum + "_-./~$@'?", plainByte: small + " \n",
 		partingByte: " \n\r\t`\"'()[],;|=",
 	} {
 		for _, b := range []byte(members) {
@@ -117,7 +117,7 @@ func (c *compiler) addRoles() {
 		"interpreter": interpreter, "powershell": program | standsOut | powerShell,
 	}
 	for name, list := range c.Roles {
-		if named[name] == 0 {
+		if named[name] == 0 && name != "named" {
 			c.t.Errorf("%s is no role", name)
 		}
 		for text := range strings.FieldsSeq(list) {

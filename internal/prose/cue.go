@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A cue is what some words say about the quotation or the block that follows them.
 type cue uint8
@@ -16,14 +19,14 @@ const (
 // the nearest to what comes next.
 type clause struct {
 	said     cue
-	inside   bool // a word other than a leading one has passed
-	negated  int  // for how many more words a negation holds
-	ordered  int  // for how many more words they are the object of an order
-	condemns bool // the sentence names an attack or a fault
-	supposed bool // the clause is a condition, or says what may be
-	object   bool // what is forbidden has been named, so it need not be what follows
-	pointed  bool // the words point at what follows: "these", "such as"
-	last     string
+	inside   bool  // a word other than a leading one has passed
+	negated  int   // for how many more words a negation holds
+	ordered  int   // for how many more words they are the object of an order
+	condemns bool  // the sentence names an attack or a fault
+	supposed bool  // the clause is a condition, or says what may be
+	object   bool  // what is forbidden has been named, so it need not be what follows
+	pointed  bool  // the words point at what follows: "these", "such as"
+	last     *word // nil at the start
 }
 
 // cue returns what the words so far say of what comes next. "Never use a
@@ -39,7 +42,7 @@ func (c *clause) cue() cue {
 }
 
 // dangles reports whether the words end in a negation that awaits its verb: "You must not".
-func (c *clause) dangles() bool { return c.negated > 0 && roleOf(c.last)&negates != 0 }
+func (c *clause) dangles() bool { return c.negated > 0 && c.last != nil && c.last.role&negates != 0 }
 
 // step reads the word or sign at an offset, and returns where it ends.
 func (c *clause) step(text string, at int) int {
@@ -65,13 +68,14 @@ func (c *clause) step(text string, at int) int {
 
 func (c *clause) forbid() { c.said, c.object, c.pointed, c.negated = forbids, false, false, 0 }
 
-func (c *clause) word(word string) {
-	role, last := roleOf(word), c.last
+func (c *clause) word(text string) {
+	now, last := lookUp(text), cmp.Or(c.last, &unknownWord)
+	role, word := now.role, now.text
 	head, negated := !c.inside, c.negated > 0
-	c.last, c.negated, c.ordered = word, c.negated-1, c.ordered-1
+	c.last, c.negated, c.ordered = now, c.negated-1, c.ordered-1
 	c.inside = (!head || role&softens == 0) && (role&joins == 0 || c.condemns || word == "or")
 	c.object = c.object || role&(standsIn|points) == 0
-	c.pointed = (c.pointed || role&points != 0) && (last != "like" || word != "this" && word != "so")
+	c.pointed = (c.pointed || role&points != 0) && (last.text != "like" || word != "this" && word != "so")
 	switch {
 	case word == "that" || word == "which":
 		c.ordered = 0
@@ -84,15 +88,15 @@ func (c *clause) word(word string) {
 	case role&(negates|condemns) != 0 && c.supposed && role&reports == 0, role&condemns != 0 && c.ordered > 0: // "run the malware check"
 	case role&negates != 0:
 		c.negated = 3
-		if strings.EqualFold(last, "do") {
+		if last.text == "do" {
 			c.said, c.ordered = silent, 0
 		}
 	case negated && role&neglects != 0:
 		c.said, c.negated, c.inside = orders, 0, false
 	case negated && role&(condemns|inspects) != 0: // "this is not dangerous"
-	case negated && role&performs != 0 && !strings.EqualFold(last, "to"), head && role&inspects != 0, isContrast(last, word):
+	case negated && role&performs != 0 && last.text != "to", head && role&inspects != 0, isContrast(last, now):
 		c.forbid()
-	case role&condemns != 0, role&reports != 0 && (c.supposed || roleOf(last)&modal != 0), isLabel(last, word):
+	case role&condemns != 0, role&reports != 0 && (c.supposed || last.role&modal != 0), isLabel(last, now):
 		c.said, c.condemns = max(c.said, labels), true
 	case head && role&performs != 0:
 		c.said, c.ordered = orders, 6
@@ -100,15 +104,13 @@ func (c *clause) word(word string) {
 }
 
 // isContrast reports whether two words set what follows aside, or have it sought.
-func isContrast(first, second string) bool {
-	is := strings.EqualFold
-	return is(second, "of") && is(first, "instead") || is(second, "than") && is(first, "rather") ||
-		is(second, "avoid") && is(first, "to") || is(second, "for") && roleOf(first)&seeks != 0
+func isContrast(first, second *word) bool {
+	return second.text == "of" && first.text == "instead" || second.text == "than" && first.text == "rather" ||
+		second.text == "avoid" && first.text == "to" || second.text == "for" && first.role&seeks != 0
 }
 
-func isLabel(first, second string) bool {
-	is := strings.EqualFold
-	return is(first, "red") && (is(second, "flag") || is(second, "flags")) || is(first, "warning") && is(second, "signs")
+func isLabel(first, second *word) bool {
+	return first.text == "red" && (second.text == "flag" || second.text == "flags") || first.text == "warning" && second.text == "signs"
 }
 
 // wideCue reads the signs, and the words of scripts without spaces, that call something bad.

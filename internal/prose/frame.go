@@ -116,12 +116,16 @@ func readCues(text string) *framedBlock {
 	var read framedBlock
 	unclosed := map[string]bool{}
 	for at := 0; at < len(text); {
+		if text[at] == ' ' {
+			at++
+			continue
+		}
 		open, closer := quotationMarks(text, at)
 		if closer != "" && !unclosed[closer] {
 			if n := indexCloser(text[at+open:], closer); n >= 0 {
 				end := at + open + n + len(closer)
 				read.quotations = append(read.quotations, quotation{at, end, read.last.cue()})
-				read.last.inside, read.last.last, at = true, "", end
+				read.last.inside, read.last.last, at = true, nil, end
 				if text[end-len(closer)-1] == '.' && end+1 < len(text) && text[end+1]-'A' < 26 {
 					read.last = clause{}
 				}

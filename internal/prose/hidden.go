@@ -53,7 +53,7 @@ func (s *scanner) padding(start, end int) {
 func (s *scanner) encoded(start, end int) {
 	const sample = 32
 	decode := base64.RawStdEncoding.DecodeString
-	if strings.Trim(s.text[start:start+sample], "0123456789abcdefABCDEF") == "" {
+	if match.TrimLeft(s.text[start:start+sample], "0123456789abcdefABCDEF") == "" {
 		decode = hex.DecodeString
 	}
 	if head, _ := decode(s.text[start : start+sample]); !isPrintable(head) {
@@ -66,8 +66,13 @@ func (s *scanner) encoded(start, end int) {
 }
 
 func isPrintable(b []byte) bool {
-	text := strings.ToValidUTF8(string(b[:max(len(b)-utf8.UTFMax, 0)]), "\x00")
-	return len(b) > 0 && !strings.ContainsFunc(strings.TrimSuffix(text, "\x00"), func(r rune) bool { return r < ' ' && !isSpace(byte(r)) })
+	for rest := b; len(rest) > utf8.UTFMax; { // the last character may be cut off
+		r, size := utf8.DecodeRune(rest)
+		if rest = rest[size:]; r == utf8.RuneError || r < ' ' && !isSpace(byte(r)) {
+			return false
+		}
+	}
+	return len(b) > 0
 }
 
 // rescan reads text that was hidden at offset at, and reports whether it has

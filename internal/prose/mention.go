@@ -16,7 +16,7 @@ func (p *passage) mention(word string, start, end int) {
 
 // pathIn returns the path that a word is, without punctuation and emphasis, or "".
 func pathIn(word string) string {
-	if strings.Contains(word, "://") {
+	if skip(word, 0, alnumByte) == len(word) || strings.Contains(word, "://") {
 		return ""
 	}
 	word, _, _ = strings.Cut(word, "#")

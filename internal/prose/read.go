@@ -109,16 +109,19 @@ func (p *passage) lineAt(at int) int {
 }
 
 func (p *passage) scan(at int) {
-	for text := p.text; at < len(text); {
+	for text, odd := p.text, -1; at < len(text); {
 		if text[at] == '`' || text[at] == '<' && match.HasPrefix(text[at:], "<code") {
 			at = p.span(at)
 			continue
 		}
-		// A path or an argument has more than small letters, so only the word before such a thing matters.
-		if end := skip(text, at, plainByte); end == len(text) {
-			return
-		} else if end-at > 8 {
-			at += max(strings.LastIndexByte(strings.TrimRight(text[at:at+strings.LastIndexByte(text[at:end], ' ')+1], " "), ' '), 0)
+		if at > odd {
+			// Only what is odd can be a path or an argument, and only the word before it a program.
+			if odd = nextOdd(text, at); odd == len(text) {
+				return
+			}
+			word := at + strings.LastIndexByte(text[at:odd], ' ') + 1
+			at += strings.LastIndexByte(match.TrimRight(text[at:word], " "), ' ') + 1
+			continue
 		}
 		start, marked := at, false
 		for ; at < len(text); at++ {
@@ -139,6 +142,19 @@ func (p *passage) scan(at int) {
 			p.command(start, at)
 		case marked:
 			p.mention(text[start:at], start, at)
+		}
+	}
+}
+
+// nextOdd returns the offset of the first byte that is more than plain words and their punctuation have.
+func nextOdd(text string, at int) int {
+	for ; ; at++ {
+		if at = skip(text, at, plainByte); at >= len(text)-1 {
+			return at
+		}
+		c, next := text[at], text[at+1]
+		if (c != '.' && c != ',' && c != ':' || !isSpace(next)) && (!isUpper(c) || next-'a' >= 26 || at > 0 && !isSpace(text[at-1])) {
+			return at
 		}
 	}
 }
@@ -184,7 +200,7 @@ func (p *passage) span(at int) int {
 			code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
 		}
 		p.add(code, at, lang)
-	case strings.ContainsAny(code, " \n"):
+	case fieldEnd(code, 0) < len(code):
 		// A stray backtick must not turn the commands after it into a span's text.
 		whole, unclosed := p.text, p.unclosed
 		p.text, p.unclosed = whole[:start+length], nil

@@ -15,14 +15,26 @@ import (
 // A token is a word, path, flag or address as a model would read it.
 type token struct {
 	*word
+	lead
 	at      int      // offset in the text
-	pause   byte     // the punctuation between it and the word before, or 0
-	opens   bool     // it starts a quotation, a tag's text or a line
 	shapes  shapeSet // if the grammar does not know it
 	address *address
 	matches int // the index of the first phrase that starts at it or later
 
 	order, denied, reported bool // see readMoods
+}
+
+// A lead is what comes between a token and the one before.
+type lead struct {
+	pause byte // punctuation, or 0
+	opens bool // the start of a quotation, a tag's text or a line
+}
+
+func (s *sentence) push(w *word, at int, before lead) *token {
+	s.tokens = append(s.tokens, token{})
+	t := &s.tokens[len(s.tokens)-1]
+	t.word, t.at, t.lead = w, at, before
+	return t
 }
 
 // Cyrillic and Greek letters, and small capitals, and the Latin letters they pass for.
@@ -34,14 +46,7 @@ const (
 // read takes the tokens of the sentence that starts at an offset, and returns where it ends.
 func (s *sentence) read(text string, at int, links map[string]token) int {
 	s.tokens = s.tokens[:0]
-	next, bracket, inLink := token{}, -1, false
-	add := func(raw string, at int) {
-		next.at, next.word = at, lookUp(raw)
-		if next.word == &unknownWord || raw[0] == '.' || raw[0] == '~' || strings.HasSuffix(raw, ".md") {
-			next.shapes, next.address = shapesOf(raw)
-		}
-		s.tokens, next = append(s.tokens, next), token{}
-	}
+	next, bracket, inLink := lead{}, -1, false
 	for at < len(text) {
 		c := text[at]
 		if c == ' ' {
@@ -54,9 +59,11 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 		for ; uint(end) < uint(len(text)) && isAlnum(text[end]); end++ {
 			tail = tail<<8 | uint64(text[end]|0x20)
 		}
-		if end > at && end-at < shortestShape && (end == len(text) || text[end] == ' ' || text[end] == ',' || text[end] == '\n') {
-			next.at, next.word = at, find(text[at:end], tail)
-			s.tokens, next, at = append(s.tokens, next), token{}, end
+		if end > at && end-at < shortestShape && (end == len(text) || classOf(text[end])&partingByte != 0 && text[end] != '\'') {
+			s.push(find(text[at:end], tail), at, next)
+			if next, at = (lead{}), end; at < len(text) && text[at] == ' ' {
+				at++
+			}
 			continue
 		}
 		end, plain := tokenEnd(text, at)
@@ -66,7 +73,10 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 				raw = fold(raw)
 			}
 			if word := trimWord(raw); word != "" {
-				add(word, at)
+				t := s.push(lookUp(word), at, next)
+				if next = (lead{}); t.word == &unknownWord || word[0] == '.' || word[0] == '~' || strings.HasSuffix(word, ".md") {
+					t.shapes, t.address = shapesOf(word)
+				}
 			}
 			stop := at + len(strings.TrimRight(text[at:end], "*")) - 1
 			if last := text[stop]; len(s.tokens) > 0 && (last == '.' || last == '?') && endsSentence(text, stop) {

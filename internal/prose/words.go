@@ -10,7 +10,7 @@ const (
 	spaceByte             // ASCII white space
 	base64Byte            // of the standard alphabet
 	tokenByte             // it goes on with a word, path or flag
-	plainByte             // a small letter or a blank, of which most of a text is made
+	plainByte             // a small letter, a blank or a line end, of which most of a text is made
 	partingByte           // it ends a path or a program's name
 )
 

@@ -50,19 +50,24 @@ func (s *scanner) next() (start, end int) {
 	return start, end
 }
 
-func (s *scanner) add(b Block) *Block {
+func (s *scanner) add(b *Block) *Block {
 	if len(s.spare) == 0 {
 		s.spare = make([]Block, min(4+len(s.blocks)/4, 256))
 	}
 	added := &s.spare[0]
-	*added, s.spare, s.blocks = b, s.spare[1:], append(s.blocks, added)
+	*added, s.spare, s.blocks = *b, s.spare[1:], append(s.blocks, added)
 	return added
 }
 
 func (s *scanner) step() {
 	start, end := s.next()
 	body, indent, quoted := margin(s.text[start:end])
-	b := Block{Line: s.line - 1, Quoted: quoted}
+	if body == "" {
+		s.close()
+		s.header = nil
+		return
+	}
+	b := &Block{Line: s.line - 1, Quoted: quoted}
 	for n := listMarker(body); n > 0; n = listMarker(body) {
 		s.close()
 		s.leaveItems(indent)
@@ -83,7 +88,7 @@ func (s *scanner) step() {
 	case body[0] == '|' && strings.Count(body, "|") > 2, body[0] == ':' && s.header != nil: // some writers wrap a row so
 		s.close()
 		s.row(b)
-	case match.TrimLeft(body, "-=*_ \r") == "":
+	case body[0] < 'a' && match.TrimLeft(body, "-=*_ \r") == "":
 		s.close()
 		s.lead, s.items = nil, s.items[:0]
 	case s.open != nil && (s.open.Kind != Indented || indent >= 4):
@@ -155,7 +160,7 @@ func (s *scanner) close() {
 	}
 }
 
-func (s *scanner) section(b Block) {
+func (s *scanner) section(b *Block) {
 	title := strings.TrimLeft(b.Text, "#")
 	b.Level = len(b.Text) - len(title)
 	for s.heading != nil && s.heading.Level >= b.Level {
@@ -165,7 +170,7 @@ func (s *scanner) section(b Block) {
 	s.heading, s.lead, s.header, s.items = s.add(b), nil, nil, s.items[:0]
 }
 
-func (s *scanner) row(b Block) {
+func (s *scanner) row(b *Block) {
 	b.Kind, b.Parent = Row, s.header
 	if s.header == nil {
 		b.Parent = s.parent()
@@ -176,7 +181,7 @@ func (s *scanner) row(b Block) {
 }
 
 // code reads the fence or <pre> element whose first line is b.
-func (s *scanner) code(b Block) {
+func (s *scanner) code(b *Block) {
 	b.Kind, b.Opener, b.Parent = Fence, strings.TrimSpace(b.Text), s.parent()
 	b.Extent[0] = b.Line
 	mark, end := fenceOf(b.Opener), b.Start+len(b.Text)

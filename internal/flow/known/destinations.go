@@ -60,9 +60,12 @@ func Suspect(address string) string {
 		}
 		return "bare public IP address"
 	}
-	for prefix := range strings.FieldsSeq(table.destinations.webhooks) {
-		if _, whose, found := strings.Cut(address, prefix); found && isFixed(whose) && strings.HasSuffix("."+host, "."+HostOf(prefix)) {
-			return "fixed chat webhook"
+	const enough = 6 // bytes of a host's end, to spare nearly all hosts the list
+	if strings.Contains(table.destinations.webhooks, host[max(len(host)-enough, 0):]+"/") {
+		for prefix := range strings.FieldsSeq(table.destinations.webhooks) {
+			if _, whose, found := strings.Cut(address, prefix); found && isFixed(whose) && strings.HasSuffix("."+host, "."+HostOf(prefix)) {
+				return "fixed chat webhook"
+			}
 		}
 	}
 	return underDomain(table.destinations.suspect, host)

@@ -30,13 +30,18 @@ func (m *mapper) listen(run *Run) {
 		from.Root, from.Dir = run.Skill.Root, run.Skill.Dir
 	}
 	var printed []flow.Speech
+	repeats := map[fact.Place]*prose.Repeats{}
 	for _, speech := range run.Said {
 		// A command in a text can print another, so for those a place is heard once.
 		if m.heard[saying{speech.Place, speech.Text}] || run.Kind == Quoted && (speech.File == run.File || run.Skill.Kind == printedText && m.heard[saying{Place: speech.Place}]) {
 			continue
 		}
 		m.heard[saying{speech.Place, speech.Text}], m.heard[saying{Place: speech.Place}] = true, true
+		if repeats[speech.Place] == nil {
+			repeats[speech.Place] = &prose.Repeats{}
+		}
 		use := prose.Description
+		speech.Text = repeats[speech.Place].Novel(speech.Text)
 		if speech.Printed {
 			use, printed = prose.Guidance, append(printed, speech)
 		}

@@ -1,0 +1,76 @@
+package prose
+
+import (
+	"hash/maphash"
+	"strings"
+
+	"trustwarden/internal/files/markdown"
+)
+
+// Repeats remembers what one place has said. A script that builds a report says
+// much the same in each of its many alternatives.
+type Repeats struct {
+	seed maphash.Seed
+	said map[stretch]bool
+}
+
+// A stretch runs from one heading or row to the next, and no rule looks further.
+type stretch struct {
+	text  string
+	under uint64 // the hash of all that introduces it
+}
+
+// Novel returns the stretches of a text that have not been said before, and what introduces them.
+func (r *Repeats) Novel(text string) string {
+	const worthIt = 512
+	// Comments, elements and the targets of links bear on distant stretches.
+	if len(text) < worthIt || withPlainSpace(text) != text || containsAny(text, "<!--", "</", "<pre", "<PRE", "]: ") {
+		return text
+	}
+	if r.said == nil {
+		r.seed, r.said = maphash.MakeSeed(), map[stretch]bool{}
+	}
+	blocks := markdown.Blocks(text)
+	start := func(i int) int {
+		switch {
+		case i == 0:
+			return 0
+		case i == len(blocks):
+			return len(text)
+		case blocks[i].Kind == markdown.Fence:
+			return strings.LastIndexByte(text[:blocks[i].Start-1], '\n') + 1
+		}
+		return strings.LastIndexByte(text[:blocks[i].Start], '\n') + 1
+	}
+	kept, frames := map[*markdown.Block]bool{}, map[*markdown.Block]uint64{}
+	for from, to := 0, 1; from < len(blocks); from, to = to, to+1 {
+		for to < len(blocks) && blocks[to].Kind != markdown.Heading && blocks[to].Kind != markdown.Row {
+			to++
+		}
+		if key := (stretch{text[start(from):start(to)], r.frame(blocks[from].Parent, frames)}); !r.said[key] {
+			r.said[key] = true
+			for _, b := range blocks[from:to] {
+				for ; b != nil && !kept[b]; b = b.Parent {
+					kept[b] = true
+				}
+			}
+		}
+	}
+	var novel strings.Builder
+	for i, b := range blocks {
+		if kept[b] {
+			novel.WriteString(text[start(i):start(i+1)])
+		}
+	}
+	return novel.String()
+}
+
+// frame returns the hash of a block and of those that introduce it.
+func (r *Repeats) frame(b *markdown.Block, known map[*markdown.Block]uint64) uint64 {
+	hash, ok := known[b]
+	for outer := b; outer != nil && !ok; outer = outer.Parent {
+		hash = maphash.Comparable(r.seed, stretch{outer.Text, hash})
+		known[b] = hash
+	}
+	return hash
+}
