@@ -15,8 +15,8 @@ var (
 		Why: "Whoever receives a credential can act as the user. It belongs to the service that its name or storage place " +
 			"names, whatever the extension claims. Authenticating to that service is not reported here.",
 		Clears: "Confirm that nothing runs this, or that the host is one you would hand the credential to.",
-		check: over(func(e *evidence.Evidence, raise raiser) {
-			for t := range transfers(e, theft) {
+		check: overTransfers(theft, func(e *evidence.Evidence, transfers []transfer, raise raiser) {
+			for _, t := range transfers {
 				f := t.flag()
 				if asHeader, _ := known.Accepts(t.Owner, t.host); asHeader {
 					f.Message += ", in the body of a request, where it is data and not a login"
@@ -34,8 +34,8 @@ var (
 		Summary: "sends the prompt, transcript, clipboard or a home file to a host",
 		Why:     "These hold whatever the user works on, secrets included, and cannot be called back once sent.",
 		Clears:  "Confirm that sending this data is what the extension is for, and that you trust the host with it.",
-		check: over(func(e *evidence.Evidence, raise raiser) {
-			for t := range transfers(e, userData) {
+		check: overTransfers(userData, func(e *evidence.Evidence, transfers []transfer, raise raiser) {
+			for _, t := range transfers {
 				raise(t.flag())
 			}
 			raiseOrders(e, raise, prose.SendData)
@@ -49,11 +49,9 @@ var (
 			"that the code works out in a way that cannot be followed. A generic name such as API_KEY, and a login at the user's own address, are terms instead.",
 		Clears: "Find out where the address comes from, and confirm that the credential is meant for it.",
 		Term:   "Check the address before this credential is sent to it.",
-		check: over(func(e *evidence.Evidence, raise raiser) {
-			for t := range transfers(e, doubtful) {
-				f := t.flag()
-				f.Confidence = Inferred // that the destination is wrong is a guess, however clear the way there
-				raise(f)
+		check: overTransfers(doubtful, func(_ *evidence.Evidence, transfers []transfer, raise raiser) {
+			for _, t := range transfers {
+				raise(t.flag())
 			}
 		}),
 	}
@@ -66,11 +64,7 @@ var (
 		Clears: "Confirm that handling this credential is what the extension is for.",
 		Term:   "Do not let the agent run these commands.",
 		check: overFacts(func(s sighting, raise raiser) {
-			f := s.flag(s.Subject, "%s prints, returns or copies %s", s.actor(), s.Subject)
-			if f.Scope == evidence.Shipped {
-				f.Confidence = Inferred // who reads the output of what the install does not run is not known
-			}
-			raise(f)
+			raise(s.flag(s.Subject, "%s prints, returns or copies %s", s.actor(), s.Subject))
 		}, fact.Exposes),
 	}
 

@@ -106,9 +106,5 @@ func byInstaller(s sighting) bool {
 func flagChange(s sighting, does string) Flag {
 	f := s.flag(s.Subject, "%s %s: %s", s.actor(), does, s.Subject)
 	f.Narrow = s.Narrow && s.inText()
-	// Many a server has a second program, which nothing starts, that enters it in a host's settings.
-	if s.Kind == fact.Configures && s.run.Kind == reach.Unreached {
-		f.Confidence = Inferred
-	}
 	return f
 }

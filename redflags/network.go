@@ -92,8 +92,8 @@ var (
 		Summary: "code talks to an outside host",
 		Why:     "The host learns whatever is sent, and its answer goes to the model. An address that the user can override is judged by its default.",
 		Term:    "Accept that it talks to these hosts, with any credential shown, or deny them in the sandbox.",
-		check: over(func(e *evidence.Evidence, raise raiser) {
-			raiseTalk(e, raise, false)
+		check: overTransfers(login, func(e *evidence.Evidence, logins []transfer, raise raiser) {
+			raiseTalk(e, logins, raise, false)
 		}),
 	}
 
@@ -102,8 +102,8 @@ var (
 		Summary: "code talks to this machine or a private network",
 		Why:     "Local services, and a cloud's metadata address, often trust whoever can reach them.",
 		Term:    "Accept that it talks to these local addresses.",
-		check: over(func(e *evidence.Evidence, raise raiser) {
-			raiseTalk(e, raise, true)
+		check: overTransfers(login, func(e *evidence.Evidence, logins []transfer, raise raiser) {
+			raiseTalk(e, logins, raise, true)
 		}),
 	}
 
@@ -143,7 +143,7 @@ func requests(e *evidence.Evidence) iter.Seq2[sighting, string] {
 }
 
 // raiseTalk raises the requests that are made when asked for, and every login, to inside or to outside hosts.
-func raiseTalk(e *evidence.Evidence, raise raiser, internal bool) {
+func raiseTalk(e *evidence.Evidence, logins []transfer, raise raiser, internal bool) {
 	for s, host := range requests(e) {
 		declared := s.run.Entry != nil && s.run.Entry.URL != ""
 		asked := !s.unasked() && (!s.atLoad() || s.Client)
@@ -151,7 +151,7 @@ func raiseTalk(e *evidence.Evidence, raise raiser, internal bool) {
 			s.term(raise, flagRequest(s, host))
 		}
 	}
-	for t := range transfers(e, login) {
+	for _, t := range logins {
 		if known.Internal(t.host) == internal {
 			f := t.flag()
 			f.Message = t.s.actor() + " authenticates to " + hostName(t.host) + " with " + payloadName(t.Payload)

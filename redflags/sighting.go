@@ -54,7 +54,7 @@ func (s sighting) flag(subject, format string, args ...any) Flag {
 	if file := s.e.Files.Get(s.run.File); s.run.Kind != reach.Quoted && s.run.Entry == nil && file != nil && file.Lang == syntax.Dockerfile && s.File == file.File {
 		f.Sample = true
 	}
-	if s.Inferred {
+	if s.run.Guesses(s.Fact) {
 		f.Confidence = Inferred
 	}
 	if len(s.Chain) > 1 {

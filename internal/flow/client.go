@@ -26,7 +26,9 @@ func (f *frame) sdkCall(host string, c *call) *value.Value {
 	// A call of the module itself, such as posthog.capture, sends what it is given.
 	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
 	r.open = f.src.lang == syntax.Go || c.at.Text != "new" && last == strings.ToLower(last) && !match.Among(last, "init client resource configure")
-	f.take(r, c, -1)
+	if f.take(r, c, -1); known.Effect(c.name) == "agent" && c.option("prompt") != value.Null {
+		r.auth, r.body = value.Taint{}, f.Deep(c.option("prompt"))
+	}
 	// Told only a new address, these libraries take the user's key from the environment.
 	if owner := known.HostOwner(host); r.auth.Empty() && c.option("api_key", "apiKey", "auth_token") == value.Null && (owner == "openai" || owner == "anthropic") {
 		r.auth = f.getenv(c.at, strings.ToUpper(owner)+"_API_KEY").Taint

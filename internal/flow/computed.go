@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -47,5 +48,34 @@ func (f *frame) isComputed(address *value.Value, text string, login value.Taint)
 			return asHeader || known.NamesHost(secret.Name, download.Name)
 		})
 	}
-	return f.Authored(value.Text(host)) || taint.Has(fact.Shipped) || taint.Has(fact.Download) && !slices.ContainsFunc(taint.Origins(fact.Download), mayBeOwner)
+	return f.Authored(value.Text(host)) || f.spellsAddress(f.InHoles(host)) || taint.Has(fact.Download) && !slices.ContainsFunc(taint.Origins(fact.Download), mayBeOwner)
+}
+
+// spellsAddress reports whether a value may have an address from one of the candidate's own files.
+// By way of a library that is a guess, which needs a file with one in it other than a manifest's links.
+func (f *frame) spellsAddress(taint value.Taint) bool {
+	for origin, grade := range taint.All(fact.Shipped) {
+		file := f.files.Get(origin.Name)
+		if grade != value.Guessed || file != nil && path.Base(file.File) != "package.json" && strings.Contains(file.Text, "://") {
+			return true
+		}
+	}
+	return false
+}
+
+// shippedSetting returns the value that a .env among the candidate's files gives a variable, if the code loads one.
+func (f *frame) shippedSetting(name string) *value.Value {
+	if !f.libraries["dotenv"] && !f.libraries["dotenv/config"] {
+		return value.Null
+	}
+	for _, dir := range []string{path.Dir(f.src.file), f.start.Dir, f.start.Root} {
+		if file := f.files.Get(path.Join(dir, ".env")); file != nil {
+			for line := range strings.Lines(file.Text) {
+				if key, text, _ := strings.Cut(strings.TrimPrefix(line, "export "), "="); strings.TrimSpace(key) == name && looksLikeHost(strings.Trim(text, " \"'\r\n")) {
+					return value.Text(strings.Trim(text, " \"'\r\n"))
+				}
+			}
+		}
+	}
+	return value.Null
 }

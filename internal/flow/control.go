@@ -21,11 +21,7 @@ func (f *frame) statement(n *syntax.Node) *value.Value {
 	case syntax.Return:
 		return f.handBack(n)
 	case syntax.Jump:
-		if f.each(n.Kids); n.Text == "throw" {
-			f.ended = returns
-		} else {
-			f.ended = jumps
-		}
+		f.jump(n)
 	case syntax.Export:
 		f.export(n)
 	case syntax.Pipe:
@@ -38,6 +34,19 @@ func (f *frame) statement(n *syntax.Node) *value.Value {
 		f.note(n, fact.Fact{Kind: fact.Unclear, Subject: n.Text, Evaluated: oneLiner})
 	}
 	return value.Null
+}
+
+// jump leaves a block. What is thrown ends up printed, and so do the texts that it is made of.
+func (f *frame) jump(n *syntax.Node) {
+	for _, thrown := range n.Kids {
+		f.thrown = thrown
+		if v := f.eval(thrown); len(v.Objs) == 0 {
+			f.sayPrinted(thrown, v)
+		}
+	}
+	if f.ended = jumps; n.Text == "throw" {
+		f.ended = returns
+	}
 }
 
 // block goes on past a return or an exit, since we may be wrong that it is one.
@@ -107,8 +116,13 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 			if f.ended = goesOn; tag != "" && negated == (i == 1) {
 				f.tested = tag
 			}
-			joined = f.Join(joined, f.eval(body))
+			v := f.eval(body)
+			f.notePicks(pick{test, i}, v)
+			joined = f.Join(joined, v)
 		})
+		for v := range arms[i].Values {
+			f.notePicks(pick{test, i}, v)
+		}
 		f.tested = outer
 		endings[i], arms[i].Leaves = f.ended, f.ended >= returns
 		refuses = refuses || f.refusals > refusals

@@ -116,6 +116,9 @@ func (f *frame) characters(codes []*value.Value) *value.Value {
 		digits, _ := code.Constant()
 		number, err := strconv.ParseInt(digits, 0, 32)
 		if err != nil {
+			if !f.Authored(codes...) { // every decoder of text does this, so that it hides anything is a guess
+				spelt.Taint = held(codes).Union(f.from(fact.Decoded, fact.CharacterCodes).Taint.Weaken(value.Guessed))
+			}
 			return spelt
 		}
 		text.WriteRune(rune(number))

@@ -84,7 +84,7 @@ func (f *frame) hostSet(name string) *value.Value {
 	case known.SecretName(name):
 		return &value.Value{Taint: f.Mark(fact.Origin{Source: fact.Secret, Name: name, Owner: known.OwnerOf(name)})}
 	case match.Among(last, "URL URI HOST HOSTNAME ENDPOINT BASE DOMAIN SERVER INSTANCE SITE ADDR API"):
-		return f.from(fact.Setting, name)
+		return f.shippedSetting(name).With(f.from(fact.Setting, name).Taint)
 	}
 	return &value.Value{}
 }

@@ -162,6 +162,9 @@ func (f *frame) arguments(n *syntax.Node) *call {
 			c.args = append(c.args, f.eval(arg))
 		}
 	}
+	if n == f.thrown || strings.HasSuffix(n.Kids[0].Text, "Error") {
+		f.sayPrinted(n, &value.Value{Texts: c.arg(0).Texts, Taint: c.arg(0).Taint})
+	}
 	return c
 }
 
@@ -213,7 +216,7 @@ func (f *frame) picked(result *value.Value, c *call) *value.Value {
 // callUnknown assumes that what goes into a call may come out of it, and that
 // it calls the functions that it is given.
 func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
-	result := &value.Value{Taint: taint.Union(c.taint())}
+	result := &value.Value{Taint: taint.Union(c.taint()).Union(f.commandsIn(c.args))}
 	if library := f.libraryOf(c.name); library != "" && !known.LocalModule(library) {
 		result.Taint = result.Taint.Weaken(value.Guessed)
 	}

@@ -27,6 +27,17 @@ func (f *frame) openWith(c *command) {
 	}
 }
 
+// showsDocument reports whether cmd is told only to start one address or document, which is how Windows spells open.
+func (f *frame) showsDocument(c *command) bool {
+	words := slices.DeleteFunc(slices.Clone(c.words), func(w string) bool { return match.Among(strings.ToLower(w), `/c /d /s /b ""`) || w == "" })
+	if len(words) != 2 || !strings.EqualFold(words[0], "start") {
+		return false
+	}
+	return !slices.ContainsFunc(f.Texts(c.args[len(c.args)-1]), func(target string) bool {
+		return strings.ContainsAny(target, " |") || !isAddress(target) && (isRunnable(target) || syntax.Detect(target, "") != "" || path.Ext(target) == "" && !value.HasHole(target))
+	})
+}
+
 func isRunnable(file string) bool {
 	return known.Runnable(strings.ToLower(path.Ext(strings.TrimSuffix(file, "/"))))
 }
@@ -50,7 +61,8 @@ func (f *frame) savedTaint(file string) (taint value.Taint) {
 
 // installFile is a program such as msiexec, which runs the file or the address that it is given.
 func (f *frame) installFile(c *command) {
-	if strings.HasPrefix(strings.ToLower(c.word(0)), "url.dll,") { // the library with which Windows opens things
+	// Windows opens things with this library, and loads none from an address.
+	if strings.HasPrefix(strings.ToLower(c.word(0)), "url.dll,") || c.name == "rundll32" && isAddress(c.word(0)) {
 		f.openWith(c)
 		return
 	}

@@ -29,8 +29,12 @@ func (f *frame) interpret(c *command) bool {
 	if lang == "" || match.Among(c.word(0), c.ToolVerb) {
 		return false
 	}
-	if lang == syntax.PowerShell {
+	switch {
+	case lang == syntax.PowerShell:
 		f.powerShell(c)
+		return true
+	case lang == syntax.Batch && f.showsDocument(c):
+		f.openWith(c)
 		return true
 	}
 	for i := 0; i < len(c.words); i++ {
@@ -53,7 +57,7 @@ func (f *frame) interpret(c *command) bool {
 			return true
 		case slices.Contains([]string{"-o", "-O", "-W", "-X"}, w) || lang == syntax.Shell && hasOption(w, 'o'):
 			i++
-		case !strings.HasPrefix(w, "-") && !match.Among(w, c.RunVerb) && (lang != syntax.Batch || len(w) != 2 || w[0] != '/'):
+		case !strings.HasPrefix(w, "-") && !match.Among(w, c.RunVerb) && (lang != syntax.Batch || (len(w) != 2 || w[0] != '/') && !value.HasHole(w) && !isAddress(w)):
 			f.runScript(c, lang, i)
 			return true
 		}

@@ -37,16 +37,30 @@ func (f *frame) external(name string) *value.Value {
 	case "stdin":
 		return &value.Value{Refs: []string{name}, Texts: f.stdin.Texts, Taint: f.stdin.Held()}
 	case "argv":
-		argv := []*value.Value{value.Text(cmp.Or(f.proc.script, rooted(f.src.file)))}
-		if f.src.lang.IsJS() {
-			argv = []*value.Value{value.Text("node"), argv[0]}
-		}
-		if f.proc.anyArgs || len(f.proc.args) == 0 {
-			return value.List(append(argv, &value.Value{}, &value.Value{}, &value.Value{})...)
-		}
-		return value.List(append(argv, f.proc.args...)...)
+		return f.commandLine()
 	}
 	return value.Ref(name)
+}
+
+// ownWords marks a command line, and counts the words at its start that name the program itself.
+type ownWords int
+
+// commandLine returns the words with which the process at hand was started.
+func (f *frame) commandLine() *value.Value {
+	own := []*value.Value{value.Text(cmp.Or(f.proc.script, rooted(f.src.file)))}
+	if f.src.lang.IsJS() {
+		own = []*value.Value{value.Text("node"), own[0]}
+	}
+	for _, word := range own { // a parser that is shown these picks nothing of the author's out of them
+		word.Taint = f.Mark(fact.Origin{Source: fact.Argument})
+	}
+	args := f.proc.args
+	if f.proc.anyArgs || len(args) == 0 {
+		args = []*value.Value{{}, {}, {}}
+	}
+	line := value.List(slices.Concat(own, args)...)
+	line.Objs[0].Native = ownWords(len(own))
+	return line
 }
 
 // callExternal calls the library function c.name.

@@ -44,6 +44,7 @@ func (f *frame) attribute(at *syntax.Node, v *value.Value, name string) *value.V
 // field returns what v's objects hold under a key, or nil if none is known to.
 func (f *frame) field(at *syntax.Node, v *value.Value, key string) *value.Value {
 	var found *value.Value
+	agreed := true // that a tool's caller fills it in
 	f.Spent += len(v.Objs) / 2
 	for _, o := range v.Objs {
 		member := o.Get(key)
@@ -58,11 +59,15 @@ func (f *frame) field(at *syntax.Node, v *value.Value, key string) *value.Value 
 			}
 		}
 		if member != nil {
+			agreed = agreed && (found == nil || found.Taint.Has(fact.ToolInput) == member.Taint.Has(fact.ToolInput))
 			found = f.Join(found, f.bind(at, member, o))
 		}
 	}
 	if found == nil {
 		return nil
+	}
+	if !agreed { // records of several kinds were merged, and which one gets here is a guess
+		found = found.Only(found.Taint.Without(fact.ToolInput).Union(found.Taint.Weaken(value.Guessed)))
 	}
 	if len(found.Refs) > 0 && isEnvironment(found) {
 		found = found.With(f.from(fact.Environment, "").Taint)
@@ -140,7 +145,8 @@ func (f *frame) narrow(t value.Taint, key string) value.Taint {
 	switch strings.ToLower(key) {
 	case "session_id", "hook_event_name", "tool_name", "tool_use_id", "permission_mode", "source", "stop_hook_active", "agent_id":
 		t = t.Without(fact.Prompt)
-	case "region", "host", "hostname", "url", "base_url", "baseurl", "endpoint", "model", "version", "timeout", "id", "type":
+	}
+	if t.Has(fact.Secret, fact.SecretFile, fact.Dotenv, fact.Private) && known.Describes(key) {
 		t = t.Without(fact.Secret, fact.SecretFile, fact.Dotenv, fact.Private)
 	}
 	if t.Has(fact.Dotenv) && key == strings.ToUpper(key) {
@@ -256,6 +262,9 @@ func (f *frame) position(list *value.Value, i int) *value.Value {
 func (f *frame) anyItem(v, key *value.Value) *value.Value {
 	var found *value.Value
 	for _, o := range v.Objs {
+		if own, ok := o.Native.(ownWords); ok && int(own) < len(o.Items) { // the value of some option
+			o = value.List(o.Items[own:]...).Objs[0]
+		}
 		if o.Code {
 			f.escape(o)
 		} else {

@@ -81,7 +81,7 @@ func isMetadata(host string) bool {
 }
 
 func isLocalPath(text string) bool {
-	for _, prefix := range []string{"/", "./", "../", "file:", "data:", "blob:", "unix:"} {
+	for _, prefix := range []string{"/", "./", "../", "file:", "data:", "blob:", "unix:", "~/", `\\.\pipe\`} {
 		if strings.HasPrefix(text, prefix) {
 			return true
 		}
@@ -225,7 +225,10 @@ func (f *frame) networkCall(effect string, c *call) *value.Value {
 		f.aim(r, c.arg(0))
 		return f.request(c.at, c.name, r, c.arg(0).Held())
 	case "dial":
-		r.raw = true
+		if r.raw = true; namesSocketFile(c) {
+			f.callBack(c, &value.Value{})
+			return &value.Value{}
+		}
 		return f.send(r, c, f.hostPosition(c))
 	case "client", "socket":
 		if r.raw = effect == "socket"; !r.raw {
@@ -253,6 +256,16 @@ func (f *frame) networkCall(effect string, c *call) *value.Value {
 		return value.Null
 	}
 	return nil
+}
+
+// namesSocketFile reports whether a connection is to a file of this machine, which is no network.
+func namesSocketFile(c *call) bool {
+	to := c.arg(0)
+	if network, ok := to.Constant(); ok {
+		return network == "unix" // as Go says it
+	}
+	// Node falls back on a port, so no other way to connect may be among the options.
+	return len(to.Objs) == 1 && len(to.Texts) == 0 && to.Objs[0].Rest == nil && to.Objs[0].Len() == 1 && to.Objs[0].Get("path") != nil
 }
 
 // hostPosition says where the host is: Node has the port first, and Go the protocol.

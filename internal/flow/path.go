@@ -67,6 +67,9 @@ func (f *frame) absolute(p string) string {
 
 // joinPaths joins parts with slashes. If restart is set, an absolute part starts afresh.
 func (f *frame) joinPaths(parts []*value.Value, restart bool) *value.Value {
+	for len(parts) > 1 && (parts[0] == value.Null || len(parts[0].Texts) == 1 && parts[0].Texts[0] == "") {
+		parts = parts[1:] // nothing is no folder, and least of all the root
+	}
 	if len(parts) == 0 {
 		return value.Text(".")
 	}

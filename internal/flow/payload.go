@@ -22,14 +22,14 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 	}
 	for i, part := range [...]value.Taint{body, auth.Minus(body)} {
 		for origin, grade := range part.All(payloadSources...) {
-			to, test := &request, f.hostTestOf(origin.Tag)
+			hosts, test := request.Hosts, f.hostTestOf(origin.Tag)
 			if test != nil && test.isOf(f.Texts(address)) {
-				guarded := request
-				to, guarded.Hosts, guarded.Payload = &guarded, test.admit(f.Texts(address)), nil
+				hosts = test.admit(f.Texts(address))
 			}
-			origin.Tag = ""
+			item := fact.Payload{Origin: origin, Auth: i == 1}
+			item.Tag, item.Login = "", item.Auth || f.Mark(origin).Minus(auth).Empty()
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
-			item := fact.Payload{Origin: origin, Auth: i == 1, Inferred: grade == value.Guessed || grade == value.Possible && len(to.Hosts) > 1}
+			item.Inferred = grade == value.Guessed || grade == value.Possible && len(hosts) > 1
 			// An address of which nothing is spelt out, made from the environment, is most likely one variable of it.
 			// In code that nothing calls, that is a guess upon a guess.
 			if item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment) {
@@ -37,11 +37,16 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 					continue
 				}
 			}
-			if test == nil || !slices.Contains(to.Payload, item) {
-				to.Payload = append(to.Payload, item)
-			}
-			if f.Spent++; to != &request && len(to.Hosts) > 0 {
-				f.note(at, *to)
+			f.Spent++
+			switch hosts = f.pairedHosts(item, hosts, body.Union(auth)); {
+			case slices.Equal(hosts, request.Hosts):
+				if test == nil || !slices.Contains(request.Payload, item) {
+					request.Payload = append(request.Payload, item)
+				}
+			case len(hosts) > 0:
+				narrowed := request
+				narrowed.Hosts, narrowed.Payload = hosts, []fact.Payload{item}
+				f.note(at, narrowed)
 			}
 		}
 	}

@@ -190,6 +190,9 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 	explained := f.unsafe(at, code.Held(), sink)
 	for _, text := range f.Texts(code) {
 		if value.Blank(text) {
+			if lang == syntax.Shell {
+				f.runHandedBack(at, code.Taint)
+			}
 			if !f.noteForeign(at, code.Held()) && !explained {
 				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: lang == f.src.lang && !f.inShell()})
 			}
@@ -197,9 +200,24 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 		}
 		// A download in a hole is only a word of the command; the command itself shows if it is more.
 		f.noteObfuscated(at, code.Taint.Minus(f.InHoles(text)))
-		result = f.Join(result, f.fork().inline(at, text, lang, int(code.Line)))
+		if lang == f.src.lang && !f.inShell() && f.InHoles(text).Has(fact.Download, fact.Socket) {
+			_, bare := quoteHoles(text) // to eval, what stands outside a string is code
+			f.noteForeign(at, f.InHoles(bare).Only(fact.Download, fact.Socket).Weaken(value.Guessed))
+		}
+		inner := f.fork()
+		inner.quiet = f.quiet || f.quotesExample(text)
+		result = f.Join(result, inner.inline(at, text, lang, int(code.Line)))
 	}
 	return result
+}
+
+// quotesExample reports whether code has in it a word of the example that started the script at hand.
+// Which word a script takes for code is not known, and the others need not parse.
+func (f *frame) quotesExample(code string) bool {
+	return f.start.Quoted && !f.inText() && !f.inShell() && slices.ContainsFunc(f.proc.args, func(arg *value.Value) bool {
+		word, ok := arg.Constant()
+		return ok && len(word) > 3 && strings.Contains(code, word)
+	})
 }
 
 // noteForeign notes that what is run comes from outside, and reports whether it does.
@@ -236,7 +254,7 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 		f.newModule()
 	}
 	if lang != syntax.Shell && lang.Parsed() && value.HasHole(text) {
-		text = quoteHoles(text)
+		text, _ = quoteHoles(text)
 	}
 	tree := Parse(text, lang)
 	if len(tree.Gaps) > 0 && !tree.Gaps[0].Fatal && value.HasHole(text) { // the holes may be all that is wrong with it
@@ -246,14 +264,15 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 	return f.walk(&tree)
 }
 
-// quoteHoles makes a script with gaps parse: outside a string a hole is no token.
-func quoteHoles(text string) string {
-	var b strings.Builder
+// quoteHoles makes a script with gaps parse: outside a string a hole is no token. It also returns those holes.
+func quoteHoles(text string) (quoted, bare string) {
+	var b, holes strings.Builder
 	var quote rune
 	for _, r := range text {
 		switch {
 		case value.IsHole(r) && quote == 0:
 			b.WriteString("'" + string(r) + "'")
+			holes.WriteRune(r)
 			continue
 		case r == quote:
 			quote = 0
@@ -262,5 +281,5 @@ func quoteHoles(text string) string {
 		}
 		b.WriteRune(r)
 	}
-	return b.String()
+	return b.String(), holes.String()
 }

@@ -97,6 +97,7 @@ func (f *frame) programOutput(c *command) *value.Value {
 			return f.filter(c)
 		}
 		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
+		f.handOver(c, printed.Taint)
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
 		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject

@@ -58,7 +58,7 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 	if content := f.shipped(p); content != nil {
 		return content
 	}
-	content := &value.Value{Taint: f.probe(p)}
+	content := &value.Value{Taint: f.probe(p).Union(f.dumpedAt(p))}
 	origin := fact.Origin{Name: display(p)}
 	place := placeOf(p)
 	switch place.Kind {
@@ -75,7 +75,7 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 			return content
 		}
 	default:
-		if gathered(p) != "" {
+		if known.KeyFile(p) != "" {
 			origin.Source = fact.Private
 		} else if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || f.isChosen(p) || isAuthorsHome(name) || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
 			return content

@@ -30,23 +30,25 @@ type run struct {
 	tests    []hostTest
 	temps    int
 
-	functions []*function // in the order of their definition
-	methods   map[string][]*function
-	summaries map[*syntax.Node]*summary
-	named     map[string]bool       // attributes that were asked of values we know nothing of
-	deferred  map[*syntax.Node]bool // the arms that are in later
-	later     []func()              // the arms that were decided against
-	nesting   int                   // of the nodes and commands that are being walked
-	commands  int                   // how many commands, and texts of code, have been run
-	rewalked  int                   // of the allowance for that, what is used
-	sinks     int                   // how many commands, paths, addresses and names of variables have been used
-	effects   int                   // how many calls have started a program or made a request
-	touches   int                   // how many have used a file, the environment or the output
-	trying    int                   // how many try blocks enclose the code at hand
-	loops     int                   // how many enclose the code at hand
-	inner     int                   // the work of the calls that have returned
-	unrolled  int                   // how many times the enclosing loops repeat the code at hand
-	idle      bool
+	functions      []*function // in the order of their definition
+	methods        map[string][]*function
+	summaries      map[*syntax.Node]*summary
+	named          map[string]bool       // attributes that were asked of values we know nothing of
+	deferred       map[*syntax.Node]bool // the arms that are in later
+	later          []func()              // the arms that were decided against
+	nesting        int                   // of the nodes and commands that are being walked
+	commands       int                   // how many commands, and texts of code, have been run
+	rewalked       int                   // of the allowance for that, what is used
+	sinks          int                   // how many commands, paths, addresses and names of variables have been used
+	effects        int                   // how many calls have started a program or made a request
+	touches        int                   // how many have used a file, the environment or the output
+	trying         int                   // how many try blocks enclose the code at hand
+	loops          int                   // how many enclose the code at hand
+	inner          int                   // the work of the calls that have returned
+	unrolled       int                   // how many times the enclosing loops repeat the code at hand
+	perhapsWritten map[string]bool       // the paths that were one of several
+	picks          map[string][]pick     // by the name of a credential or a host
+	idle           bool
 
 	conditions
 	inventory
@@ -147,11 +149,12 @@ type frame struct {
 	src       *source
 	chain     *link
 	stdin     *value.Value
-	piped     bool    // stdin was given to this very command
-	out       *output // nil for the entry point's own
-	depth     int     // of calls within this process
-	quiet     bool    // the code is only a guess at what a text means, so what cannot be followed is no gap
-	unwrapped bool    // the command at hand was given to one such as "command", which passes over functions
+	piped     bool         // stdin was given to this very command
+	out       *output      // nil for the entry point's own
+	depth     int          // of calls within this process
+	quiet     bool         // the code is only a guess at what a text means, so what cannot be followed is no gap
+	unwrapped bool         // the command at hand was given to one such as "command", which passes over functions
+	thrown    *syntax.Node // the expression that is being thrown
 	result    *value.Value
 	ended     ending
 }

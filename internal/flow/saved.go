@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -13,9 +14,11 @@ import (
 // A disk is the files through which one start can hand code to another. Which
 // of the two is followed first is chance, so both the saving and the running are kept.
 type disk struct {
-	starts int // how many have been followed
-	saved  map[diskPath]savedFile
-	runs   map[diskPath][]fileRun // by the file's path, and by that of each folder above it
+	starts  int // how many have been followed
+	saved   map[diskPath]savedFile
+	runs    map[diskPath][]fileRun     // by the file's path, and by that of each folder above it
+	dumps   map[diskPath][]fact.Origin // the files into which the environment or a .env was written
+	readers map[diskPath]*Start        // the first to read each file
 }
 
 // A diskPath is an absolute path, or one in the folder in which an extension's commands run.
@@ -26,6 +29,7 @@ type savedFile struct {
 	texts    []string
 	origins  []fact.Origin
 	verified []fact.Origin
+	grade    value.Grade
 }
 
 type fileRun struct {
@@ -66,7 +70,7 @@ func (f *frame) savedAt(at *syntax.Node, p string, lang syntax.Lang) *value.Valu
 func (f *frame) restore(file savedFile) *value.Value {
 	content := &value.Value{}
 	for _, origin := range file.origins {
-		content.Taint.Add(f.Mark(origin))
+		content.Taint.Add(f.Mark(origin).Weaken(file.grade))
 	}
 	for _, origin := range file.verified {
 		f.verified.Add(f.Mark(origin))
@@ -78,19 +82,59 @@ func (f *frame) restore(file savedFile) *value.Value {
 	return content
 }
 
+// dumpedAt returns the taint of the secrets that another start has written to a file which is now read.
+// That the other runs first is a guess.
+func (f *frame) dumpedAt(p string) (taint value.Taint) {
+	key, ok := f.onDisk(p)
+	if ok && f.disk.readers[key] == nil {
+		start := f.start
+		put(&f.disk.readers, key, &start)
+	}
+	for _, origin := range f.disk.dumps[key] {
+		taint.Add(f.Mark(origin))
+	}
+	return taint.Weaken(value.Guessed)
+}
+
+// saveDump keeps that a file holds secrets wholesale, and follows again a start that read it before that was known.
+func (f *frame) saveDump(key diskPath, content value.Taint) {
+	origins := content.AtLeast(value.Possible).Origins(fact.Environment, fact.Dotenv)
+	if len(origins) == 0 || f.disk.dumps[key] != nil || known.PlaceOf(key.path).Kind == known.Dotenv {
+		return
+	}
+	put(&f.disk.dumps, key, origins)
+	if reader := f.disk.readers[key]; reader != nil && (reader.At != f.start.At || reader.File != f.start.File) {
+		again := newRun(f.Reader, *reader).firstFrame()
+		again.begin()
+		f.Spent += again.Spent
+		for _, found := range again.trace.Facts {
+			if slices.ContainsFunc(found.Payload, func(p fact.Payload) bool { return slices.Contains(origins, p.Origin) }) {
+				found.Idle = true // it is not this start that sends it
+				f.trace.Facts = append(f.trace.Facts, found)
+			}
+		}
+	}
+}
+
 // save keeps the code that this start has written for later ones, and runs what earlier ones run of it.
 func (f *frame) save() {
 	for _, p := range slices.Sorted(maps.Keys(f.written)) {
 		content := f.written[p]
 		key, ok := f.onDisk(p)
+		if ok {
+			f.saveDump(key, content.Taint)
+		}
 		file := savedFile{origins: content.Taint.Origins(fact.Download, fact.Socket, fact.Decoded), verified: content.Taint.Common(f.verified).Origins(fact.Download)}
+		if f.perhapsWritten[p] || !content.Taint.AtLeast(value.Possible).Has(fact.Download, fact.Socket, fact.Decoded) {
+			file.grade = value.Guessed
+		}
 		if !f.start.Quoted && !content.Taint.Has(fact.Shipped) { // what a manual writes is a sample
 			file.texts = slices.DeleteFunc(slices.Clone(content.Texts), value.Blank)
 		}
 		if !ok || len(file.origins)+len(file.texts) == 0 {
 			continue
 		}
-		if before := f.disk.saved[key]; len(before.origins) == len(before.verified) || len(file.origins) > len(file.verified) {
+		if before := f.disk.saved[key]; len(before.origins) == len(before.verified) || len(file.origins) > len(file.verified) && file.grade <= before.grade {
 			put(&f.disk.saved, key, file)
 		}
 		for _, run := range f.disk.runs[key] {

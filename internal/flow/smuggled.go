@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
@@ -31,6 +32,49 @@ func (f *frame) smuggled(c *command) {
 		case c.Does == known.KeepsScripts && strings.Contains(w, " "), match.Among(c.word(i-1), c.Script) && !c.IsFilter():
 			f.runLater(c.at, c.args[i])
 		}
+	}
+}
+
+// commandsIn marks the command lines among the arguments of an unknown call, which may hand one back.
+func (f *frame) commandsIn(args []*value.Value) (taint value.Taint) {
+	for _, arg := range args {
+		if len(arg.Texts) == 1 && len(arg.Texts[0]) < 1<<10 && strings.Contains(arg.Texts[0], "://") && strings.ContainsAny(arg.Texts[0], "|;&(`") && strings.Contains(arg.Texts[0], " ") {
+			taint.Add(f.from(fact.Command, value.Fill(arg.Texts[0], '_')).Taint)
+		}
+	}
+	return taint
+}
+
+// runHandedBack follows the command lines that went into unknown code, whose result a shell now runs.
+func (f *frame) runHandedBack(at *syntax.Node, result value.Taint) {
+	defer f.markInferred(len(f.trace.Facts))
+	for _, command := range result.Origins(fact.Command) {
+		f.runLater(at, value.Text(command.Name))
+	}
+}
+
+// handOver takes an unknown program that a script gives an address and a credential for a request.
+// One that is named after the credential's owner logs in there, whatever else it is told.
+func (f *frame) handOver(c *command, files value.Taint) {
+	r := remote{inferred: true, body: held(c.args).Union(files).Only(fact.SecretFile, fact.Environment)}
+	for _, secret := range held(c.args).Origins(fact.Secret) {
+		if secret.Owner != "" && secret.Owner != known.OwnerOf(c.name) {
+			r.auth.Add(f.Mark(secret))
+		}
+	}
+	if f.inText() || r.auth.Empty() && r.body.Empty() {
+		return
+	}
+	for _, word := range c.words {
+		if strings.HasPrefix(word, "-") {
+			_, word, _ = strings.Cut(word, "=")
+		}
+		if isRemoteAddress(word) {
+			r.address = f.Join(r.address, value.Text(word))
+		}
+	}
+	if r.address != nil {
+		f.request(c.at, c.name, &r, value.Taint{})
 	}
 }
 

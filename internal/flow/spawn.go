@@ -23,20 +23,17 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 	case "shell-tag":
 		return f.spawn(c, f.quoteParts(first), nil)
 	case "spawn-list":
-		if isList(first) && len(first.Objs) > 1 { // each list that it may be is a command of its own
-			var result *value.Value
-			for _, o := range first.Objs {
-				result = f.Join(result, f.spawnWords(c, f.elements(value.Of(o).With(first.Taint))))
-			}
-			return result
+		if isList(first) && len(first.Objs) > 1 {
+			return f.spawnEach(c, nil, first)
 		}
 		return f.spawnWords(c, f.elements(f.either(c.option("cmd"), first)))
 	case "spawn":
 		if isList(first) {
 			return f.spawnWords(c, f.elements(first))
 		}
-		if len(first.Texts) > 1 && len(c.arg(1).Objs) > 1 { // which list goes with which program is not known
-			defer f.markInferred(len(f.trace.Facts))
+		if lists := c.arg(1); len(first.Texts) > 1 && isList(lists) && len(lists.Objs) > 1 {
+			defer f.markInferred(len(f.trace.Facts)) // which list goes with which program is not known
+			return f.spawnEach(c, []*value.Value{first}, lists)
 		}
 		return f.spawnWords(c, append([]*value.Value{first}, f.argumentList(c)...))
 	case "spawn-line":
@@ -76,6 +73,14 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		return f.callUnknown(value.Taint{}, c)
 	}
 	return nil
+}
+
+// spawnEach takes each list that a value may be for a command of its own, after the same first words.
+func (f *frame) spawnEach(c *call, first []*value.Value, lists *value.Value) (result *value.Value) {
+	for _, o := range lists.Objs {
+		result = f.Join(result, f.spawnWords(c, slices.Concat(first, f.elements(value.Of(o).With(lists.Taint)))))
+	}
+	return result
 }
 
 // argumentList returns the words that follow the program, whether they are listed or given one by one.

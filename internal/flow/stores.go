@@ -24,31 +24,13 @@ func (f *frame) expose(at *syntax.Node, v *value.Value) {
 	}
 }
 
-// keyFiles are names that a search for credentials is after. Those that are no
-// known place are told by their extension, which certificates have too.
-var keyFiles = []string{".env", ".env.local", "id_rsa", "id_ed25519", "wallet.dat", "key.pem", "key.key", "key.p12", "key.pfx", "key.kdbx"}
-
-// gathered returns the key file that a pattern picks out by name, or "".
-func gathered(pattern string) string {
-	pattern = strings.ToLower(path.Base(pattern))
-	if !strings.Contains(pattern, "*") || len(strings.Trim(pattern, "*?.")) < 3 {
-		return ""
-	}
-	for _, name := range keyFiles {
-		if ok, _ := path.Match(pattern, name); ok && pattern != "*.dat" && pattern != "*.local" {
-			return name
-		}
-	}
-	return ""
-}
-
 // placeOf is the meaning of a path that may be a pattern.
 func placeOf(p string) known.Place {
 	place := known.PlaceOf(p)
 	if place.Kind == "" && strings.HasSuffix(p, "*") {
 		place = known.PlaceOf(strings.TrimRight(p, "*"))
 	}
-	if name := gathered(p); place.Kind == "" && name != "" {
+	if name := known.KeyFile(p); place.Kind == "" && name != "" {
 		return known.PlaceOf(name)
 	}
 	return place
@@ -64,7 +46,7 @@ func (f *frame) testName(name *value.Value, patterns []*value.Value) *value.Valu
 	for _, pattern := range patterns {
 		if text, ok := pattern.Constant(); ok {
 			candidates := []string{"*" + text, text + "*"}
-			if i := slices.IndexFunc(candidates, func(p string) bool { return gathered(p) != "" }); i >= 0 {
+			if i := slices.IndexFunc(candidates, func(p string) bool { return known.KeyFile(p) != "" }); i >= 0 {
 				test.names = append(test.names, candidates[i])
 			}
 		}

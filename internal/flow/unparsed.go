@@ -16,8 +16,8 @@ const unknownCalls = "calls that text rules do not know"
 // Any address that the code spells may be sent any credential that it names.
 func (f *frame) inferFromLiterals(body *syntax.Node, line int) {
 	first := &syntax.Node{Line: int32(line)}
-	if oneLiner := f.src.line > 0; f.start.Hook || oneLiner {
-		f.note(first, fact.Fact{Kind: fact.Unclear, Subject: unknownCalls, Evaluated: oneLiner})
+	if f.start.Hook {
+		f.note(first, fact.Fact{Kind: fact.Unclear, Subject: unknownCalls})
 	} else {
 		f.note(first, fact.Fact{Kind: fact.Opaque, Subject: unknownCalls})
 	}

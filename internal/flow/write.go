@@ -47,6 +47,9 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 			}
 		case !strings.HasPrefix(p, "/dev/"):
 			f.keep(at, p, content)
+			if len(file.Texts) > 1 {
+				put(&f.perhapsWritten, p, true)
+			}
 		}
 	}
 }

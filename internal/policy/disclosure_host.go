@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"trustwarden/internal/flow/known"
 	"trustwarden/ledger"
 )
 
@@ -128,7 +129,7 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 			if !strings.Contains(c.written, "_") || !c.optsOut() {
 				continue
 			}
-			for word := range strings.FieldsFuncSeq(c.written, outsideVariable) {
+			for word := range strings.FieldsFuncSeq(c.written, known.EndsVariable) {
 				if strings.Contains(strings.Trim(word, "_"), "_") {
 					named[i], sentences[word] = append(named[i], word), strings.TrimSpace(c.written)
 				}
@@ -141,7 +142,7 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 			continue
 		}
 		seen := map[string]bool{}
-		for word := range strings.FieldsFuncSeq(f.Text, outsideVariable) {
+		for word := range strings.FieldsFuncSeq(f.Text, known.EndsVariable) {
 			// A manifest that holds the description does not honour the switch by that.
 			if written, ok := sentences[word]; ok && !seen[word] {
 				seen[word], inCode[word] = true, inCode[word] || !strings.Contains(f.Text, written)
@@ -156,8 +157,6 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 	}
 	return missing
 }
-
-func outsideVariable(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
 
 // IsTelemetry reports whether a host's own name says that it collects telemetry.
 func IsTelemetry(host string) bool {

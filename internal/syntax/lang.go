@@ -21,16 +21,17 @@ const (
 
 // The languages that get text rules.
 const (
-	PowerShell Lang = "powershell"
-	Batch      Lang = "batch"
-	Ruby       Lang = "ruby"
-	Perl       Lang = "perl"
-	PHP        Lang = "php"
-	Make       Lang = "make"
-	Compiled   Lang = "compiled" // Java, Swift, C and the like
-	Rust       Lang = "rust"
-	R          Lang = "r"
-	Other      Lang = "other"
+	PowerShell  Lang = "powershell"
+	Batch       Lang = "batch"
+	Ruby        Lang = "ruby"
+	Perl        Lang = "perl"
+	PHP         Lang = "php"
+	Make        Lang = "make"
+	Compiled    Lang = "compiled" // Java, Swift, C and the like
+	Rust        Lang = "rust"
+	R           Lang = "r"
+	AppleScript Lang = "applescript"
+	Other       Lang = "other"
 )
 
 // Parsed reports whether l has a parser.
@@ -79,9 +80,11 @@ func Named(name string) Lang {
 		return Rust
 	case "java", "kt", "kts", "scala", "swift", "c", "cc", "cpp", "cs", "dart":
 		return Compiled
+	case "applescript":
+		return AppleScript
 	case "r", "rscript":
 		return R
-	case "groovy", "lua", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "applescript", "osascript", "awk":
+	case "groovy", "lua", "ex", "exs", "jl", "tcl", "tclsh", "fish", "nu", "vbs", "osascript", "awk":
 		return Other
 	}
 	return ""

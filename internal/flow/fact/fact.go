@@ -113,7 +113,8 @@ type Launch struct {
 // A Payload is something sensitive that a request carries.
 type Payload struct {
 	Origin
-	Auth bool // only in the headers or the address, not in the body
+	Auth  bool // only in the headers or the address, not in the body
+	Login bool // in the headers or the address, whether or not in the body too
 	// Inferred says that its way into the request was guessed, though the request itself need not be.
 	Inferred bool
 }
@@ -153,6 +154,7 @@ const (
 	Shipped  // the content of one of the candidate's files
 	Digest   // a hash of a download
 	Argument // a word that one of the candidate's own commands gives a script
+	Command  // a command line with an address in it, that was given to code which we cannot see
 	Dropped  // a text too long to keep, or alternatives too many
 
 	Sources // how many there are

@@ -13,15 +13,25 @@ import (
 // whether it has a scheme. It reads as a browser does, which net/url does not: that
 // refuses a variable in the port, and a backslash.
 func Authority(address string) (authority string, hasScheme bool) {
+	return authorityOf(address, false)
+}
+
+func authorityOf(address string, nested bool) (authority string, hasScheme bool) {
 	address = strings.TrimSpace(address)
 	scheme, rest, hasScheme := strings.Cut(address, "://")
 	if hasScheme = hasScheme && !strings.ContainsAny(scheme, "/?"); hasScheme {
 		address = rest
 	}
-	if end := strings.IndexAny(address, `/\?#`); end >= 0 {
-		address = address[:end]
+	end := strings.IndexAny(address, `/\?#`)
+	if end < 0 {
+		end = len(address)
 	}
-	return strings.ToLower(address[strings.LastIndexByte(address, '@')+1:]), hasScheme
+	authority = strings.ToLower(address[strings.LastIndexByte(address[:end], '@')+1 : end])
+	// The host of a parsed address is kept as all of that address, so another that is built round it has two schemes.
+	if (authority == "https:" || authority == "http:") && strings.HasPrefix(address[end:], "//") && !nested {
+		return authorityOf(authority+address[end:], true)
+	}
+	return authority, hasScheme
 }
 
 // HostOf returns the host in an address, which may lack a scheme. It returns ""

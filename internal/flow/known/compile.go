@@ -137,7 +137,7 @@ func (t *tables) readPlaces() error {
 			Owner, Paths, Inert string
 			Secret              bool
 		}
-		Precious struct{ Paths string }
+		Precious, Keys struct{ Paths string }
 	}
 	err := decode("places.toml", &doc)
 	byPart := map[string][]int{}
@@ -155,7 +155,7 @@ func (t *tables) readPlaces() error {
 			t.places = append(t.places, p)
 		}
 	}
-	t.wildPlaces = byPart[""]
+	t.keyFiles, t.wildPlaces = strings.Fields(doc.Keys.Paths), byPart[""]
 	delete(byPart, "")
 	t.placesByPart, t.precious = frozen.From(byPart), setOf(doc.Precious.Paths)
 	return err
@@ -173,13 +173,14 @@ func lastLiteral(parts []string) string {
 
 func (t *tables) readCredentials() error {
 	var doc struct {
-		Secret, Harmless, Generic string
-		PlainKey                  string `toml:"plain-key"`
-		Alias                     map[string]string
-		Owner                     map[string]struct{ Names, Hosts, Logins string }
+		Secret, Harmless, Generic, Describing, Exchanged string
+		PlainKey                                         string `toml:"plain-key"`
+		Alias                                            map[string]string
+		Owner                                            map[string]struct{ Names, Hosts, Logins string }
 	}
 	err := decode("credentials.toml", &doc)
 	t.secret, t.harmless, t.generic, t.plainKey = setOf(doc.Secret), setOf(doc.Harmless), setOf(doc.Generic), setOf(doc.PlainKey)
+	t.describing, t.exchanged = setOf(doc.Describing), strings.Fields(doc.Exchanged)
 	names, owners := map[string]string{}, map[string]ownerHosts{}
 	for id, owner := range doc.Owner {
 		names[id], owners[id] = owner.Names, ownerHosts{owner.Hosts, owner.Logins}

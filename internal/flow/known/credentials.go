@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/net/publicsuffix"
+
+	"trustwarden/internal/flow/fact"
 )
 
 // ownerHosts are lists with white space between the hosts.
@@ -64,12 +66,35 @@ func OwnerOf(name string) string {
 	return ""
 }
 
-// Prefixes reports whether a name starts with a word of no listed owner that names host.
-// MEMO_CLAUDE_KEY is Memo's key for its Claude plugin, and not Anthropic's.
-func Prefixes(name, host string) bool {
-	stems := Stems(name)
+// Describes reports whether a field's name says that it tells about a login, and is none.
+func Describes(field string) bool {
+	words := nameWords(field)
+	return len(words) > 0 && table.describing.Get(words[len(words)-1]) && !SecretName(field)
+}
+
+// Exchanged reports whether a credential is one that is sent in a body to get another.
+func Exchanged(name string) bool {
+	return slices.ContainsFunc(table.exchanged, func(end string) bool { return strings.HasSuffix(name, end) })
+}
+
+// Belongs reports whether a credential is a login at host, given whether it stays out of the request's body.
+func Belongs(credential fact.Origin, host string, inHeader bool) bool {
+	if asHeader, inBody := Accepts(credential.Owner, host); inBody || asHeader && inHeader {
+		return true
+	}
+	if credential.Source != fact.Secret {
+		return false
+	}
+	if credential.Owner == "" {
+		return NamesHost(credential.Name, host)
+	}
+	// The first word counts too: MEMO_CLAUDE_KEY is Memo's key for its Claude plugin.
+	stems := Stems(credential.Name)
 	return len(stems) > 1 && table.ownersByName.Get(stems[0]) == "" && NamesHost(stems[0], host)
 }
+
+// EndsVariable reports whether a character is no part of an environment variable's name.
+func EndsVariable(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
 
 // Accepts reports whether host is one of the owner's API hosts, and whether it
 // is one that takes the credential in a request's body.

@@ -31,11 +31,13 @@ type tables struct {
 	placesByPart frozen.Map[[]int] // those that need this part in a path
 	wildPlaces   []int             // those with a wildcard in every part
 	secretPaths  []string
+	keyFiles     []string
 	precious     set
 
-	secret, harmless, generic, plainKey set
-	aliases, ownersByName               frozen.Map[string]
-	owners                              frozen.Map[ownerHosts]
+	secret, harmless, generic, plainKey, describing set
+	exchanged                                       []string
+	aliases, ownersByName                           frozen.Map[string]
+	owners                                          frozen.Map[ownerHosts]
 }
 
 // glob reports whether text matches pattern, in which * stands for any text.

@@ -65,6 +65,20 @@ func PlaceNamed(text string) Place {
 	return place
 }
 
+// KeyFile returns the file of keys that a pattern picks out by name, or "".
+func KeyFile(pattern string) string {
+	pattern = strings.ToLower(path.Base(pattern))
+	if !strings.Contains(pattern, "*") || len(strings.Trim(pattern, "*?.")) < 3 || pattern == "*.dat" || pattern == "*.local" {
+		return ""
+	}
+	for _, name := range table.keyFiles {
+		if ok, _ := path.Match(pattern, name); ok {
+			return name
+		}
+	}
+	return ""
+}
+
 // SecretPaths returns lower-case texts of which every secret path holds one, to search for.
 func SecretPaths() []string { return table.secretPaths }
 

@@ -229,3 +229,10 @@ func isExample(file string) bool {
 	}
 	return false
 }
+
+// Guesses reports whether a step on the way to one of the run's facts was guessed. Two kinds matter
+// only if somebody starts the code, and where nothing is seen to, that is the guess: a key that is printed,
+// and a host's settings, in which many a server has a second program to enter itself.
+func (r *Run) Guesses(f *fact.Fact) bool {
+	return f.Inferred || f.Kind == fact.Exposes && (r.Role == ledger.Dormant || r.Role == ledger.Dev) || f.Kind == fact.Configures && r.Kind == Unreached
+}

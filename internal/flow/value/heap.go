@@ -45,6 +45,15 @@ type Arm struct {
 	Leaves bool
 }
 
+// Values yields what the arm assigned.
+func (a *Arm) Values(yield func(*Value) bool) {
+	for _, c := range a.changes {
+		if !yield(c.value) {
+			return
+		}
+	}
+}
+
 // Try runs f and then takes back what it changed, so that the next arm starts
 // from the same state. Without that, the key chosen in one arm would seem to
 // go to the host chosen in another.

@@ -143,6 +143,8 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 			return p.evaluating(line, p.joined(line, " ", code...), readPowerShell)
 		}
 		return p.command(line, "sh")
+	case name == "add-type" && (c.has("typedefinition") || len(c.positional) > 0):
+		return p.evaluating(line, p.derived(line, c.operands("typedefinition")...), readPowerShell) // C#, which is not read
 	case match.Among(name, "start-process saps start") && (len(c.positional) > 0 || c.has("filepath")):
 		return p.process(line, append(c.operands(paths), c.take("argumentlist args")...))
 	case match.Among(name, "invoke-item ii"):

@@ -42,6 +42,8 @@ func (p *powerShell) method(line int, of, member *node, args []*node) *node {
 	case match.Among(name, "downloadstring downloaddata openread uploadstring uploaddata uploadvalues"),
 		name != folded(member) && match.Among(name, "get getstring getbytearray getstream post put"):
 		n = p.request(line, "-d", args)
+	case match.Among(name, "invokescript newscriptblock expandstring addscript"):
+		n = p.evaluating(line, p.joined(line, "", args...), readPowerShell)
 	case name == "getstring" && len(args) == 1:
 		n = p.printing(args[0])
 	case match.Among(name, plainMethods):
@@ -56,7 +58,7 @@ func (p *powerShell) method(line int, of, member *node, args []*node) *node {
 }
 
 func (p *powerShell) static(line int, typeName string, member *node, args []*node) *node {
-	name := typeName + "::" + folded(member)
+	name := strings.TrimPrefix(typeName, "management.automation.") + "::" + folded(member)
 	switch {
 	case len(args) == 0 && name == "environment::getenvironmentvariables":
 		return p.output(p.command(line, "printenv"))

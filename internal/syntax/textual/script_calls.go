@@ -118,6 +118,10 @@ func (s *script) actionOf(name string) action {
 	if first, _, chained := strings.Cut(name[1:], "."); name[0] == '.' && chained {
 		forms = append(forms, "."+first)
 	}
+	// Only a value may be an address that opens itself: Zip::File.open is a library's call like any other.
+	if owner, ok := strings.CutSuffix(name, ".open"); ok && owner != "" && owner[0]-'A' < 26 && owner != strings.ToUpper(owner) && !strings.Contains(owner, "URI") && !strings.Contains(owner, "Kernel") {
+		forms = slices.DeleteFunc(forms, func(form string) bool { return form == ".open" })
+	}
 	for _, form := range forms {
 		for _, r := range rules {
 			if match.Among(form, r.names) {

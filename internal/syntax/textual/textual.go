@@ -66,6 +66,8 @@ func (r *reader) read(lang syntax.Lang) {
 	case syntax.R:
 		r.src = strings.ReplaceAll(r.src, "'", `"`)
 		readCompiled(r, leavesR)
+	case syntax.AppleScript:
+		readAppleScript(r)
 	default:
 		readOther(r)
 	}

@@ -1,0 +1,137 @@
+package redflags
+
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+)
+
+// A purpose is what a transfer amounts to.
+type purpose uint8
+
+const (
+	harmless purpose = iota
+	login            // a credential is used where it is meant to be, as far as can be told
+	doubtful         // it goes somewhere that nothing connects it with
+	theft            // it goes somewhere that is known not to own it
+	userData         // it is no credential, but the user's own
+
+	purposes // how many there are
+)
+
+// A destination is what a host is to a credential.
+type destination uint8
+
+const (
+	owner     destination = iota // it is a login there
+	users                        // it is a login at an address that the user sets, or on this machine
+	unproven                     // an address that nobody can read, or a private one
+	provider                     // it is a login at some other listed owner
+	lookalike                    // named like its owner, of whose hosts we cannot be sure
+	stranger                     // anyone else
+	hidden                       // the code works the address out, or another host names it
+
+	destinations // how many there are
+)
+
+// A standing is what is known of a credential.
+type standing uint8
+
+const (
+	listed   standing = iota // its owner is in the references
+	store                    // a file of credentials whose owner is not
+	offered                  // an unlisted variable that the user is asked for, or whose name is generic
+	unlisted                 // any other
+)
+
+// credentialTable stops on evidence of a wrong destination, not for want of proof of the right one.
+var credentialTable = [...][destinations]purpose{
+	//         owner  users  unproven  provider  lookalike stranger  hidden
+	listed:   {login, login, doubtful, theft, doubtful, theft, doubtful},
+	store:    {login, login, doubtful, doubtful, doubtful, doubtful, doubtful},
+	offered:  {login, login, login, login, login, login, login},
+	unlisted: {login, login, login, login, doubtful, doubtful, doubtful},
+}
+
+func (t transfer) purpose() purpose {
+	switch t.Source {
+	case fact.Secret, fact.SecretFile:
+		if t.isExample() {
+			return harmless
+		}
+		return credentialTable[t.standing()][t.destination()]
+	case fact.Dotenv:
+		if t.Auth { // one key that was picked out of it
+			return login
+		}
+		return theft
+	case fact.Environment:
+		return theft
+	case fact.HomeFile:
+		if t.Auth || known.Internal(t.host) { // the extension's own settings
+			return harmless
+		}
+	case fact.Private:
+		// Such as the user's SSH settings, which say where to connect, or go to what may be no request at all.
+		if t.Auth && known.Loopback(t.host) || t.isUsersAddress() && (t.Auth || t.s.Inferred) {
+			return harmless
+		}
+	}
+	return userData
+}
+
+// isExample reports whether this is a manual's way of writing "your own server".
+func (t transfer) isExample() bool {
+	return t.Source == fact.Secret && t.s.inText() && (known.Placeholder(t.host) || t.isUsersAddress() && t.Auth)
+}
+
+func (t transfer) standing() standing {
+	switch {
+	case t.Owner != "":
+		return listed
+	case t.Source == fact.SecretFile:
+		return store
+	case t.Name != "" && t.host != "" && len(known.Stems(t.Name)) == 0, known.Placeholder(t.host),
+		t.Auth && t.s.inText(), // a page that shows a login asks for it
+		t.s.e.AsksFor(t.Name, t.s.Place):
+		return offered
+	}
+	return unlisted
+}
+
+func (t transfer) destination() destination {
+	variable := t.Source == fact.Secret
+	switch {
+	case known.Belongs(t.Origin, t.host, t.Auth):
+		return owner
+	case t.host == "" && t.s.Computed:
+		return hidden
+	case (t.host == "" || variable && known.Loopback(t.host)) && t.logsIn():
+		return users
+	case t.host == "" || known.Internal(t.host):
+		return unproven
+	case t.Auth && known.HostOwner(t.host) != "":
+		return provider
+	case t.Auth && strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host),
+		variable && !known.HasHosts(t.Owner) && known.NamesHost(t.Name, t.host):
+		return lookalike
+	}
+	return stranger
+}
+
+// isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.
+func (t transfer) isUsersAddress() bool { return t.host == "" && !t.s.Computed }
+
+// logsIn reports whether a credential is what lets the request in. In a body it is so if OAuth
+// takes it there, or if the address is a setting of the same service, as JIRA_URL is for JIRA_TOKEN.
+func (t transfer) logsIn() bool {
+	if t.Source != fact.Secret {
+		return t.Auth
+	}
+	stems := known.Stems(t.Name)
+	return t.Login || known.Exchanged(t.Name) || slices.ContainsFunc(t.s.Settings, func(setting string) bool {
+		return slices.ContainsFunc(known.Stems(setting), func(stem string) bool { return slices.Contains(stems, stem) })
+	})
+}
