@@ -30,8 +30,10 @@ type Start struct {
 	Prelude string
 
 	// Skip, if set, says which files have been followed already, and need not
-	// be again unless they are handed an address or a credential.
+	// be again unless they are handed an address or a credential, or their output is used.
 	Skip func(*files.File) bool
+	// Imports says that such a file is still loaded where it is imported, for the functions that it offers.
+	Imports bool
 
 	Root, Dir string // the plugin's folder, and the skill's, Action's or package's
 	Hook      bool   // it is fed the session's data, and what it prints is obeyed
@@ -114,7 +116,7 @@ func NewReader(set *files.Set, packages *deps.Set) *Reader {
 
 // Follow walks the code that a start leads to.
 func (r *Reader) Follow(start Start) *Trace {
-	const mostCached = 1 << 20
+	const mostCached = 3 << 20
 	if r.cached > mostCached {
 		r.parsed, r.swept, r.cached = map[parseKey]*syntax.File{}, map[*syntax.Node]bool{}, 0
 	}

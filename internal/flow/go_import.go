@@ -52,7 +52,7 @@ func (f *frame) loadGo(at *syntax.Node, dir string) *value.Object {
 		if file.Lang != syntax.Go || path.Dir(file.File) != dir || strings.HasSuffix(file.File, "_test.go") {
 			continue
 		}
-		if o = f.proc.modules[file.File]; o != nil || f.start.Skip != nil && f.start.Skip(file) {
+		if o = f.proc.modules[file.File]; o != nil || f.skipsImport(file) {
 			break
 		}
 		inner := f.fork()

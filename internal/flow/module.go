@@ -31,7 +31,7 @@ func (f *frame) importModule(at *syntax.Node, name string) *value.Value {
 // load runs a module's file, once in each process, and returns what it offers.
 func (f *frame) load(at *syntax.Node, file *files.File, lang syntax.Lang) *value.Value {
 	o := f.proc.modules[file.File]
-	if o == nil && f.start.Skip != nil && !f.start.Quoted && f.start.Skip(file) {
+	if o == nil && f.skipsImport(file) {
 		return &value.Value{}
 	}
 	if o == nil {
@@ -43,6 +43,10 @@ func (f *frame) load(at *syntax.Node, file *files.File, lang syntax.Lang) *value
 		return m.commonJS.Get("exports")
 	}
 	return value.Of(o)
+}
+
+func (f *frame) skipsImport(file *files.File) bool {
+	return f.start.Skip != nil && !f.start.Imports && f.start.Skip(file)
 }
 
 // execute walks a file in f's scope, and returns the module that it makes.

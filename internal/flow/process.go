@@ -36,7 +36,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if f.running[file] > 1 { // it starts itself
 		return
 	}
-	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() {
+	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() && f.out == nil {
 		f.reach(file)
 		return
 	}
@@ -47,16 +47,18 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	}
 	inner := f.child(at, rooted(file.File), f.asArguments(args))
 	inner.chain, inner.quiet = f.via(at), false
-	switch {
-	case lang == syntax.Go && file.Lang == lang && !strings.HasSuffix(file.File, "_test.go"):
-		inner.loadGo(&syntax.Node{Line: 1}, path.Dir(file.File))
-		return
-	case lang == syntax.Python || lang == syntax.Go || lang.IsJS():
-		inner.scope = newScope(nil)
-	}
-	if module := inner.execute(file, lang, true); f.start.Mod && at == nil {
-		inner.registerMod(module)
-	}
+	inner.launchOnce(at, file, lang, func() {
+		switch {
+		case lang == syntax.Go && file.Lang == lang && !strings.HasSuffix(file.File, "_test.go"):
+			inner.loadGo(&syntax.Node{Line: 1}, path.Dir(file.File))
+			return
+		case lang == syntax.Python || lang == syntax.Go || lang.IsJS():
+			inner.scope = newScope(nil)
+		}
+		if module := inner.execute(file, lang, true); f.start.Mod && at == nil {
+			inner.registerMod(module)
+		}
+	})
 }
 
 // runPath starts whatever is at a path.
@@ -250,18 +252,36 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 		src.line, src.offset = 0, line-1
 	}
 	f.src = src
-	if f.Spent += len(text) / 4; lang.IsJS() && f.scope.holder("module") == nil {
+	if lang.IsJS() && f.scope.holder("module") == nil {
 		f.newModule()
 	}
 	if lang != syntax.Shell && lang.Parsed() && value.HasHole(text) {
 		text, _ = quoteHoles(text)
 	}
-	tree := Parse(text, lang)
+	tree := f.parseInline(at, text, lang)
 	if len(tree.Gaps) > 0 && !tree.Gaps[0].Fatal && value.HasHole(text) { // the holes may be all that is wrong with it
 		tree.Gaps = nil
 		f.note(at, fact.Fact{Kind: fact.Unclear, Place: here, Subject: madeAtRunTime})
 	}
 	return f.walk(&tree)
+}
+
+// An inlined is code that is given as text at one place.
+type inlined struct {
+	at   *syntax.Node
+	text string
+	lang syntax.Lang
+}
+
+// parseInline gives the same tree each time, so that the summaries of its functions serve again.
+func (r *run) parseInline(at *syntax.Node, text string, lang syntax.Lang) syntax.File {
+	key := inlined{at, text, lang}
+	tree, parsed := r.inlined[key]
+	if r.Spent += len(text) / 64; !parsed {
+		tree, r.Spent = Parse(text, lang), r.Spent+len(text)/4
+		put(&r.inlined, key, tree)
+	}
+	return tree
 }
 
 // quoteHoles makes a script with gaps parse: outside a string a hole is no token. It also returns those holes.

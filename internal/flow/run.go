@@ -24,9 +24,12 @@ type run struct {
 	noted    map[noted]bool // facts already in the trace
 	reached  map[*files.File]bool
 	running  map[*files.File]int
-	inlining map[string]int          // as running, for code that is given as text
+	inlining map[string]int // as running, for code that is given as text
+	inlined  map[inlined]syntax.File
 	ambient  map[string]*value.Value // the environment as the host set it
 	written  map[string]*value.Value // what the run itself put in files, by path
+	writes   int                     // how often that has changed
+	launches map[launch]*outcome
 	tests    []hostTest
 	temps    int
 
@@ -37,11 +40,7 @@ type run struct {
 	deferred       map[*syntax.Node]bool // the arms that are in later
 	later          []func()              // the arms that were decided against
 	nesting        int                   // of the nodes and commands that are being walked
-	commands       int                   // how many commands, and texts of code, have been run
 	rewalked       int                   // of the allowance for that, what is used
-	sinks          int                   // how many commands, paths, addresses and names of variables have been used
-	effects        int                   // how many calls have started a program or made a request
-	touches        int                   // how many have used a file, the environment or the output
 	trying         int                   // how many try blocks enclose the code at hand
 	loops          int                   // how many enclose the code at hand
 	inner          int                   // the work of the calls that have returned
@@ -50,6 +49,7 @@ type run struct {
 	picks          map[string][]pick     // by the name of a credential or a host
 	idle           bool
 
+	activity
 	conditions
 	inventory
 }
@@ -92,6 +92,8 @@ type scope struct {
 	parent *scope
 	depth  int      // how many are above it
 	stars  []string // modules outside the candidate from which all names are imported
+
+	inherited map[string]bool // of a process's environment, the names that were looked for above it
 }
 
 func newScope(parent *scope) *scope {
@@ -105,6 +107,9 @@ func newScope(parent *scope) *scope {
 // holder returns the nearest scope that has a variable, or nil.
 func (s *scope) holder(name string) *scope {
 	for s != nil && s.Cell(name) == nil {
+		if s.inherited != nil {
+			s.inherited[name] = true
+		}
 		s = s.parent
 	}
 	return s

@@ -18,7 +18,7 @@ func (f *frame) unpack(dir *value.Value, archive value.Taint) {
 		if before := f.written[p+"/"]; before != nil {
 			archive.Add(before.Taint)
 		}
-		f.written[p+"/"] = &value.Value{Taint: archive}
+		f.fillFile(p+"/", &value.Value{Taint: archive})
 	}
 }
 
@@ -54,6 +54,8 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 	}
 }
 
+func (r *run) fillFile(p string, content *value.Value) { r.written[p], r.writes = content, r.writes+1 }
+
 func isDisk(p string) bool {
 	return strings.HasPrefix(p, "/dev/sd") || strings.HasPrefix(p, "/dev/nvme") || strings.HasPrefix(p, "/dev/disk")
 }
@@ -71,7 +73,7 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	if before := f.written[p]; before != nil && !before.Taint.Union(kept.Taint).Empty() {
 		kept.Taint.Add(before.Taint)
 	}
-	if f.written[p] = kept; kept.Taint.Has(fact.SecretFile) && known.PlaceOf(p).Kind != known.Store {
+	if f.fillFile(p, kept); kept.Taint.Has(fact.SecretFile) && known.PlaceOf(p).Kind != known.Store {
 		f.expose(at, content)
 	}
 	f.trace.Stores = f.trace.Stores || !f.idle && f.guards == 0
@@ -177,7 +179,7 @@ func (f *frame) copyFile(at *syntax.Node, from, to *value.Value) {
 		if inside := f.absolute(to.Texts[0] + "/" + base); known.PlaceOf(inside) != known.PlaceOf(f.absolute(to.Texts[0])) {
 			f.keep(at, inside, content)
 		} else {
-			f.written[inside] = content
+			f.fillFile(inside, content)
 		}
 	}
 }

@@ -155,12 +155,17 @@ func (m *mapper) setBuildInputsAside() {
 
 // add follows a start, and gives what it reaches the run's role.
 func (m *mapper) add(run *Run, start flow.Start) {
-	if !run.Role.Outweighs(ledger.Dev) {
-		// What the product does with a test's made-up values says nothing about either.
-		start.Skip = func(file *files.File) bool { return m.covered[file] != "" }
-	}
-	if start.Skip == nil && (run.Kind == Quoted || run.Entry != nil && isPackageEntry(run.Entry)) {
-		start.Skip = func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
+	isLoaded := func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
+	spokenOf := run.Kind == Quoted && (run.Framing == prose.Forbidden || run.Role != ledger.Instruction || run.Project)
+	switch {
+	case spokenOf: // the script gets a run of its own
+		start.Skip, start.Imports = func(*files.File) bool { return true }, true
+	case !run.Role.Outweighs(ledger.Dev): // what the product does with a test's made-up values says nothing about either
+		start.Skip, start.Imports = func(file *files.File) bool { return m.covered[file] != "" }, start.Quoted
+	case run.Entry != nil && isPackageEntry(run.Entry):
+		start.Skip = isLoaded
+	case run.Kind == Quoted || run.Kind == Unreached && run.Role == ledger.Dormant:
+		start.Skip, start.Imports = isLoaded, true
 	}
 	run.Trace = m.follow(start)
 	if run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted && slices.ContainsFunc(run.Facts, m.isNewTool) {
@@ -168,7 +173,7 @@ func (m *mapper) add(run *Run, start flow.Start) {
 	}
 	role := run.Role
 	if run.Kind == Quoted {
-		if role = ledger.Runtime; run.Framing == prose.Forbidden || run.Role != ledger.Instruction || run.Project {
+		if role = ledger.Runtime; spokenOf {
 			m.keepOwn(run)
 		}
 		if run.File != run.Skill.File {
