@@ -78,11 +78,11 @@ func (g *callGraph) vertex(u unit) *vertex {
 	if v := g.vertices[u.node]; v != nil {
 		return v
 	}
-	v, lines := &vertex{}, map[int32]bool{}
+	v, line := &vertex{}, int32(0)
 	g.vertices[u.node] = v
 	syntax.Walk(u.node, func(n *syntax.Node) bool {
-		if g.allowance--; !lines[n.Line] {
-			lines[n.Line], v.facts = true, append(v.facts, g.byPlace[u.place(n)]...)
+		if g.allowance--; n.Line != line {
+			line, v.facts = n.Line, append(v.facts, g.byPlace[u.place(n)]...)
 		}
 		switch n.Kind {
 		case syntax.Str:
@@ -110,6 +110,7 @@ func (g *callGraph) vertex(u unit) *vertex {
 		}
 		return g.allowance >= 0
 	})
+	v.facts = slices.Compact(slices.Sorted(slices.Values(v.facts)))
 	return v
 }
 

@@ -34,8 +34,9 @@ type summary struct {
 
 // The work within which a function is walked for any new arguments.
 const (
-	idleWork   = 300
-	actingWork = 3_000
+	idleWork    = 300
+	actingWork  = 3_000
+	actingTotal = 20_000 // with all that it calls
 
 	rewalkAllowance = 100_000 // in a run, for calls whose new inputs are unlikely to matter
 )
@@ -52,7 +53,7 @@ func (f *frame) needsWalk(s *summary, c *call, inputs value.Sketch) bool {
 	if newOrigin || s.running > 0 && s.reentered[c.at] { // a recursion can make new arguments for ever
 		return newOrigin
 	}
-	if !f.spent() && s.work <= actingWork && (s.acts || s.total <= idleWork) {
+	if !f.spent() && s.work <= actingWork && (s.acts && s.total <= actingTotal || s.total <= idleWork) {
 		return true
 	}
 	movedOrigin := inputs.Taint != 0 && s.results[inputs.Taint] == nil

@@ -92,12 +92,14 @@ func (t *tables) readPrograms() error {
 		}
 	}
 	t.programs = []Program{{}}
+	byName := map[string]int{}
 	for _, p := range frozen.From(programs) {
 		if !slices.Contains(t.programs, p.Value) {
 			t.programs = append(t.programs, p.Value)
 		}
-		t.programsByName = append(t.programsByName, frozen.Entry[int]{Key: p.Key, Value: slices.Index(t.programs, p.Value)})
+		byName[p.Key] = slices.Index(t.programs, p.Value)
 	}
+	t.programsByName = frozen.From(byName)
 	for _, key := range meta.Undecoded() {
 		if len(key) > 1 { // a misspelt option would be ignored without a word
 			err = errors.Join(err, errors.New("programs.toml: unknown key "+key.String()))

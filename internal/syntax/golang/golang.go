@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/source/tree"
@@ -17,15 +18,16 @@ type node = syntax.Node
 
 type lowerer struct {
 	syntax.Tree
-	files *token.FileSet
-	lines int
+	starts []int // the offset of each line
+	lines  int
+	last   int // the line that was last asked for
 }
 
 // Parse lowers src. A fragment without a package clause is read as declarations
 // if it begins with one, and otherwise as the body of a function.
 func Parse(src string) syntax.File {
 	src = strings.TrimPrefix(src, "\ufeff")
-	l := &lowerer{files: token.NewFileSet(), lines: strings.Count(src, "\n") + 1}
+	l := &lowerer{lines: strings.Count(src, "\n") + 1}
 	switch first, refusal := survey(src); {
 	case refusal != "":
 		l.Stop(1, refusal)
@@ -74,7 +76,9 @@ func survey(src string) (first token.Token, refusal string) {
 
 func (l *lowerer) parse(src string) []ast.Decl {
 	// Without AllErrors the parser gives up after ten lines with errors, and returns nothing.
-	file, err := parser.ParseFile(l.files, "", src, parser.SkipObjectResolution|parser.AllErrors)
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", src, parser.SkipObjectResolution|parser.AllErrors)
+	l.starts = files.File(file.FileStart).Lines()
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		if len(file.Decls) == 0 {
 			l.Stop(1, syntax.BadSyntax)
@@ -88,5 +92,10 @@ func (l *lowerer) parse(src string) []ast.Decl {
 
 // line ignores //line comments, with which a file could misplace its own findings.
 func (l *lowerer) line(pos token.Pos) int {
-	return min(max(l.files.PositionFor(pos, false).Line, 1), l.lines)
+	offset := int(pos) - 1 // the file is the first of its set
+	// Most nodes are on the line of the one before.
+	if l.last == 0 || offset < l.starts[l.last-1] || l.last < len(l.starts) && offset >= l.starts[l.last] {
+		l.last, _ = slices.BinarySearch(l.starts, offset+1)
+	}
+	return min(max(l.last, 1), l.lines)
 }
