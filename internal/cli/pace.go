@@ -9,7 +9,7 @@ import (
 
 const (
 	// floor is the heap size below which nothing is collected.
-	floor = 32 << 20
+	floor = 64 << 20
 	// ceiling is the memory above which the heap may grow only by half, and freed
 	// pages go back to the system at once. It never refuses an allocation.
 	ceiling = 240 << 20
@@ -25,6 +25,7 @@ const (
 func PaceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		set(0)
+		preferHugePages()
 	}
 }
 

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"trustwarden/internal/files/match"
@@ -117,7 +116,7 @@ func (f *frame) variable(at *syntax.Node, name string) *value.Value {
 	case "*":
 		name = "@"
 	}
-	if position, err := strconv.Atoi(name); err == nil {
+	if position, ok := asIndex(name); ok {
 		args := f.elements(f.variable(at, "@"))
 		switch {
 		case position > 0 && position <= len(args):

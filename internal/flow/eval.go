@@ -280,6 +280,14 @@ func isPath(v *value.Value) bool {
 	if len(v.Texts) == 0 {
 		return false
 	}
-	_, err := strconv.ParseFloat(v.Texts[0], 64)
-	return err != nil
+	return v.Texts[0] == "" || strings.Trim(v.Texts[0], "0123456789.-") != "" || !strings.ContainsAny(v.Texts[0], "0123456789")
+}
+
+// asIndex reads a whole number. Most texts are none, and the error for each would cost more than the test.
+func asIndex(text string) (int, bool) {
+	if text == "" || text[len(text)-1] < '0' || text[len(text)-1] > '9' {
+		return 0, false
+	}
+	n, err := strconv.Atoi(text)
+	return n, err == nil
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
@@ -195,7 +194,7 @@ func (f *frame) slice(v, from, to *value.Value) *value.Value {
 		return &value.Value{Taint: v.Held()}
 	}
 	items := f.elements(v)
-	if start, err := strconv.Atoi(f.word(from)); err == nil && start >= 0 && start < len(items) && to == value.Null {
+	if start, ok := asIndex(f.word(from)); ok && start >= 0 && start < len(items) && to == value.Null {
 		return value.List(items[start:]...)
 	}
 	return v
@@ -216,18 +215,18 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 	var found, anything *value.Value
 	f.Spent += len(key.Texts) * len(v.Objs) / 2
 	for _, text := range f.Texts(key) {
-		position, err := strconv.Atoi(text)
+		position, isIndex := asIndex(text)
 		switch {
 		case value.HasHole(text):
 			if anything == nil {
 				anything = f.anyItem(v, key)
 				found = f.Join(found, anything)
 			}
-		case err == nil && isList(v):
+		case isIndex && isList(v):
 			found = f.Join(found, f.position(v, position))
-		case err == nil && f.inShell():
+		case isIndex && f.inShell():
 			found = f.Join(found, v)
-		case err == nil && len(v.Objs) == 0:
+		case isIndex && len(v.Objs) == 0:
 			found = f.Join(found, &value.Value{Taint: v.Taint})
 		default:
 			member := f.field(at, v, text)

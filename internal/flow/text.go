@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"trustwarden/internal/files/data"
@@ -158,11 +157,11 @@ func (f *frame) format(template *value.Value, c *call) *value.Value {
 			return -1, 0, nil
 		}
 		name, _, _ := strings.Cut(text[start+1:start+1+size], ":")
-		position, err := strconv.Atoi(name)
+		position, isIndex := asIndex(name)
 		switch {
 		case name == "":
 			v, count = c.arg(count), count+1
-		case err == nil:
+		case isIndex:
 			v = c.arg(position)
 		default:
 			v = c.named.Get(name)

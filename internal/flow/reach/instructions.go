@@ -167,7 +167,7 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 	} else if strings.Contains(strings.Trim(name, "./"), "/") {
 		bases = append(bases, p.from.Root)
 	}
-	if strings.Trim(name, "./") == "" || strings.HasPrefix(name, "/") {
+	if strings.Trim(name, "./") == "" || strings.HasPrefix(name, "/") || !m.names[path.Base(path.Clean(name))] {
 		return nil
 	}
 	for _, base := range slices.Compact(bases) {
@@ -190,6 +190,17 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 		}
 	}
 	return nil
+}
+
+// namesIn returns the last part of the path of each file and folder. Most words that look like a path end in none.
+func namesIn(set *files.Set) map[string]bool {
+	names := map[string]bool{".": true, "..": true}
+	for _, file := range set.Files {
+		for part := range strings.SplitSeq(file.File, "/") {
+			names[part] = true
+		}
+	}
+	return names
 }
 
 // foldInstalls gives one name to all that a page of reference says to install:

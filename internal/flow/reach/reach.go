@@ -86,6 +86,7 @@ type mapper struct {
 	leadsTo  map[*files.File][]*files.File // what a script reached when it was first started
 	stop     <-chan struct{}
 	sources  sources
+	names    map[string]bool
 	listed   map[folderMention]bool
 	heard    map[saying]bool
 	pages    []page
@@ -97,7 +98,7 @@ type mapper struct {
 func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages *deps.Set) *Map {
 	m := &mapper{
 		stop: ctx.Done(), files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
-		sources: findSources(set, surfaces.Packages),
+		sources: findSources(set, surfaces.Packages), names: namesIn(set),
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
 		leadsTo: map[*files.File][]*files.File{}, listed: map[folderMention]bool{}, heard: map[saying]bool{},
 	}
