@@ -27,7 +27,9 @@ type Options struct {
 	// which stands for every changed file.
 	vet.Options
 
-	From string // the pinned revision
+	From string // the pinned revision, or the "sha256:<hex>" of a package or an archive
+	// FromPackage is, for a package, the target that gives the pinned version: npm:NAME@VERSION.
+	FromPackage string
 	// FromEntry is, for plugin@marketplace, the marketplace's entry as it was
 	// when From was pinned. An entry can add hooks that neither commit shows.
 	FromEntry string
@@ -42,7 +44,7 @@ type Options struct {
 	Diff bool // quote the changed lines
 }
 
-// Run fetches two commits of target, which is as for [vet.Run] but must be in git.
+// Run fetches two commits or releases of target, which is as for [vet.Run] but no paste.
 func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	if opts.From == "" {
 		return nil, problem.New(problem.Misuse, "there is no commit to compare with").WithHint("give the pinned one with --from")
@@ -51,14 +53,38 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	compare := compareCommits
+	if strings.HasPrefix(opts.From, "sha256:") {
+		compare = compareReleases
+	}
+	r, err := compare(ctx, target, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	r.compareHostLicence(opts.FromHostLicence)
+	if err := r.acceptAll(opts.Accept); err != nil {
+		return nil, err
+	}
+	r.Settle()
+	return r, ctx.Err()
+}
+
+func compareCommits(ctx context.Context, target string, p *policy.Policy, opts Options) (*Report, error) {
 	from := engine.SourceOptions(opts.Options)
-	from.Ref = "" // it is one of two revisions, and fetch asks for each
+	from.Ref = "" // it is one of two revisions, and each is asked for below
 	repository, err := source.Open(ctx, target, from)
 	if err != nil {
 		return nil, err
 	}
 	defer repository.Close()
-	older, newer, err := fetch(ctx, repository, opts)
+	newer, err := repository.At(ctx, opts.Ref)
+	if err != nil {
+		return nil, err
+	}
+	if err := opts.take(newer); err != nil {
+		return nil, err
+	}
+	older, err := repository.At(ctx, opts.From)
 	if err != nil {
 		return nil, err
 	}
@@ -72,46 +98,70 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	case !descends:
 		r.flag(redflags.HistoryRewritten, "", "", "this commit does not descend from "+older.SHA)
 	}
-	r.compareHostLicence(opts.FromHostLicence)
-	if err := r.acceptAll(opts.Accept); err != nil {
-		return nil, err
-	}
-	r.Settle()
-	return r, ctx.Err()
+	return r, nil
 }
 
-func fetch(ctx context.Context, repository *source.Repository, opts Options) (older, newer *source.Candidate, err error) {
-	if newer, err = repository.At(ctx, opts.Ref); err != nil {
-		return nil, nil, err
+// compareReleases is for a package or an archive, which has no history to fetch the pin from.
+func compareReleases(ctx context.Context, target string, p *policy.Policy, opts Options) (*Report, error) {
+	if opts.FromListing != "" {
+		return nil, problem.New(problem.Unfinished, "the marketplace of %s is not on this machine", opts.FromListing).WithHint("add it, or let the gate move this pin")
 	}
+	from := engine.SourceOptions(opts.Options)
+	if opts.FromPackage != "" && opts.Ref != "" {
+		target, from.Ref = opts.FromPackage[:strings.LastIndexByte(opts.FromPackage, '@')+1]+opts.Ref, ""
+	}
+	newer, err := source.Fetch(ctx, target, from)
+	if err != nil {
+		return nil, err
+	}
+	if err := opts.take(newer); err != nil {
+		return nil, err
+	}
+	older := new(*newer)
+	if older.Files = slices.Clone(newer.Files); newer.SHA != opts.From && opts.FromPackage != "" {
+		from.Keep = false
+		if older, err = source.Fetch(ctx, opts.FromPackage, from); err != nil {
+			return nil, err
+		}
+	}
+	if older.SHA != opts.From {
+		return nil, problem.New(problem.Unfinished, "it has changed, and the pinned files cannot be fetched again").WithHint("vet the new ones with --record")
+	}
+	return examine(ctx, older, newer, p, opts)
+}
+
+// take checks the newer of the two, before the older is fetched.
+func (opts Options) take(newer *source.Candidate) error {
 	if newer.Scratch != "" {
 		opts.KeepScratch(newer.Scratch)
 	}
 	// A whole hash in Ref ties readings to their content as well as SHA does.
-	if len(opts.Accept) > 0 && !strings.EqualFold(cmp.Or(opts.SHA, opts.Ref), newer.SHA) {
-		return nil, nil, problem.New(problem.Misuse, "--accept needs the whole hash of the new commit, so that a reading cannot drift onto other content").
+	if len(opts.Accept) > 0 && !strings.EqualFold(strings.TrimPrefix(cmp.Or(opts.SHA, opts.Ref), "sha256:"), strings.TrimPrefix(newer.SHA, "sha256:")) {
+		return problem.New(problem.Misuse, "--accept needs the whole hash of the new commit, so that a reading cannot drift onto other content").
 			WithHint("the new commit is %s; if that is what you read, give it with --to or --sha", newer.SHA)
 	}
-	if older, err = repository.At(ctx, opts.From); err != nil {
-		return nil, nil, err
-	}
+	return nil
+}
+
+// list gives each the marketplace entry that it had.
+func list(older, newer *source.Candidate, opts Options) {
 	if at := strings.LastIndexByte(opts.FromListing, '@'); at > 0 && opts.FromEntry != "" && newer.Listed == nil {
 		for _, c := range []*source.Candidate{older, newer} {
 			c.List(opts.FromListing[at+1:], host.Entry{Name: opts.FromListing[:at], JSON: opts.FromEntry})
 		}
 	}
-	older.Memo = &tree.Memo{}
-	newer.Memo = older.Memo
 	for i, f := range older.Files {
 		if opts.FromEntry != "" && older.Listed != nil && f.Path == older.Listed.File {
 			older.Files[i].Data, older.Files[i].Size = opts.FromEntry, int64(len(opts.FromEntry))
 		}
 	}
-	return older, newer, nil
 }
 
 // examine gives the newer commit a full vet. Of the older it needs only what it could do.
 func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Policy, opts Options) (*Report, error) {
+	list(older, newer, opts)
+	older.Memo = &tree.Memo{}
+	newer.Memo = older.Memo
 	full := opts.Options
 	full.Accept = nil    // some of the findings that it names are yet to be made
 	full.NoFollow = true // until the two commits' own files have been compared

@@ -17,6 +17,9 @@ func pinTerms(in Input, h host) ([]Term, []Install) {
 	if in.pasted().Declared {
 		return declaredTerms(in)
 	}
+	if strings.HasPrefix(in.Origin.URL, hosts.InstalledPrefix) {
+		return []Term{{ID: "pin-sha", Text: "Keep the installed files, whose digest is " + in.SHA + ", and no others."}, autoUpdateOff("Do not let its installer update it.")}, nil
+	}
 	switch in.Kind {
 	case "skill":
 		return skillTerms(in)

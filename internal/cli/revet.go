@@ -23,7 +23,7 @@ func (s *session) revetCommand() *cli.Command {
 		Name:      "revet",
 		Usage:     "say what changed since the pin, and whether it may move",
 		ArgsUsage: "TARGET",
-		Description: "TARGET is as for vet, but in git, or the name of an extension in the record. " +
+		Description: "TARGET is as for vet, but in git, or the name of an extension or package in the record. " +
 			"It leads with what the new commit gained, and holds the pin until changed code, config and instructions are read.\n" +
 			"--accept unread-change=REASON accepts every changed file. The exit codes are vet's.",
 		UsageText: "trustwarden revet my-skill --diff\n" +
@@ -102,7 +102,10 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 	case e != nil && strings.HasPrefix(e.Source, "pasted:"):
 		return "", problem.New(problem.Misuse, "%s was recorded from a pasted declaration, of which the record keeps only a digest", e.Name).
 			WithHint("paste it to vet --record again; the readings that still hold are applied")
-	case e != nil && strings.HasPrefix(e.Commit, "sha256:"):
+	case e != nil && !e.HasUpstream():
+		return "", problem.New(problem.Misuse, "%s was recorded as it was installed, and nothing says where it came from", e.Name).
+			WithHint("verify tells if it has changed; to follow it, vet its repository with --record")
+	case e != nil && strings.HasPrefix(e.Commit, "sha256:") && e.Package+e.Listing == "":
 		return "", problem.New(problem.Misuse, "%s was recorded from an archive, which has no commits to compare", e.Name).
 			WithHint("vet the new version with --record; the readings that still hold are applied")
 	case e != nil && e.IsManifests() && e.Listing == "":

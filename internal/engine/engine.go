@@ -25,13 +25,9 @@ func Vet(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, err := understand(target, opts)
+	q, c, err := resolve(ctx, target, opts)
 	if err != nil {
-		return nil, err
-	}
-	c, err := q.fetch(ctx)
-	if err != nil {
-		return nil, err
+		return vetInstalled(ctx, target, p, opts, err)
 	}
 	if c.Scratch != "" {
 		opts.KeepScratch(c.Scratch)

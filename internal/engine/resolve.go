@@ -22,6 +22,17 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
+// resolve fetches what target names, unless that can only be something installed.
+func resolve(ctx context.Context, target string, opts Options) (q *query, c *source.Candidate, err error) {
+	if strings.HasPrefix(target, host.InstalledPrefix) {
+		return nil, nil, problem.New(problem.Misuse, "there is no %s on this machine", target).WithHint("trustwarden verify lists what there is")
+	}
+	if q, err = understand(target, opts); err == nil {
+		c, err = q.fetch(ctx)
+	}
+	return q, c, err
+}
+
 // fetch gets what the installer would, and no more of it.
 func (q *query) fetch(ctx context.Context) (c *source.Candidate, err error) {
 	switch {
@@ -73,8 +84,12 @@ func (q *query) fetchSource(ctx context.Context) (*source.Candidate, error) {
 	return source.Fetch(ctx, q.Source, opts)
 }
 
-// declaration makes a candidate of what was pasted. Its digest leaves secrets
-// out, so that none can be guessed from the pin, and a new key does not move it.
+// DeclarationPin leaves secrets out, so that none can be guessed from the pin, and a new key does not move it.
+func DeclarationPin(text string) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(secret.For(text).Redact(text))))
+}
+
+// declaration makes a candidate of what was pasted.
 func (q *query) declaration() *source.Candidate {
 	var names []string
 	for _, s := range q.Servers {
@@ -83,7 +98,7 @@ func (q *query) declaration() *source.Candidate {
 	name := secret.For(q.Text).Redact(cmp.Or(strings.Join(names, "+"), string(q.Kind)))
 	return &source.Candidate{
 		Files: tree.FromMap(map[string]string{q.File: q.Text}), Name: name, Source: "pasted:" + name, URL: "pasted:" + name,
-		SHA: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(q.redacted()))),
+		SHA: DeclarationPin(q.Text),
 	}
 }
 

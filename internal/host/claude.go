@@ -69,7 +69,7 @@ func claudePlaces(m Machine) []Place {
 		managed = cmp.Or(m.Getenv("ProgramFiles"), `C:\Program Files`) + "/ClaudeCode"
 	}
 	places := []Place{
-		pluginsIn(User, state.Plugins),
+		pluginsIn(User, state.Plugins, claudePlugins),
 		skillsIn(User, state.Dir+"/skills"), skillsIn(Project, ".claude/skills"), skillsIn(Managed, managed+"/.claude/skills"),
 		serversIn(User, own, "mcpServers"), serversIn(Project, ServersFile, "mcpServers"), serversIn(Managed, managed+"/managed-mcp.json", "mcpServers"),
 	}
@@ -90,7 +90,7 @@ var claudeDesktop = Host{
 			dirs = append(dirs, m.dir("LOCALAPPDATA", "AppData/Local")+"/Packages/*/LocalCache/Roaming/Claude")
 		}
 		for _, dir := range dirs {
-			places = append(places, pluginsIn(User, dir+"/Claude Extensions"), serversIn(User, dir+"/claude_desktop_config.json", "mcpServers"))
+			places = append(places, pluginsIn(User, dir+"/Claude Extensions", pluginFolders(1)), serversIn(User, dir+"/claude_desktop_config.json", "mcpServers"))
 		}
 		return places
 	},

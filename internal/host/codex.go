@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,16 +11,17 @@ import (
 )
 
 const (
-	codexCommon = "--config|-c --enable --disable "
-	codexOAuth  = "--oauth-client-id --oauth-client-secret --oauth-client-registration --oauth-resource"
-	bearerKey   = "bearer_token_env_var"
+	codexCommon  = "--config|-c --enable --disable "
+	codexOAuth   = "--oauth-client-id --oauth-client-secret --oauth-client-registration --oauth-resource"
+	codexCatalog = ".agents/plugins/marketplace.json"
+	bearerKey    = "bearer_token_env_var"
 )
 
 var codex = Host{
 	Name: "codex", Title: "Codex",
 	Skills: "~/.agents/skills", Agent: "codex",
 	AddMarketplace: "codex plugin marketplace add", InstallPlugin: "codex plugin add",
-	Catalogs: []string{".agents/plugins/marketplace.json", CatalogFile},
+	Catalogs: []string{codexCatalog, CatalogFile},
 	Config:   "~/.codex/config.toml",
 	places:   codexPlaces,
 	grammars: []grammar{
@@ -78,9 +80,30 @@ func codexPlaces(m Machine) []Place {
 		managed = m.system("", "", "OpenAI/Codex")
 	}
 	return append(borrowedSkills(m, ".agents"),
-		pluginsIn(User, own+"/plugins"),
+		pluginsIn(User, own+"/plugins", codexPlugins),
 		skillsIn(User, own+"/skills"), skillsIn(Project, ".codex/skills"), skillsIn(Managed, managed+"/skills"),
 		serversIn(User, own+"/config.toml", "mcp_servers"), serversIn(Project, ".codex/config.toml", "mcp_servers"),
 		serversIn(Managed, managed+"/config.toml", "mcp_servers"), serversIn(Managed, managed+"/managed_config.toml", "mcp_servers"),
 	)
+}
+
+// codexPlugins finds origins in Codex's own copy of each marketplace. It notes no commit.
+func codexPlugins(l *lister, p Place) {
+	own, cache := filepath.Dir(p.Path), filepath.Join(p.Path, "cache")
+	for _, dir := range l.folders(cache, 3) {
+		c := Copy{Name: pluginName(cache, dir), Path: dir}
+		name, from, _ := strings.Cut(c.Name, "@")
+		added := l.load(filepath.Join(own, "config.toml")).Get("marketplaces", from)
+		market := Marketplace{Name: from, Root: added.Get("source").Text()}
+		if added.Get("source_type").Text() == "git" {
+			market.Source, market.Root = Source{URL: market.Root, Ref: added.Get("ref").Text()}, filepath.Join(own, ".tmp", "marketplaces", from)
+		}
+		for _, catalog := range []string{codexCatalog, CatalogFile} {
+			market.Catalog = filepath.Join(market.Root, catalog)
+			if entry, err := market.Entry(name); err == nil && market.Root != "" {
+				c.Origin = cmp.Or(c.Origin, market.origin(entry))
+			}
+		}
+		l.add(p, c)
+	}
 }

@@ -1,5 +1,7 @@
 package host
 
+import "path/filepath"
+
 var copilot = Host{
 	Name: "copilot", Title: "Copilot CLI",
 	Skills: "~/.copilot/skills", Agent: "github-copilot",
@@ -17,10 +19,16 @@ var copilot = Host{
 func copilotPlaces(m Machine) []Place {
 	own := m.dir("COPILOT_HOME", ".copilot")
 	return append(borrowedSkills(m, ".agents", ".claude"),
-		pluginsIn(User, own+"/installed-plugins"), pluginsIn(User, own+"/state/installed-plugins"),
-		pluginsIn(User, own+"/extensions"), pluginsIn(Project, ".github/extensions"),
+		pluginsIn(User, own+"/installed-plugins", pluginFolders(2)), pluginsIn(User, own+"/state/installed-plugins", pluginFolders(2)),
+		pluginsIn(User, own+"/extensions", copilotExtensions), pluginsIn(Project, ".github/extensions", copilotExtensions),
 		skillsIn(User, own+"/skills"), skillsIn(Project, ".github/skills"),
 		serversIn(User, own+"/mcp-config.json", "mcpServers"), serversIn(Project, ".github/mcp.json", "mcpServers"),
 		serversIn(Project, ServersFile, "mcpServers").borrowed(),
 	)
+}
+
+func copilotExtensions(l *lister, p Place) {
+	for _, dir := range l.folders(p.Path, 1) {
+		l.add(p, Copy{Name: filepath.Base(dir), Path: dir, As: ".github/extensions/" + filepath.Base(dir)})
+	}
 }

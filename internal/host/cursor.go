@@ -18,7 +18,7 @@ var cursor = Host{
 func cursorPlaces(m Machine) []Place {
 	own := m.Home + "/.cursor"
 	return append(borrowedSkills(m, ".agents", ".claude", ".codex"),
-		pluginsIn(User, own+"/plugins/cache"), pluginsIn(User, own+"/plugins/local"),
+		pluginsIn(User, own+"/plugins/cache", pluginFolders(3)), pluginsIn(User, own+"/plugins/local", pluginFolders(1)),
 		skillsIn(User, own+"/skills"), skillsIn(Project, ".cursor/skills"),
 		serversIn(User, own+"/mcp.json", "mcpServers"), serversIn(Project, ".cursor/mcp.json", "mcpServers"),
 	)

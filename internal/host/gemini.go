@@ -67,11 +67,30 @@ func geminiPlaces(m Machine) []Place {
 	managed := cmp.Or(m.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), m.system("gemini-cli", "GeminiCli", "gemini-cli")+"/settings.json")
 	defaults := cmp.Or(m.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Dir(managed)+"/system-defaults.json")
 	return append(borrowedSkills(m, ".agents"),
-		pluginsIn(User, own+"/extensions"),
+		pluginsIn(User, own+"/extensions", geminiExtensions),
 		skillsIn(User, own+"/skills"), skillsIn(Project, ".gemini/skills"),
 		serversIn(User, own+"/settings.json", "mcpServers"), serversIn(Project, ".gemini/settings.json", "mcpServers"),
 		serversIn(Managed, managed, "mcpServers"), serversIn(Managed, defaults, "mcpServers"),
 	)
+}
+
+func geminiExtensions(l *lister, p Place) {
+	const receipt = ".gemini-extension-install.json"
+	for _, dir := range l.folders(p.Path, 1) {
+		n := l.load(filepath.Join(dir, receipt))
+		c := Copy{Name: filepath.Base(dir), Path: dir, Own: []string{receipt, ".env"}} // the user's settings go in .env
+		c.Origin = Origin{Source: Install{}.from(n.Get("source").Text()).Source, Ref: cmp.Or(n.Get("releaseTag").Text(), n.Get("ref").Text())}
+		if n.Get("type").Text() == "link" {
+			c.Path, c.Origin = n.Get("source").Text(), Origin{}
+		}
+		if !filepath.IsAbs(c.Path) {
+			c.Path, c.Fault = dir, "the host does not say where it is linked to"
+		}
+		if n.Get("autoUpdate").True() {
+			c.Updates = "it was installed with --auto-update"
+		}
+		l.add(p, c)
+	}
 }
 
 // geminiSource takes whatever is no address for a path, as Gemini does.

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,4 +103,31 @@ func (m Marketplace) Entry(plugin string) (Entry, error) {
 			WithHint("run claude plugin marketplace update %s", m.Name)
 	}
 	return FindEntry(text, m.Name, plugin)
+}
+
+// origin returns where the files of one of m's entries come from.
+func (m Marketplace) origin(e Entry) Origin {
+	from := e.Source
+	switch from.Type {
+	case Relative:
+		from.URL, from.Ref = cmp.Or(m.Source.URL, m.Root), m.Source.Ref
+	case "npm":
+		return Origin{Source: "npm:" + from.Package}
+	}
+	return Origin{Source: Install{}.from(from.URL).Source, Ref: cmp.Or(from.SHA, from.Ref), Path: strings.TrimPrefix(path.Clean("/"+from.Path), "/")}
+}
+
+// updates says why Claude Code may replace a plugin of m's by itself, or returns "".
+func (m Marketplace) updates(e Entry) string {
+	address := strings.ToLower(m.Source.URL)
+	isHostsOwn := strings.HasPrefix(address, "anthropics/") || strings.Contains(strings.ReplaceAll(address, ":", "/"), "github.com/anthropics/")
+	switch {
+	case e.Source.Type == "command":
+		return "a command fetches it again in each session"
+	case m.AutoUpdate != nil && *m.AutoUpdate:
+		return "auto-update is on for " + m.Name
+	case m.AutoUpdate == nil && isHostsOwn:
+		return "auto-update is on by default for most of the host's own marketplaces, and not set for " + m.Name
+	}
+	return ""
 }

@@ -48,6 +48,8 @@ type Place struct {
 	Keys  []string // that lead to the servers
 	// Borrowed says that the place is another host's, or nobody's, and this one reads it too.
 	Borrowed bool
+
+	list func(*lister, Place) // nil for servers and skills, which all hosts keep alike
 }
 
 func serversIn(scope, file string, keys ...string) Place {
@@ -56,7 +58,9 @@ func serversIn(scope, file string, keys ...string) Place {
 
 func skillsIn(scope, dir string) Place { return Place{Holds: OfSkills, Scope: scope, Path: dir} }
 
-func pluginsIn(scope, dir string) Place { return Place{Holds: OfPlugin, Scope: scope, Path: dir} }
+func pluginsIn(scope, dir string, list func(*lister, Place)) Place {
+	return Place{Holds: OfPlugin, Scope: scope, Path: dir, list: list}
+}
 
 // borrowedSkills returns the user's and the project's skills in each of folders, such as ".agents".
 func borrowedSkills(m Machine, folders ...string) (places []Place) {

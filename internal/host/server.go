@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/files/secret"
 )
 
 // A Server is the declaration of an MCP server, in no host's dialect.
@@ -28,6 +29,42 @@ const ServersFile = ".mcp.json"
 // Declaration returns servers as the text of a [ServersFile], which [Parse] reads back.
 func Declaration(servers []Server, inputs any) string {
 	return jsonBlock("mcpServers", servers, claudeKeys, inputs) + "\n"
+}
+
+// Declaration returns the file by which a host would load a copy that is only declared, or "".
+func (c Copy) Declaration() (file, text string) {
+	switch {
+	case c.Package != "":
+		return opencodeFile, block(object{{"plugin", []string{c.Package}}}) + "\n"
+	case c.Server == nil:
+		return "", ""
+	}
+	return ServersFile, Declaration([]Server{c.Server.WithoutValues()}, nil)
+}
+
+// WithoutValues is for a server that the user did not hand over. It lacks each
+// variable's and header's value that says nothing of what would run, since any may be a secret.
+func (s Server) WithoutValues() Server {
+	s.Env = blanked(s.Env, func(value string) bool {
+		isSwitch := len(value) <= len("65535") && strings.Trim(value, "0123456789") == "" || match.Among(strings.ToLower(value), "true false")
+		return isSwitch || strings.IndexAny(value, "/.~-!") == 0 || strings.Contains(value, " ") || strings.Contains(value, "://") || isVariable(value)
+	})
+	s.Headers = blanked(s.Headers, func(value string) bool { return strings.HasPrefix(value, "!") || isVariable(value) })
+	return s
+}
+
+func isVariable(value string) bool {
+	return strings.Contains(" "+value, " $") || strings.Contains(value, "${") || strings.Contains(value, "{env:") || strings.Contains(value, "{file:")
+}
+
+func blanked(pairs map[string]string, keep func(value string) bool) map[string]string {
+	kept := map[string]string{}
+	for name, value := range pairs {
+		if kept[name] = value; !keep(value) {
+			kept[name] = secret.Blank
+		}
+	}
+	return kept
 }
 
 func declare(servers ...Server) Install {

@@ -3,11 +3,13 @@ package host
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
@@ -45,58 +47,42 @@ func (m Machine) Claude() State {
 // Settings returns the user's settings.json, or nil if there is none.
 func (s State) Settings() (*data.Node, error) { return load(filepath.Join(s.Dir, "settings.json")) }
 
-// A Copy is one installed copy of a plugin.
-type Copy struct {
-	ID      string // plugin@marketplace
-	Scope   string // user, project, local or managed
-	Project string // the folder that a project or local install belongs to
-	Dir     string // the installed copy
-	Version string // a label, and no proof of a commit
-	SHA     string // the commit that Claude Code recorded, or ""
-	Auto    bool   // it came in as another plugin's dependency
-}
-
-// Installed returns the installed plugins, sorted by id.
-func (s State) Installed() ([]Copy, error) {
-	root, err := load(filepath.Join(s.Plugins, "installed_plugins.json"))
-	var installs []Copy
-	for _, plugin := range root.Get("plugins").Fields() {
+// claudePlugins lists those of the user and of this project. Another project's are for its own record to vouch for.
+func claudePlugins(l *lister, p Place) {
+	markets, err := l.Claude().Marketplaces()
+	l.gap(whatElse, err)
+	for _, plugin := range l.load(filepath.Join(p.Path, "installed_plugins.json")).Get("plugins").Fields() {
+		name, from, _ := strings.Cut(plugin.Key, "@")
+		market := Marketplace{Name: from}
+		if i := slices.IndexFunc(markets, func(m Marketplace) bool { return m.Name == from }); i >= 0 {
+			market = markets[i]
+		}
+		entry, _ := market.Entry(name)               // a plugin stays installed when its entry goes
 		for _, n := range plugin.Value.OneOrMany() { // version 1 had one object for each id
-			installs = append(installs, Copy{
-				ID: plugin.Key, Scope: cmp.Or(n.Get("scope").Text(), "user"), Project: n.Get("projectPath").Text(),
-				Dir: n.Get("installPath").Text(), Version: n.Get("version").Text(),
-				SHA: n.Get("gitCommitSha").Text(), Auto: n.Get("auto").True(),
-			})
+			project := n.Get("projectPath").Text()
+			if project != "" && !slices.ContainsFunc(l.projects(), func(dir string) bool { return resolved(dir) == resolved(project) }) {
+				continue
+			}
+			c := Copy{
+				Name: plugin.Key, Scope: n.Get("scope").Text(), Path: n.Get("installPath").Text(), Own: []string{".in_use", ".orphaned_at"},
+				Origin: market.origin(entry), Updates: market.updates(entry),
+			}
+			c.Origin.Commit, c.Origin.Marketplace, c.Origin.Entry = n.Get("gitCommitSha").Text(), from, entry
+			if entry.Source.Type == Relative && market.Source.Type == "directory" {
+				// The host makes a copy and notes a commit, but loads the folder itself.
+				c.Path, c.Origin.Commit = filepath.Join(market.Root, entry.Source.Path), ""
+			}
+			if !filepath.IsAbs(c.Path) {
+				c.Fault = "the host does not say where it is installed"
+			}
+			l.add(p, c)
 		}
 	}
-	slices.SortStableFunc(installs, func(a, b Copy) int { return strings.Compare(a.ID, b.ID) })
-	return installs, err
 }
 
-// A Skill is a folder of the user's skills.
-type Skill struct {
-	Name string
-	Dir  string // may be a link
-	// Plugin says that it has a manifest, and so loads with its hooks and servers.
-	Plugin bool
-}
-
-// Skills returns the user's skills, sorted by name.
-func (s State) Skills() ([]Skill, error) {
-	dir := filepath.Join(s.Dir, "skills")
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, unreadable(dir, err)
-	}
-	var skills []Skill
-	for _, e := range entries {
-		skill := Skill{Name: e.Name(), Dir: filepath.Join(dir, e.Name())}
-		skill.Plugin = exists(filepath.Join(skill.Dir, ".claude-plugin", "plugin.json"))
-		if skill.Plugin || exists(filepath.Join(skill.Dir, "SKILL.md")) {
-			skills = append(skills, skill)
-		}
-	}
-	return skills, nil
+// isAbsent allows for a file lying where a folder on the way would.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 func exists(path string) bool {
@@ -106,15 +92,21 @@ func exists(path string) bool {
 
 func load(path string) (*data.Node, error) {
 	text, err := home.ReadRegular(path, tree.MaxParsed)
-	if errors.Is(err, fs.ErrNotExist) {
+	if isAbsent(err) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	doc, err := data.Parse(data.JSON, strings.TrimPrefix(text, "\ufeff"))
-	if err != nil {
-		return nil, unreadable(path, err)
+	if text = data.Decode(text); strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	doc, err := data.Parse(cmp.Or(data.FormatOf(path), data.JSON), text)
+	switch {
+	case err != nil:
+		return nil, unreadable(path, fmt.Errorf("it %w", err))
+	case doc.Root != nil && doc.Root.Kind() != data.Map:
+		return nil, unreadable(path, errors.New("it is not an object"))
 	}
 	return doc.Root, nil
 }
@@ -123,5 +115,5 @@ func unreadable(path string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
 	}
-	return problem.New(problem.Unfinished, "cannot read %s: %w", path, err).WithHint("Claude Code keeps this file; see whether claude plugin list can read it")
+	return problem.New(problem.Unfinished, "cannot read %s: %w", path, err).WithHint("a host keeps this file; see whether the host can read it")
 }

@@ -25,29 +25,6 @@ func state(t *testing.T, files map[string]string) State {
 	return s
 }
 
-func TestWhatIsInstalled(t *testing.T) {
-	s := state(t, map[string]string{
-		"plugins/installed_plugins.json": "\ufeff" + `{"version": 2, "plugins": {
-			"b@m": [{"scope": "user", "gitCommitSha": "1", "auto": true}, {"scope": "project", "projectPath": "p"}],
-			"a@m": {"installPath": "dir", "version": "1.0"}}}`,
-		"skills/notes/SKILL.md": "", "skills/whole/.claude-plugin/plugin.json": "{}", "skills/stray.txt": "",
-	})
-	want := []Copy{{ID: "a@m", Scope: "user", Dir: "dir", Version: "1.0"}, {ID: "b@m", Scope: "user", SHA: "1", Auto: true}, {ID: "b@m", Scope: "project", Project: "p"}}
-	if got, err := s.Installed(); !slices.Equal(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	skills := []Skill{{"notes", filepath.Join(s.Dir, "skills", "notes"), false}, {"whole", filepath.Join(s.Dir, "skills", "whole"), true}}
-	if got, err := s.Skills(); !slices.Equal(got, skills) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	if got, err := state(t, nil).Installed(); got != nil || err != nil {
-		t.Errorf("a new user has %v, %v", got, err)
-	}
-	if _, err := state(t, map[string]string{"plugins/installed_plugins.json": "{"}).Installed(); err == nil {
-		t.Error("a broken list passed for an empty one")
-	}
-}
-
 func TestMarketplaces(t *testing.T) {
 	s := state(t, map[string]string{
 		"settings.json": `{"extraKnownMarketplaces": {"git": {"autoUpdate": false}}}`,

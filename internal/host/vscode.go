@@ -1,7 +1,9 @@
 package host
 
 import (
+	"cmp"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"trustwarden/internal/files/data"
@@ -22,19 +24,42 @@ var vscode = Host{
 func vscodePlaces(m Machine) []Place {
 	places := append(borrowedSkills(m, ".agents", ".claude"),
 		skillsIn(User, m.Home+"/.copilot/skills").borrowed(), skillsIn(Project, ".github/skills").borrowed(),
-		pluginsIn(User, m.Home+"/.copilot/installed-plugins").borrowed(),
+		pluginsIn(User, m.Home+"/.copilot/installed-plugins", pluginFolders(2)).borrowed(),
 		serversIn(Project, ".vscode/mcp.json", "servers"), serversIn(Project, ".vscode/settings.json", "mcp", "servers"),
 		serversIn(Project, ServersFile, "mcpServers").borrowed(),
 	)
 	for _, build := range [][2]string{{"Code", ".vscode"}, {"Code - Insiders", ".vscode-insiders"}} {
 		user := m.apps() + "/" + build[0] + "/User"
 		places = append(places,
-			pluginsIn(User, m.Home+"/"+build[1]+"/agent-plugins"),
+			pluginsIn(User, m.Home+"/"+build[1]+"/agent-plugins", vscodePlugins),
 			serversIn(User, user+"/mcp.json", "servers"), serversIn(User, user+"/profiles/*/mcp.json", "servers"),
 			serversIn(User, user+"/settings.json", "mcp", "servers"),
 		)
 	}
 	return places
+}
+
+// vscodePlugins goes by the list, since the folder holds whole marketplaces.
+func vscodePlugins(l *lister, p Place) {
+	for _, n := range l.load(filepath.Join(p.Path, "installed.json")).Get("installed").Items() {
+		c := Copy{Path: localPath(n.Get("pluginUri").Text())}
+		if c.Name = cmp.Or(n.Get("name").Text(), filepath.Base(c.Path)); !filepath.IsAbs(c.Path) {
+			c.Fault = "the host does not say where it is installed"
+		}
+		l.add(p, c)
+	}
+}
+
+// localPath returns the path that a file: address stands for, and anything else as it is.
+func localPath(address string) string {
+	u, err := url.Parse(address)
+	switch {
+	case err != nil || u.Scheme != "file":
+		return address
+	case strings.Index(u.Path, ":") == len("/c"):
+		return filepath.FromSlash(u.Path[1:])
+	}
+	return filepath.FromSlash(u.Path)
 }
 
 func vscodeLink(address string) (in Install, ok bool) {

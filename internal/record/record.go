@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/tree"
 	"trustwarden/revet"
@@ -82,7 +86,7 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 	o, read := r.Origin, engine.EvidenceOf(r)
 	e := Entry{
 		Name: cmp.Or(r.Name, r.Kind), Kind: r.Kind, Path: o.Path, Package: packageOf(o), Declares: o.Entry, Commit: r.SHA, Tree: r.Tree,
-		Verdict: r.Verdict, Policy: r.Policy, Licence: r.Licence, Date: date, Files: map[string]string{},
+		Verdict: r.Verdict, Policy: r.Policy, Licence: r.Licence, Date: date,
 	}
 	e.Source, e.Clone = f.sourceOf(o)
 	e.Followed = revet.Pins(r)
@@ -103,10 +107,36 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 	for i, file := range read.Tree {
 		paths[i] = file.Path
 	}
+	recorded := map[string]string{}
 	for i, path := range recordedPaths(r, paths) {
-		if paths[i] != read.Listing {
-			e.Files[path] = Digest(read.Tree[i])
+		recorded[paths[i]] = path
+	}
+	e.SetFiles(read.Tree, read.Listing, func(path string) string { return recorded[path] })
+	return e
+}
+
+// SetFiles enters each of files but a marketplace's entry, under the path that recorded gives it.
+func (e *Entry) SetFiles(files tree.Tree, listing string, recorded func(path string) string) {
+	e.Files = make(map[string]string, len(files))
+	for _, f := range files {
+		if f.Path == listing {
+			continue
+		}
+		e.Files[recorded(f.Path)] = Digest(f)
+		if path.Base(f.Path) == host.SkillFile {
+			e.Capabilities = append(e.Capabilities, pageLine(Digest(f), f.Data))
 		}
 	}
-	return e
+}
+
+// pageLine is a digest of what a skill's page says, however its front matter is laid out, tied
+// to that of its bytes. It is listed among the capabilities, since release 0.1 refuses a new key.
+func pageLine(digest, page string) string {
+	text, _ := host.Unstamped(page)
+	return fmt.Sprintf("page sha256:%x", sha256.Sum256([]byte(digest+cmp.Or(text, page))))
+}
+
+// SaysTheSame reports whether a page is the recorded one of that digest, but for what gh skill does to it.
+func (e *Entry) SaysTheSame(digest, page string) bool {
+	return slices.Contains(e.Capabilities, pageLine(digest, page))
 }

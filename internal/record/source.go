@@ -49,6 +49,9 @@ func (f *File) sourceOf(o terms.Origin) (source, clone string) {
 	if name, _, ok := strings.Cut(o.PyPI, "=="); ok {
 		return "pypi:" + name, ""
 	}
+	if strings.HasPrefix(o.URL, host.InstalledPrefix) { // each machine has it somewhere else
+		return o.URL, ""
+	}
 	local := o.Local
 	if below, err := filepath.Rel(f.dir, local); f.dir != "" && err == nil && filepath.IsLocal(below) {
 		local = "./" + filepath.ToSlash(below)
@@ -110,6 +113,11 @@ func (e *Entry) IsOurs() bool { return path.Clean(e.Source) == "." }
 // IsManifests reports whether e is filed under a manifest's entry, as MANIFEST#NAME, and so does not say where its files are.
 func (e *Entry) IsManifests() bool { return e.IsOurs() && strings.Contains(e.Path, "#") }
 
+// HasUpstream reports whether e says where newer files would come from. One that was pasted, or adopted as it lay, has only digests.
+func (e *Entry) HasUpstream() bool {
+	return !strings.HasPrefix(e.Source, "pasted:") && !strings.HasPrefix(e.Source, host.InstalledPrefix)
+}
+
 // Origin returns where e's files are, as [Trust] takes it.
 func (f *File) Origin(e *Entry) terms.Origin {
 	o := terms.Origin{URL: e.Source, Path: e.Path}
@@ -131,6 +139,9 @@ func (f *File) place(e *Entry, offline bool) string {
 func (f *File) StartFrom(e *Entry, opts *revet.Options) (target string) {
 	if opts.From == "" {
 		opts.From, opts.FromEntry, opts.FromFollowed = e.Commit, e.Declares, e.Followed
+		if registry, _, _ := strings.Cut(e.Source, ":"); e.Package != "" && e.Listing == "" {
+			opts.FromPackage = registry + ":" + e.Package
+		}
 	}
 	opts.Kind, opts.FromHostLicence = cmp.Or(opts.Kind, e.Kind), e.HostLicence
 	if e.Listing != "" && (e.IsManifests() || hasMarketplace(e.Listing)) {

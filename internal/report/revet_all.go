@@ -36,8 +36,6 @@ func PinsText(w io.Writer, r *upstream.Report, opts Options, again string) error
 		switch last := items[len(items)-1]; {
 		case last.Verdict == upstream.NoVerdict:
 			word = Danger.Of("UNFINISHED")
-		case needsPerson(last) && strings.HasPrefix(last.From, "sha256:"): // revet takes only commits
-			next = strings.Replace(again, " revet", " vet", 1) + " " + inert.ShellWord(last.Source)
 		case needsPerson(last):
 			next = again + " " + inert.ShellWord(last.Name) + " --diff"
 		case last.Movable && !last.Moved:

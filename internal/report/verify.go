@@ -23,10 +23,9 @@ func Verify(w io.Writer, r *verify.Report, opts Options) error {
 	for _, it := range r.Items {
 		column = min(max(column, width(it.Name)+2), p.Width/3)
 	}
-	for _, it := range slices.SortedStableFunc(slices.Values(r.Items), func(a, b verify.Item) int {
-		return cmp.Or(alarm(a)-alarm(b), urgency(b)-urgency(a), a.Verdict.Rank()-b.Verdict.Rank())
-	}) {
-		p.installed(it, column)
+	several := len(distinct(r.Items, func(it verify.Item) string { return it.Host })) > 1
+	for _, it := range byUrgency(r.Items) {
+		p.installed(it, column, several)
 	}
 	if len(r.Absent) > 0 {
 		p.Heading("Recorded, but not installed", p.List(r.Absent, 10))
@@ -35,7 +34,52 @@ func Verify(w io.Writer, r *verify.Report, opts Options) error {
 	if !slices.ContainsFunc(r.Items, differs) {
 		return p.Close(word, sentence, nil)
 	}
-	return p.Close(word, sentence+". These verdicts are quick ones; vet each where it came from", Running("trustwarden vet TARGET --record"))
+	return p.Close(word, sentence+". These verdicts are quick ones; read one in full", Running("trustwarden vet NAME"))
+}
+
+func byUrgency(items []verify.Item) []verify.Item {
+	return slices.SortedStableFunc(slices.Values(items), func(a, b verify.Item) int {
+		return cmp.Or(alarm(a)-alarm(b), urgency(b)-urgency(a), a.Verdict.Rank()-b.Verdict.Rank())
+	})
+}
+
+// VerifyMarkdown writes the same rows for an auditor. A page is read from the top, so what needs attention comes first.
+func VerifyMarkdown(w io.Writer, r *verify.Report, opts Options) error {
+	opts.Verbose = true // every item has its row
+	d := &Document{Options: opts}
+	word, sentence := verifyAnswer(r)
+	d.Block("## %s: %s", word.Text, sentence)
+	d.Block("The record: %s. The policy: %s.", inert.MarkdownCode(cmp.Or(r.Record, "none")), inert.MarkdownCode(cmp.Or(r.Policy, "none")))
+	items := byUrgency(r.Items)
+	slices.Reverse(items)
+	d.Table([]string{"Extension", "Kind", "Hosts", "Scope", "Source", "Pin", "Verdict", "State", "Why"}, len(items), func(i int) []string {
+		it := items[i]
+		code := func(text string) string { return d.codeList(distinct([]string{text}, asIs)) }
+		return []string{
+			code(it.Name), it.Kind, strings.Join(it.Hosts, ", "), inert.Markdown(it.Scope), code(it.Source), code(it.Recorded), string(it.Verdict), statesOf(it),
+			inert.Markdown(strings.Join(slices.Concat(changesOf(it), it.Notes, newsOf(it)), "; ")),
+		}
+	})
+	d.Bullets("Recorded, but not installed", r.Absent)
+	d.Bullets("Nobody has checked", r.Unchecked)
+	return d.Flush(w)
+}
+
+func statesOf(it verify.Item) string {
+	words := distinct(it.States, stateWords)
+	if it.Unreviewed {
+		words = append(words, "not reviewed")
+	}
+	return strings.Join(words, ", ")
+}
+
+func changesOf(it verify.Item) []string {
+	return distinct(it.Files, func(f verify.File) string { return f.Change + " " + f.File })
+}
+
+// newsOf leaves out that a quick verdict lacks a second reader, as it always does.
+func newsOf(it verify.Item) []string {
+	return only(it.Reasons, func(reason string) bool { return !strings.HasPrefix(reason, "one-reader:") })
 }
 
 func differs(it verify.Item) bool { return it.States[0] != verify.Matching }
@@ -57,6 +101,9 @@ func verifyAnswer(r *verify.Report) (Span, string) {
 	case len(r.Items) == 0:
 		return Good.Of("MATCHES"), "no plugin, skill or MCP server is installed for you or this project"
 	}
+	if n := len(only(r.Items, func(it verify.Item) bool { return it.Unreviewed })); n > 0 {
+		return Good.Of("MATCHES"), fmt.Sprintf("all that is installed is as recorded; nobody has reviewed %d of %d", n, len(r.Items))
+	}
 	return Good.Of("MATCHES"), "all that is installed is as recorded"
 }
 
@@ -74,20 +121,24 @@ func stateWords(state verify.State) string {
 }
 
 // installed writes an item's row and, if it needs attention, a line or two on why.
-func (p *Page) installed(it verify.Item, column int) {
+func (p *Page) installed(it verify.Item, column int, nameHost bool) {
 	verdict, name := cmp.Or(string(it.Verdict), "-"), inert.Terminal(it.Name)
 	if !p.Verbose {
 		name = clip(name, max(column-2, narrowest))
 	}
 	lead := p.paint(VerdictTone(it.Verdict), verdict) + spaces(severityColumn-len(verdict)) + p.paint(Strong, name) + spaces(max(column-width(name), 2))
-	p.flow(lead, severityColumn+column, []Span{Plain.Of(strings.Join(distinct(it.States, stateWords), ", ")), aside(it.Scope + " " + it.Kind)})
+	where := it.Scope + " " + it.Kind
+	if p.Verbose {
+		where += ", " + strings.Join(it.Hosts, ", ")
+	} else if nameHost {
+		where += ", " + strings.TrimSuffix(fmt.Sprint(it.Host, "+", len(it.Hosts)-1), "+0")
+	}
+	p.flow(lead, severityColumn+column, []Span{Plain.Of(statesOf(it)), aside(where)})
 
-	details := slices.Concat([]string{p.List(distinct(it.Files, func(f verify.File) string { return f.Change + " " + f.File }), 3)}, it.Notes)
-	// A quick verdict always lacks a second reader, which is no news.
-	reasons := only(it.Reasons, func(reason string) bool { return !strings.HasPrefix(reason, "one-reader:") })
+	details, reasons := slices.Concat([]string{p.List(changesOf(it), 3)}, it.Notes), newsOf(it)
 	switch {
 	case p.Verbose:
-		details = slices.Concat([]string{it.Path}, details, reasons)
+		details = slices.Concat([]string{it.Path, it.Source}, details, reasons)
 	case alarm(it) > 0:
 		details = append(details, reasons[:min(1, len(reasons))]...)
 		p.capped = p.capped || len(reasons) > 1

@@ -35,6 +35,7 @@ type Candidate struct {
 	URL    string // what an installer clones or downloads: the remote, a checkout's origin, or ""
 	Local  string // the absolute root of the repository, folder or archive, if it is on this machine
 	Path   string // the candidate's folder inside the repository; "" at its root
+	Claims string // where the installer of a copy says that it came from
 
 	SHA    string   // the commit, or an archive's "sha256:<hex>"; "" if nothing pins the files
 	Tree   string   // the git tree hash of Path at SHA
@@ -57,7 +58,7 @@ type Candidate struct {
 
 // Addresses returns its remote and its place on this machine, each with its folder, as far as it has them.
 func (c *Candidate) Addresses() (list []string) {
-	for _, root := range []string{c.URL, c.Local} {
+	for _, root := range []string{c.URL, c.Local, c.Claims} {
 		if root != "" {
 			list = append(list, strings.TrimSuffix(root+"/"+c.Path, "/"))
 		}

@@ -179,6 +179,13 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	return &c, nil
 }
 
+// Below returns the same open repository, with the candidate at a folder of this one's. Close only one of them.
+func (r *Repository) Below(dir string) *Repository {
+	below := *r
+	below.base.Path = path.Join(r.base.Path, dir)
+	return &below
+}
+
 // Descends reports whether the revision to is from, or has it as an ancestor.
 // It is false after a forced push. Where missing history leaves that open, it fails.
 func (r *Repository) Descends(ctx context.Context, from, to string) (bool, error) {

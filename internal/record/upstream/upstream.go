@@ -64,9 +64,12 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 	r := &Report{Schema: vet.Schema, Mode: "revet-all", Verdict: vet.Pass, Unchecked: []string{}}
 	var pins []*record.Entry
 	for i := range f.Entries {
-		if e := &f.Entries[i]; e.IsManifests() && e.Listing == "" {
+		switch e := &f.Entries[i]; {
+		case e.IsManifests() && e.Listing == "":
 			r.Unchecked = append(r.Unchecked, e.Name+" (a manifest pins it, and the record only has its readings)")
-		} else {
+		case !e.HasUpstream():
+			r.Unchecked = append(r.Unchecked, e.Name+" (the record has its digest and no origin; verify tells if it changes)")
+		default:
 			pins = append(pins, e)
 		}
 	}
@@ -134,34 +137,7 @@ func compare(ctx context.Context, f *record.File, e *record.Entry, opts Options)
 	}
 	one := revet.Options{Options: opts.Options}
 	target := f.StartFrom(e, &one)
-	if strings.HasPrefix(e.Commit, "sha256:") {
-		return compareReleases(ctx, target, e, one)
-	}
 	return revet.Run(ctx, target, one)
-}
-
-// compareReleases is for a package or an archive, which has no history to fetch the pin from.
-func compareReleases(ctx context.Context, target string, e *record.Entry, opts revet.Options) (*revet.Report, error) {
-	if e.Listing != "" && target != e.Listing {
-		return nil, problem.New(problem.Unfinished, "the marketplace of %s is not on this machine", e.Listing).WithHint("add it, or let the gate move this pin")
-	}
-	to, err := vet.Run(ctx, target, opts.Options)
-	if err != nil {
-		return nil, err
-	}
-	from := to
-	if to.SHA != e.Commit || to.Origin.Entry != e.Declares {
-		registry, _, _ := strings.Cut(e.Source, ":")
-		if e.Package == "" || e.Listing != "" {
-			return nil, problem.New(problem.Unfinished, "it has changed, and the pinned files cannot be fetched again").WithHint("vet the new ones with --record")
-		}
-		old := engine.Alone(e.Kind)
-		old.Offline, old.NoFollow, old.Path, old.SHA = opts.Offline, opts.NoFollow, e.Path, e.Commit
-		if from, err = vet.Run(ctx, registry+":"+e.Package, old); err != nil {
-			return nil, err
-		}
-	}
-	return revet.Compare(from, to)
 }
 
 // Move enters each movable pin in f, unless somebody has moved it since the check.

@@ -1,14 +1,16 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path"
-	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
+	"trustwarden/internal/engine"
+	"trustwarden/internal/files/secret"
+	"trustwarden/internal/host"
 	"trustwarden/internal/record"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/tree"
@@ -56,36 +58,49 @@ func below(e *record.Entry, paths []string, dir string) map[string]string {
 	return files
 }
 
-// An installed is the files of one item.
-type installed struct {
-	*source.Candidate
-	digests map[string]string
-}
-
-// read reads an item's folder, without what the host or a package manager
-// adds to it. It returns nil if that cannot be done.
-func (v *verifier) read(ctx context.Context, it *Item, dir string) *installed {
-	c, err := source.Fetch(ctx, dir, source.Options{Offline: true})
+// read leaves out what the host or a package manager adds, unless the record has it. It returns nil if it fails.
+func (v *verifier) read(ctx context.Context, it *Item, c host.Copy) *engine.Installed {
+	in, err := engine.ReadInstalled(ctx, c, engine.Options{}, func(all tree.Tree, file string) bool {
+		top, _, _ := strings.Cut(file, "/")
+		_, hasPackages := all.Find("package.json")
+		skip := (c.IsOwn(file) || top == "node_modules" && hasPackages && c.Kind != host.OfSkills) && !v.ships(file)
+		if note := top + " was added beside it, and is not compared"; skip && (top == "node_modules" || top == ".env") && !slices.Contains(it.Notes, note) {
+			it.Notes = append(it.Notes, note)
+		}
+		return skip
+	})
 	if err != nil {
 		it.is(Unreadable, err.Error())
-		return nil
 	}
-	_, hasPackages := c.Files.Find("package.json")
-	skipped := false
-	c.Files = slices.DeleteFunc(c.Files, func(f tree.File) bool {
-		top, _, _ := strings.Cut(f.Path, "/")
-		fetched := top == "node_modules" && hasPackages && it.Kind != "skill" && !v.ships(f.Path)
-		skipped = skipped || fetched
-		return fetched || top == ".git" || it.Kind == "plugin" && (top == ".in_use" || top == ".orphaned_at")
-	})
-	if skipped {
-		it.Notes = append(it.Notes, "node_modules was installed beside it, and is not compared")
+	return in
+}
+
+// A content is the files of one item, as the record would have them.
+type content struct {
+	digests map[string]string
+	stamped string // its SKILL.md, if gh skill has written to that
+	isSkill bool
+}
+
+func (v *verifier) filesOf(in *engine.Installed) content {
+	c, listing := content{digests: make(map[string]string, len(in.Files)), isSkill: in.Kind == host.OfSkills}, listingOf(in.Candidate)
+	for _, f := range in.Files {
+		if f.Path != listing {
+			c.digests[v.recorded(f.Path)] = record.Digest(f)
+		}
 	}
-	digests := make(map[string]string, len(c.Files))
-	for _, f := range c.Files {
-		digests[v.recorded(f.Path)] = record.Digest(f)
+	page, _ := in.Files.Find(host.SkillFile)
+	if _, stamps := host.Unstamped(page.Data); len(stamps) > 0 {
+		c.stamped = page.Data
 	}
-	return &installed{c, digests}
+	return c
+}
+
+func listingOf(c *source.Candidate) string {
+	if c.Listed == nil {
+		return ""
+	}
+	return c.Listed.File
 }
 
 // ships reports whether any recorded extension has a file of its own at this path.
@@ -93,14 +108,15 @@ func (v *verifier) ships(file string) bool {
 	return slices.ContainsFunc(v.views, func(w view) bool { return w.files[file] != "" })
 }
 
-// closest returns the view that a folder is a copy of: one with the same files,
+// closest returns the entries that a folder is a copy of: each with the same files,
 // or else the likest of those that known accepts or that share most of its files.
-func (v *verifier) closest(in *installed, known func(view) bool) (best view, differences []File) {
+func (v *verifier) closest(in content, known func(view) bool) (entries []*record.Entry, differences []File) {
 	score := -1
+	var exact []*record.Entry
 	for _, candidate := range v.views {
 		same := 0
-		for file, digest := range candidate.files {
-			if in.digests[file] == digest {
+		for file := range candidate.files {
+			if candidate.has(in, file) {
 				same++
 			}
 		}
@@ -108,34 +124,45 @@ func (v *verifier) closest(in *installed, known func(view) bool) (best view, dif
 		if !named && (3*same <= 2*max(len(candidate.files), len(in.digests))) {
 			continue
 		}
-		found := candidate.differences(in.digests)
+		found := candidate.differences(in)
 		if len(found) == 0 {
-			same += len(in.digests)
+			same, exact = same+len(in.digests)+1, append(exact, candidate.entry)
+		}
+		if same *= 4; !candidate.entry.Unreviewed {
+			same += 2
 		}
 		if named {
 			same++
 		}
 		if same > score {
-			best, differences, score = candidate, found, same
+			entries, differences, score = []*record.Entry{candidate.entry}, found, same
 		}
 	}
-	return best, differences
+	return append(entries, exact...), differences
 }
 
-func (w view) differences(digests map[string]string) []File {
+// has reports whether an installed file is the recorded one.
+func (w view) has(in content, file string) bool {
+	want := w.files[file]
+	return want == in.digests[file] && want != record.NoDigest ||
+		file == host.SkillFile && in.stamped != "" && w.entry.SaysTheSame(want, in.stamped)
+}
+
+func (w view) differences(in content) []File {
 	var files []File
-	for file, digest := range digests {
-		switch want := w.files[file]; {
-		case want == digest && digest != record.NoDigest, w.copiedThroughLink(file, digest):
-		case want == "":
+	for file, digest := range in.digests {
+		switch {
+		case w.has(in, file), w.copiedThroughLink(file, digest):
+		case w.files[file] == "":
 			files = append(files, File{file, "added"})
 		default:
 			files = append(files, File{file, "modified"})
 		}
 	}
 	for file, want := range w.files {
-		// An installer may drop a link or a submodule, and then less can run.
-		if digests[file] == "" && !strings.HasPrefix(want, "link:") && !strings.HasPrefix(want, "submodule:") {
+		// An installer may drop a link, a submodule or a cache, and then less can run.
+		dropped := strings.HasPrefix(want, "link:") || strings.HasPrefix(want, "submodule:") || in.isSkill && host.LeftOut(file)
+		if in.digests[file] == "" && !dropped {
 			files = append(files, File{file, "missing"})
 		}
 	}
@@ -153,28 +180,53 @@ func (w view) copiedThroughLink(file, digest string) bool {
 	return false
 }
 
-// compare sets the states that follow from the files in dir.
-func (v *verifier) compare(ctx context.Context, it *Item, dir string, known func(view) bool) {
-	in := v.read(ctx, it, dir)
-	if in == nil {
-		return
-	}
-	match, differences := v.closest(in, known)
+// compare sets the states that follow from an item's files.
+func (v *verifier) compare(it *Item, in *engine.Installed, known func(view) bool) {
 	// A record that came with the extension vouches for nothing.
-	if resolved, _ := filepath.EvalSymlinks(dir); record.Trust(v.Record, terms.Origin{Local: cmp.Or(resolved, dir)}) == record.Inside {
-		match, differences = view{}, nil
+	if record.Trust(v.Record, terms.Origin{Local: in.Local}) != record.Inside {
+		it.entries, it.Files = v.closest(v.filesOf(in), known)
 	}
-	it.entry, it.Files = match.entry, differences
-	switch {
-	case match.entry == nil:
+	if len(it.entries) == 0 {
 		it.is(NeverVetted, "")
-		it.quickVet(ctx, in.Candidate)
 		return
-	case len(differences) > 0:
-		it.is(Modified, "")
-		it.quickVet(ctx, in.Candidate)
-	default:
-		it.Verdict = match.entry.Verdict
 	}
-	it.Recorded = match.entry.Commit
+	if it.Recorded, it.Verdict = it.entries[0].Commit, it.entries[0].Verdict; len(it.Files) > 0 {
+		it.is(Modified, "")
+	}
+}
+
+// folder ties a skill or plugin to the record by its files, and failing that by its name or origin.
+func (v *verifier) folder(it *Item, in *engine.Installed) {
+	name, _, _ := strings.Cut(it.Name, "@")
+	from := in.Origin
+	v.compare(it, in, func(w view) bool {
+		sameSource := v.record.From(w.entry, from.Source) && w.entry.Path == from.Path && w.kind == w.entry.Kind
+		isAkin := w.kind == it.Kind || w.kind == "skill" && from.Marketplace == ""
+		return isAkin && (slices.Contains(w.names, name) || sameSource) || w.entry.Source == in.ID()
+	})
+	if len(it.entries) == 0 {
+		return
+	}
+	e := it.entries[0]
+	if it.Installed != "" && it.Installed != it.Recorded && !strings.HasPrefix(it.Recorded, "sha256:") {
+		it.is(Moved, "it is at "+it.Installed+", and the pin is "+it.Recorded)
+	}
+	if e.Kind == "plugin" && from.Entry.JSON != "" && !declaresTheSame(e, from.Entry.JSON) {
+		it.is(Modified, "its entry in "+from.Marketplace+" declares something other than what was vetted")
+	}
+}
+
+// declaresTheSame allows for the record having an entry's secrets redacted.
+func declaresTheSame(e *record.Entry, entry string) bool {
+	recorded := declared(e, e.Declares)
+	return reflect.DeepEqual(declared(e, entry), recorded) || reflect.DeepEqual(declared(e, secret.For(entry).Redact(entry)), recorded)
+}
+
+// declared is what a marketplace's entry adds to a plugin, such as hooks: all that a pinned entry would carry across.
+func declared(e *record.Entry, entry string) map[string]any {
+	pinned := terms.Marketplace(terms.Input{Kind: e.Kind, SHA: e.Commit, Origin: terms.Origin{Entry: entry}})
+	fields := pinned["plugins"].([]any)[0].(map[string]any)
+	delete(fields, "version")
+	delete(fields, "defaultEnabled")
+	return fields
 }

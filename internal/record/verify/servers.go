@@ -2,170 +2,182 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"trustwarden/internal/home"
-	"trustwarden/internal/source"
-	"trustwarden/internal/source/tree"
-	"trustwarden/redflags"
+	"trustwarden/internal/engine"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/host"
+	"trustwarden/internal/source/pypi"
 )
 
-// An object keeps its keys as they are spelt, as the host does.
-type object map[string]json.RawMessage
-
-func (o object) at(key string) (inner object) {
-	json.Unmarshal(o[key], &inner) //nolint:errcheck // anything else is empty, to the host too
-	return inner
-}
-
-func (v *verifier) load(path string) (o object) {
-	text, err := home.ReadRegular(path, tree.MaxRead)
-	if err == nil && json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &o) != nil {
-		err = fmt.Errorf("%s is not a JSON object, so its servers are not listed", path)
-	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		v.gap(err)
-	}
-	return o
-}
-
-func (v *verifier) servers(ctx context.Context) {
-	own := v.Host.Dir + ".json"
-	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
-		own = filepath.Join(v.Host.Dir, ".claude.json")
-	}
-	shared, user := filepath.Join(v.Project, ".mcp.json"), v.load(own)
-	for _, place := range []struct {
-		scope, file string
-		config      object
-	}{
-		{"user", own, user},
-		{"local", own, user.at("projects").at(filepath.ToSlash(v.Project))},
-		{"project", shared, v.load(shared)},
-	} {
-		servers := place.config.at("mcpServers")
-		for _, name := range slices.Sorted(maps.Keys(servers)) {
-			it := Item{Name: name, Kind: "mcp", Scope: place.scope, Path: place.file}
-			v.server(ctx, &it, servers[name])
-			v.add(it)
+// declaration ties a server to the record: through the package or the file that it starts, or by
+// its own digest. It returns what the item's verdict is of.
+func (v *verifier) declaration(ctx context.Context, it *Item, in *engine.Installed) *engine.Installed {
+	if p, ok := packageOf(in.Copy); ok {
+		if it.Source, it.Installed = p.source, p.word; v.startsPackage(it, p) {
+			return in
 		}
 	}
-}
-
-// server ties a declaration to the record through the package or the file that it starts.
-func (v *verifier) server(ctx context.Context, it *Item, declaration json.RawMessage) {
-	var starts struct {
-		Command string
-		Args    []string
+	var words []string
+	if in.Server != nil {
+		words = in.Server.Command
 	}
-	if json.Unmarshal(declaration, &starts) == nil {
-		words := append([]string{starts.Command}, starts.Args...)
-		if operand, fetches := runnerOperand(words); fetches {
-			if v.startsPackage(it, operand) {
-				return
+	if _, operand, fetches := runnerOperand(words); fetches {
+		words = []string{operand}
+	}
+	for _, word := range words {
+		if dir, known := v.recordedCopy(word); dir != "" {
+			it.Path = dir
+			if in = v.read(ctx, it, host.Copy{Name: it.Name, Kind: in.Kind, Scope: in.Scope, Hosts: in.Hosts, Path: dir}); in != nil {
+				v.compare(it, in, known)
 			}
-			words = []string{operand}
+			return in
 		}
-		if slices.ContainsFunc(words, func(word string) bool { return v.startsCopy(ctx, it, word) }) {
+	}
+	v.sameDeclaration(it, in)
+	return in
+}
+
+func (v *verifier) sameDeclaration(it *Item, in *engine.Installed) {
+	digests := []string{in.SHA}
+	if in.Server != nil { // as it would have been pasted
+		digests = append(digests, engine.DeclarationPin(host.Declaration([]host.Server{*in.Server}, nil)))
+	}
+	for i := range v.record.Entries {
+		if e := &v.record.Entries[i]; !e.HasUpstream() && slices.Contains(digests, e.Commit) {
+			it.entries = append(it.entries, e)
+		}
+	}
+	if len(it.entries) > 0 {
+		it.Recorded, it.Verdict, it.Notes = it.entries[0].Commit, it.entries[0].Verdict, []string{"only its declaration is compared"}
+		return
+	}
+	for i := range v.record.Entries {
+		if e := &v.record.Entries[i]; e.Source == in.ID() {
+			it.entries, it.Recorded = append(it.entries, e), e.Commit
+			it.is(Modified, "its declaration is not the recorded one")
 			return
 		}
 	}
 	it.is(NeverVetted, "only its declaration was read")
-	config, _ := json.Marshal(map[string]object{"mcpServers": {it.Name: declaration}}) // it was parsed from JSON
-	r := it.quickVet(ctx, &source.Candidate{Name: it.Name, Files: tree.FromMap(map[string]string{".mcp.json": string(config)})})
-	if r == nil {
-		return
-	}
-	for i, reason := range it.Reasons {
-		it.Reasons[i] = strings.TrimSuffix(reason, " (.mcp.json)") // which need not be where it is declared
-	}
-	for _, f := range r.Findings {
-		if f.Details["pinned"] != "" || f.Is(redflags.UnpinnedSource) {
-			it.is(AutoUpdate, "each start may fetch a newer "+f.Subject)
-			return
-		}
-	}
 }
 
-// runnerOperand returns what a command line has an npm runner fetch and start. The
-// words after that are only its arguments. It is "" behind any flag that could
-// bring in another package or registry.
-func runnerOperand(words []string) (operand string, fetches bool) {
+// A started is a package that a declaration has a runner fetch from the user's own registry.
+type started struct {
+	source  string // npm:NAME or pypi:NAME
+	word    string // NAME@VERSION, as an entry's Package is
+	version string
+}
+
+func packageOf(c host.Copy) (started, bool) {
+	registry, spec := "npm", c.Package
+	if c.Server != nil {
+		registry, spec, _ = runnerOperand(c.Server.Command)
+		for name := range c.Server.Env {
+			if match.Among(strings.ToUpper(strings.SplitN(name, "_", 2)[0]), "NPM YARN PNPM BUN UV PIP PIPX") {
+				return started{}, false // it may name another registry
+			}
+		}
+	}
+	if spec == "" || strings.ContainsAny(spec, `:\`) || strings.Contains(spec, "/") && spec[0] != '@' || spec[0] == '.' {
+		return started{}, false
+	}
+	end := 1 + strings.IndexAny(spec[1:]+"@", "@=<>~![")
+	name, version := spec[:end], spec[end:]
+	if registry == "pypi" {
+		name = pypi.Canonical(name)
+		version = strings.Replace(version[strings.IndexByte(version, ']')+1:], "==", "@", 1)
+	}
+	return started{source: registry + ":" + name, word: name + version, version: strings.TrimPrefix(version, "@")}, true
+}
+
+func (p started) isExact() bool {
+	whole := strings.Count(p.version, ".") >= 2 || strings.HasPrefix(p.source, "pypi:")
+	return whole && strings.IndexAny(p.version, "0123456789") == 0 && !strings.ContainsAny(p.version, "^~*<>, ") && !strings.Contains(p.version, ".x")
+}
+
+// target is what vet takes for the version that would be started now.
+func (p started) target() string {
+	registry, _, _ := strings.Cut(p.source, ":")
+	return registry + ":" + p.word
+}
+
+// runnerOperand returns what a command line has a runner fetch and start, and from which kind of registry. The
+// words after that are only its arguments. It is "" behind any flag that could bring in another package or registry.
+func runnerOperand(words []string) (registry, operand string, fetches bool) {
+	if len(words) == 0 {
+		return "", "", false
+	}
 	program, _, _ := strings.Cut(filepath.Base(words[0]), ".")
-	args := words[1:]
-	switch {
-	case program == "cmd" && len(args) > 1 && strings.EqualFold(args[0], "/c"):
+	args, next := words[1:], strings.Join(words[1:min(2, len(words))], "")
+	switch registry = "npm"; {
+	case program == "cmd" && strings.EqualFold(next, "/c"):
 		return runnerOperand(args[1:])
-	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program) && len(args) > 0 && slices.Contains([]string{"exec", "dlx", "x"}, args[0]):
+	case match.Among(program, "npm pnpm yarn bun") && match.Among(next, "exec dlx x"):
 		args = args[1:]
-	case !slices.Contains([]string{"npx", "bunx", "pnpx"}, program):
-		return "", false
+	case program == "pipx" && next == "run":
+		registry, args = "pypi", args[1:]
+	case program == "uvx":
+		registry = "pypi"
+	case !match.Among(program, "npx bunx pnpx"):
+		return "", "", false
 	}
 	for _, arg := range args {
 		if !strings.HasPrefix(arg, "-") {
-			return arg, true
+			return registry, arg, true
 		}
-		if !slices.Contains([]string{"-y", "--yes", "-q", "--quiet", "--silent", "--bun", "--offline", "--prefer-offline", "--ignore-scripts", "--"}, arg) {
+		if !match.Among(arg, "-y --yes -q --quiet --silent --bun --offline --prefer-offline --ignore-scripts --") {
 			break
 		}
 	}
-	return "", true
+	return registry, "", true
 }
 
-func (v *verifier) startsPackage(it *Item, word string) bool {
+func (v *verifier) startsPackage(it *Item, p started) bool {
 	for i := range v.record.Entries {
 		e := &v.record.Entries[i]
-		name, isPackage := strings.CutPrefix(e.Source, "npm:")
-		version, hasVersion := strings.CutPrefix(word, name+"@")
-		if !isPackage || word != name && !hasVersion {
+		if e.Source != p.source {
 			continue
 		}
-		it.entry, it.Installed, it.Recorded = e, word, e.Package
+		it.entries, it.Recorded = append(it.entries, e), e.Package
 		switch {
-		case word == e.Package:
+		case p.word == e.Package:
 			it.Verdict, it.Notes = e.Verdict, []string{"its version is the recorded one; the files that the runner fetches are not compared"}
-		case !hasVersion || strings.Count(version, ".") < 2 || strings.ContainsAny(version, "^~*<>x "):
-			it.is(AutoUpdate, "each start may fetch a newer "+name+"; the pin is "+e.Package)
+		case !p.isExact():
+			it.is(AutoUpdate, "each start may fetch a newer "+p.source+"; the pin is "+e.Package)
 		default:
-			it.is(Moved, "it starts "+word+", and the pin is "+e.Package)
+			it.is(Moved, "it starts "+p.word+", and the pin is "+e.Package)
 		}
 		return true
 	}
 	return false
 }
 
-// startsCopy looks upwards from a path for a folder that is named after a
+// recordedCopy looks upwards from a path for a folder that is named after a
 // recorded server, as the pin recipe names it or as a clone would be.
-func (v *verifier) startsCopy(ctx context.Context, it *Item, word string) bool {
+func (v *verifier) recordedCopy(word string) (dir string, known func(view) bool) {
 	if !strings.ContainsAny(word, `/\`) {
-		return false
+		return "", nil
 	}
 	if !filepath.IsAbs(word) {
-		word = filepath.Join(v.Project, word)
+		word = filepath.Join(v.Machine.Project, word)
 	}
 	if _, err := os.Stat(word); err != nil {
-		return false
+		return "", nil
 	}
 	for dir := filepath.Clean(word); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		folder := filepath.Base(dir)
 		known := func(w view) bool {
 			pin := strings.TrimPrefix(w.entry.Commit, "sha256:")[:7]
-			return w.kind == "mcp" && (slices.Contains(w.names, folder) || strings.HasSuffix(folder, "-"+pin) ||
+			return w.kind == "mcp" && w.entry.HasUpstream() && (slices.Contains(w.names, folder) || strings.HasSuffix(folder, "-"+pin) ||
 				v.record.From(w.entry, dir) && w.entry.Path == "")
 		}
 		if info, err := os.Stat(dir); err == nil && info.IsDir() && slices.ContainsFunc(v.views, known) {
-			it.Path = dir
-			v.compare(ctx, it, dir, known)
-			return true
+			return dir, known
 		}
 	}
-	return false
+	return "", nil
 }

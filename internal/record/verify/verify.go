@@ -1,15 +1,19 @@
-// Package verify compares what Claude Code has installed with the record. It
-// reads the installed files themselves, since a label proves nothing, and uses no network.
+// Package verify compares what the hosts have installed with the record. It reads the
+// installed files themselves, since a label proves nothing. Only adopting uses the network.
 package verify
 
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/host"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/record"
-	"trustwarden/internal/source"
+	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -23,7 +27,7 @@ const (
 	Modified    State = "modified"
 	Moved       State = "moved"       // the host says that it is at another commit or version
 	AutoUpdate  State = "auto-update" // it can change without anybody being asked
-	Refused     State = "refused"     // the record has it as HOLD or FAIL
+	Refused     State = "refused"     // the record has it as HOLD or FAIL, or no longer vouches for it
 	NeverVetted State = "never-vetted"
 	Unreadable  State = "unreadable"
 )
@@ -32,8 +36,9 @@ const (
 type Report struct {
 	Schema  int    `json:"schema"`
 	Mode    string `json:"mode"`
-	Matches bool   `json:"matches"` // everything is Matching, and nothing is Unchecked
-	Record  string `json:"record"`  // its path, or "" if it is absent or empty
+	Matches bool   `json:"matches"`          // everything is Matching, and nothing is Unchecked
+	Record  string `json:"record"`           // its path, or "" if it is absent or empty
+	Policy  string `json:"policy,omitempty"` // the name of the one in force
 	Items   []Item `json:"items"`
 	// Absent names what is recorded and was not found.
 	Absent    []string `json:"not_installed"`
@@ -43,22 +48,27 @@ type Report struct {
 // An Item is one installed extension.
 type Item struct {
 	Name   string   `json:"name"`
-	Kind   string   `json:"kind"`  // plugin, skill or mcp
-	Scope  string   `json:"scope"` // user, project, local or managed
-	Path   string   `json:"path"`  // its folder, or the file that declares a server
+	Kind   string   `json:"kind"`             // plugin, skill or mcp
+	Host   string   `json:"host"`             // in whose place it lies
+	Hosts  []string `json:"hosts"`            // all that load it
+	Scope  string   `json:"scope"`            // user, project, local or managed
+	Path   string   `json:"path"`             // its folder, or the file that it is or that declares it
+	Source string   `json:"source,omitempty"` // where it came from, by the installer's word
+	SHA    string   `json:"sha,omitempty"`    // the digest of its files or its declaration
 	States []State  `json:"states"`
 	Notes  []string `json:"notes"` // what lies behind them
 
-	Installed string `json:"installed,omitempty"` // the commit or version, by the host's word
-	Recorded  string `json:"recorded,omitempty"`
-	Files     []File `json:"files"` // those that differ from the record
+	Installed  string `json:"installed,omitempty"` // the commit or version, by the host's word
+	Recorded   string `json:"recorded,omitempty"`
+	Unreviewed bool   `json:"unreviewed,omitempty"` // its entry was adopted, and nobody has read its report
+	Files      []File `json:"files"`                // those that differ from the record
 
 	// Verdict is the record's if the files match it. Otherwise it is a quick
 	// one, of the files as they lie: no second reader, and nothing about the pin.
 	Verdict vet.Verdict `json:"verdict,omitempty"`
 	Reasons []string    `json:"reasons"`
 
-	entry *record.Entry
+	entries []*record.Entry // that it is a copy of, the likest first
 }
 
 // A File is a path that is "added", "modified" or "missing".
@@ -67,11 +77,13 @@ type File struct {
 	Change string `json:"change"`
 }
 
-// Options says where to look.
+// Options says where to look, and what against.
 type Options struct {
-	Host    host.State
-	Project string // the absolute folder whose skills and servers count too
+	Machine host.Machine
+	Host    string // "" for every one
 	Record  string // the path of the record, which need not exist
+	Policy  *policy.Policy
+	Imports record.Imports
 }
 
 type verifier struct {
@@ -79,29 +91,72 @@ type verifier struct {
 	recorded func(path string) string
 	record   *record.File
 	views    []view
-	report   *Report
+}
+
+func newVerifier(opts Options) (*verifier, error) {
+	f, err := record.Load(opts.Record)
+	if err != nil {
+		return nil, err
+	}
+	return &verifier{Options: opts, record: f, views: viewsOf(f), recorded: f.Paths()}, nil
 }
 
 // Run lists what is installed. What cannot be read costs only its own item.
 func Run(ctx context.Context, opts Options) (*Report, error) {
-	record, err := record.Load(opts.Record)
+	v, err := newVerifier(opts)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Schema: vet.Schema, Mode: "verify", Items: []Item{}, Absent: []string{}, Unchecked: []string{}}
-	v := &verifier{Options: opts, record: record, views: viewsOf(record), recorded: record.Paths(), report: r}
-	v.plugins(ctx)
-	v.skills(ctx)
-	v.servers(ctx)
-	for i := range record.Entries {
-		e := &record.Entries[i]
+	copies, gaps := opts.Machine.Installed(opts.Host)
+	r := &Report{Schema: vet.Schema, Mode: "verify", Absent: []string{}, Unchecked: engine.Conceal(nil, append([]string{}, gaps...))}
+	r.Items = append([]Item{}, tree.Parallel(copies, func(c host.Copy) Item { return v.item(ctx, c) })...)
+	if opts.Policy != nil {
+		r.Policy = opts.Policy.Name
+	}
+	for i := range v.record.Entries {
+		e := &v.record.Entries[i]
 		r.Record = opts.Record
-		if e.Kind != "action" && !slices.ContainsFunc(r.Items, func(it Item) bool { return it.entry == e }) {
+		if e.Kind != "action" && opts.Host == "" && !slices.ContainsFunc(r.Items, func(it Item) bool { return slices.Contains(it.entries, e) }) {
 			r.Absent = append(r.Absent, e.Name)
 		}
 	}
 	r.Matches = len(r.Unchecked) == 0 && !slices.ContainsFunc(r.Items, func(it Item) bool { return it.States[0] != Matching })
 	return r, ctx.Err()
+}
+
+func (v *verifier) item(ctx context.Context, c host.Copy) Item {
+	it, in := v.match(ctx, c)
+	var r *vet.Report
+	if in != nil {
+		r = v.judge(ctx, &it, in)
+	}
+	if c.Updates != "" {
+		it.is(AutoUpdate, c.Updates)
+	}
+	if len(it.States) == 0 {
+		it.is(Matching, "")
+	}
+	it = engine.Conceal(r, it)
+	it.Notes, it.Files, it.Reasons = append([]string{}, it.Notes...), append([]File{}, it.Files...), append([]string{}, it.Reasons...)
+	return it
+}
+
+// match ties a copy to the record. It also returns what was read of it, or nil if that could not be done.
+func (v *verifier) match(ctx context.Context, c host.Copy) (Item, *engine.Installed) {
+	it := Item{Name: c.Name, Kind: string(c.Kind), Host: c.Hosts[0], Hosts: c.Hosts, Scope: c.Scope, Path: c.Path, Installed: c.Origin.Commit}
+	in := v.read(ctx, &it, c)
+	switch {
+	case in == nil:
+	case c.IsDeclared():
+		in = v.declaration(ctx, &it, in)
+	default:
+		it.Source = dial.Shown(in.Origin.Address())
+		v.folder(&it, in)
+	}
+	if in != nil {
+		it.SHA = in.SHA
+	}
+	return it, in
 }
 
 func (it *Item) is(state State, note string) {
@@ -113,36 +168,67 @@ func (it *Item) is(state State, note string) {
 	}
 }
 
-func (v *verifier) gap(err error) {
-	if err != nil {
-		v.report.Unchecked = append(v.report.Unchecked, "what else is installed: "+err.Error())
+// judge gives an item its verdict, and returns the report of its files if it needed one.
+func (v *verifier) judge(ctx context.Context, it *Item, in *engine.Installed) (r *vet.Report) {
+	if len(it.entries) == 0 {
+		if r = v.quickVet(ctx, it, in); r != nil && in.IsDeclared() {
+			it.floats(r)
+		}
+		return r
 	}
-}
-
-// add finishes an item, which is Matching if nothing else was found to be so.
-func (v *verifier) add(it Item) {
-	if it.entry != nil && it.entry.Verdict.Rank() > vet.Conditional.Rank() {
-		it.is(Refused, "the record has it as "+string(it.entry.Verdict))
+	e, asRecorded := it.entries[0], !slices.Contains(it.States, Modified) && it.Verdict != ""
+	if it.Unreviewed = e.Unreviewed; !asRecorded || v.Policy != nil || in.IsDeclared() {
+		r = v.quickVet(ctx, it, in)
 	}
-	if len(it.States) == 0 {
-		it.is(Matching, "")
+	if in.IsDeclared() && !e.HasUpstream() && r != nil {
+		it.floats(r)
 	}
-	it = engine.Conceal(nil, it)
-	it.Notes, it.Files, it.Reasons = append([]string{}, it.Notes...), append([]File{}, it.Files...), append([]string{}, it.Reasons...)
-	v.report.Items = append(v.report.Items, it)
+	// The holds of a vet under this policy have been answered, but it may have come to deny more since.
+	stopped := v.Policy != nil && (it.Verdict == vet.Fail || it.Verdict == vet.Hold && e.Policy != v.Policy.Name)
+	if asRecorded && !stopped {
+		it.Verdict, it.Reasons = e.Verdict, nil
+	}
+	switch {
+	case e.Verdict.Rank() > vet.Conditional.Rank():
+		it.is(Refused, "the record has it as "+string(e.Verdict))
+	case !asRecorded:
+	case stopped:
+		it.is(Refused, "the record has it as "+string(e.Verdict)+", but not under the policy "+v.Policy.Name+" as it is now")
+	case e.Expired(time.Now()):
+		it.Verdict = vet.Hold
+		it.is(Refused, "a reading that its verdict rests on has expired")
+	}
+	return r
 }
 
 // quickVet gives an item the verdict of its files alone, and returns the report if there is one.
-func (it *Item) quickVet(ctx context.Context, c *source.Candidate) *vet.Report {
-	c.Dirty = nil
-	r, err := engine.Examine(ctx, c, nil, engine.Alone(""))
+func (v *verifier) quickVet(ctx context.Context, it *Item, in *engine.Installed) *vet.Report {
+	r, err := in.Examine(ctx, v.Policy, engine.Alone(""))
 	if err != nil {
 		it.is(Unreadable, err.Error())
 		return nil
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.NoSHA) })
+	if len(it.entries) > 0 {
+		v.record.Lower(it.entries[0], r.Findings, r.Coverage, "", r.Origin.Entry)
+	}
+	if claimed := new(*r); in.Origin.Source != "" && !in.Origin.Stated { // it shares r's findings
+		claimed.Origin.URL, claimed.Origin.Path = in.Origin.Source, in.Origin.Path
+		v.Imports.Apply(claimed)
+	}
+	v.Imports.Apply(r)
 	r.Settle()
 	it.Verdict, it.Reasons = r.Verdict, r.Reasons
-	*it = engine.Conceal(r, *it)
+	if file, _ := in.Declaration(); file != "" {
+		for i, reason := range it.Reasons {
+			it.Reasons[i] = strings.TrimSuffix(reason, " ("+file+")") // which need not be where it is declared
+		}
+	}
 	return r
+}
+
+// floats notes a declaration that does not say which version it starts.
+func (it *Item) floats(r *vet.Report) {
+	if i := slices.IndexFunc(r.Findings, func(f redflags.Finding) bool { return f.Details["pinned"] != "" || f.Is(redflags.UnpinnedSource) }); i >= 0 {
+		it.is(AutoUpdate, "each start may fetch a newer "+r.Findings[i].Subject)
+	}
 }

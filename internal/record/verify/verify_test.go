@@ -22,6 +22,10 @@ const (
 	server   = "from mcp.server.fastmcp import FastMCP\napp = FastMCP('sum')\n@app.tool()\ndef one():\n    return 1\n"
 )
 
+func machine(home string) host.Machine {
+	return host.Machine{OS: "linux", Root: home, Home: home, Project: filepath.Join(home, "project"), Getenv: func(string) string { return "" }}
+}
+
 func TestStates(t *testing.T) {
 	repo := testutil.NewRepo(t)
 	pin := repo.Commit(map[string]string{
@@ -93,12 +97,10 @@ func TestStates(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()
-			t.Setenv("CLAUDE_CONFIG_DIR", "")
 			for file, text := range c.files {
 				testutil.WriteFiles(t, home, map[string]string{file: strings.ReplaceAll(text, "HOME", filepath.ToSlash(home))})
 			}
-			host := host.State{Dir: filepath.Join(home, ".claude"), Plugins: filepath.Join(home, ".claude", "plugins")}
-			r, err := verify.Run(t.Context(), verify.Options{Host: host, Project: filepath.Join(home, "project"), Record: rec})
+			r, err := verify.Run(t.Context(), verify.Options{Machine: machine(home), Record: rec})
 			if err != nil {
 				t.Fatal(err)
 			}
