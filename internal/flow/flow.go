@@ -90,6 +90,7 @@ type Reader struct {
 	disk     disk
 	parsed   map[parseKey]*syntax.File
 	cached   int                   // bytes of source behind parsed
+	neediest int                   // the most of those that one start has added
 	counted  map[*files.File]bool  // its size has been added to allowance
 	swept    map[*syntax.Node]bool // functions whose body has been walked
 	// Python modules and packages: their paths without extension, and those by their last part.
@@ -116,11 +117,12 @@ func NewReader(set *files.Set, packages *deps.Set) *Reader {
 
 // Follow walks the code that a start leads to.
 func (r *Reader) Follow(start Start) *Trace {
-	const mostCached = 3 << 20
-	if r.cached > mostCached {
+	const mostCached = 2 << 20
+	if r.cached > mostCached+r.neediest { // what many starts share is not parsed again for each
 		r.parsed, r.swept, r.cached = map[parseKey]*syntax.File{}, map[*syntax.Node]bool{}, 0
 	}
 	r.disk.starts++
+	cached := r.cached
 	f := newRun(r, start).firstFrame()
 	f.begin()
 	if f.exhausted() {
@@ -130,6 +132,7 @@ func (r *Reader) Follow(start Start) *Trace {
 		}
 		f.stop(at, "code too intricate to follow in full")
 	}
+	r.neediest = max(r.neediest, r.cached-cached)
 	r.allowance -= max(f.Spent-f.paid, 0)
 	f.trace.Gated = f.gated || f.guardedActs > 0 && f.openActs == 0
 	return f.trace
