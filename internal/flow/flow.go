@@ -30,7 +30,7 @@ type Start struct {
 	Prelude string
 
 	// Skip, if set, says which files have been followed already, and need not
-	// be again unless they are handed an address or a credential, or their output is used.
+	// be again unless they are handed an address or a credential, or a page uses their output.
 	Skip func(*files.File) bool
 	// Imports says that such a file is still loaded where it is imported, for the functions that it offers.
 	Imports bool

@@ -36,7 +36,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if f.running[file] > 1 { // it starts itself
 		return
 	}
-	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() && f.out == nil {
+	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() && (f.out == nil || !f.start.Quoted) {
 		f.reach(file)
 		return
 	}

@@ -47,13 +47,16 @@ func Parse(src string) syntax.File {
 // survey returns the first token, and why src must not be parsed, if it must
 // not. The limits of go/parser are far beyond what we can afford.
 func survey(src string) (first token.Token, refusal string) {
-	const mostErrors = 1000
+	const mostErrors, shortFile, fewBrackets = 1000, 256 << 10, 20_000
+	affordable := len(src) <= shortFile && strings.Count(src, "(")+strings.Count(src, "[")+strings.Count(src, "{") <= fewBrackets
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(src)), []byte(src), nil, 0)
 	for count, depth := 0, 0; ; count++ {
 		_, tok, _ := s.Scan()
 		if count == 0 {
-			first = tok
+			if first = tok; affordable { // whatever it holds, and the lowering has limits of its own
+				return first, ""
+			}
 		}
 		switch tok {
 		case token.EOF:
