@@ -55,21 +55,57 @@ func spelling(list, word string) (ours string) {
 	return ""
 }
 
+// cutWords returns our spelling of a command's words, if it has them, and the arguments that follow.
+// The program's own flags may come before each word, with one value each.
+func cutWords(words, program string, args []string) (name string, flags, rest []string) {
+	first, words, _ := strings.Cut(words, " ")
+	if !strings.Contains(first, program) {
+		return "", nil, nil
+	}
+	if name = spelling(first, program); name == "" {
+		return "", nil, nil
+	}
+	for word := range strings.FieldsSeq(words) {
+		for mayBeValue := false; ; args = args[1:] {
+			if len(args) == 0 {
+				return "", nil, nil
+			}
+			written, value, joined := strings.Cut(args[0], "=")
+			isFlag := strings.HasPrefix(written, "-")
+			if ours := spelling(word, written); ours != "" && isFlag && joined {
+				name, args = name+" "+ours, append([]string{value}, args[1:]...)
+				break
+			} else if ours != "" && !joined {
+				name, args = name+" "+ours, args[1:]
+				break
+			}
+			if !isFlag && !mayBeValue {
+				return "", nil, nil
+			}
+			if mayBeValue = isFlag && !joined; isFlag {
+				flags = append(flags, written)
+			}
+		}
+	}
+	return name, flags, args
+}
+
 // parse reads argv, if it is this command.
 func (g *grammar) parse(argv []string) (Install, bool) {
-	var name []string
-	for word := range strings.FieldsSeq(g.words) {
-		if len(argv) == 0 || spelling(word, argv[0]) == "" {
-			return Install{}, false
-		}
-		name, argv = append(name, spelling(word, argv[0])), argv[1:]
+	name, flags, args := cutWords(g.words, argv[0], argv[1:])
+	if name == "" {
+		return Install{}, false
 	}
-	l := g.split(argv)
-	if slices.Contains(l.unknown, "--help") || slices.Contains(l.unknown, "-h") {
+	l := g.split(args)
+	unknown := append(flags, l.unknown...)
+	if slices.Contains(unknown, "--help") || slices.Contains(l.unknown, "-h") {
 		return Install{}, false
 	}
 	in := g.read(l)
-	in.Installer, in.Flags, in.Ignored = strings.Join(name, " "), l.kept, append(in.Ignored, l.unknown...)
+	in.Installer, in.Flags, in.Ignored = name, l.kept, append(in.Ignored, unknown...)
+	if slices.ContainsFunc(l.unknown, func(flag string) bool { return strings.HasSuffix(name, " "+flag) }) {
+		in.Fault = "it installs more than one thing"
+	}
 	return in, true
 }
 

@@ -65,6 +65,12 @@ type Paste struct {
 	Others [][]string
 	// Unparsed says that some of it is not valid shell, and so may do more.
 	Unparsed bool
+
+	// Steps are all of its simple commands, in order. Unless it Branches, only && and pipes join them.
+	Steps    []*Step
+	Branches bool
+
+	size int // of all the scripts read, which variables can multiply
 }
 
 func faulty(kind Kind, why string) Install { return Install{Kind: kind, Fault: why} }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -22,147 +21,152 @@ func ParseScript(script string) Paste {
 // Launcher is the Installer of a command that starts a package or an image, and adds it to no host.
 const Launcher = "a launcher"
 
-func (p *Paste) script(text string, depth int) {
+// ParsePowerShell is [ParseScript] for as much of PowerShell as can be respelt for a POSIX shell.
+func ParsePowerShell(script string) Paste { return ParseScript(fromPowerShell(script)) }
+
+func fromPowerShell(script string) string {
+	return strings.TrimPrefix(strings.TrimSpace(strings.NewReplacer(
+		"`\r\n", " ", "`\n", " ", "\r\n", "\n", "`\"", `\"`, "`", "", `\"`, `/"`, `\`, "/",
+		"$env:USERPROFILE", "${HOME}", "$env:", "$", "; & ", "; ", "\n& ", "\n", "&& & ", "&& ",
+	).Replace(script)), "& ")
+}
+
+// A reader follows one shell through its script.
+type reader struct {
+	*Paste
+	set         []*syntax.Node // the assignments so far
+	dir, before string         // where cd has led, and from where
+	depth       int
+}
+
+func (p *Paste) script(text string, depth int) { (&reader{Paste: p, depth: depth}).read(text) }
+
+func (r *reader) read(text string) {
 	const deepest = 4
-	if depth > deepest || len(text) > MaxPaste {
-		p.Unparsed = true
+	if r.size += len(text); r.depth > deepest || len(text) > MaxPaste || r.size > deepest*MaxPaste {
+		r.Unparsed = true
 		return
 	}
 	file := shell.Parse(text)
-	p.Unparsed = p.Unparsed || len(file.Gaps) > 0
-	var set []*syntax.Node // the assignments so far, any of which may be exported
-	syntax.Walk(file.Body, func(n *syntax.Node) bool {
-		const most = 64
-		for _, kid := range n.Kids {
-			if n.Kind == syntax.Block && kid.Kind == syntax.Assign && kid.Kids[0].Kind == syntax.Var && len(set) < most {
-				set = append(set, kid)
-			}
-		}
-		if n.Kind == syntax.Command {
-			p.command(readCommand(slices.Concat(set, n.Kids)), depth)
-		}
-		return true
-	})
+	r.Unparsed = r.Unparsed || len(file.Gaps) > 0
+	r.walk(file.Body, nil)
 }
 
-// A command is a simple command, with its variables left as ${NAME}.
-type command struct {
-	argv      []string
-	env       map[string]string
-	variables []string
-	computed  bool // a word is the output of a command, or a variable that is changed on the way
-	writes    bool // its output goes to a file
+// inner reads the script that a step hands to another shell.
+func (r *reader) inner(c *Step, text string) {
+	(&reader{Paste: r.Paste, set: slices.Clip(r.set), dir: c.Dir, depth: r.depth + 1}).read(c.Expand(text))
+	c.Argv = nil
 }
 
-func readCommand(parts []*syntax.Node) *command {
-	c := &command{env: map[string]string{}}
-	for _, kid := range parts {
-		switch kid.Kind {
-		case syntax.Assign:
-			if len(c.argv) == 0 {
-				c.env[kid.Kids[0].Text] = c.word(kid.Kids[1])
-				continue
+// walk reads n, which the step from feeds. It returns n's own step, if it is one.
+func (r *reader) walk(n *syntax.Node, from *Step) (c *Step) {
+	const most = 64
+	switch {
+	case n.Kind == syntax.Command:
+		c = readStep(r.set, n.Kids, from)
+		r.command(c)
+	case n.Kind == syntax.Redirected:
+		r.command(readStep(r.set, n.Kids[1:], nil))
+	case n.Kind == syntax.Pipe:
+		for i, kid := range n.Kids {
+			if from = r.walk(kid, from); from != nil {
+				from.Piped = i+1 < len(n.Kids)
 			}
-		case syntax.Redirect:
-			c.writes = c.writes || strings.Contains(kid.Text, ">") && !strings.HasPrefix(kid.Kids[0].Text, "/dev/")
-			continue
 		}
-		c.argv = append(c.argv, c.word(kid))
+		return nil
+	case n.Kind == syntax.Subst, n.Kind == syntax.Op && n.Text == "()":
+		defer func(dir string) { r.dir = dir }(r.dir)
+	case n.Kind == syntax.Block && len(n.Kids) > 1, n.Kind == syntax.Op, n.Kind == syntax.Loop, n.Kind == syntax.Func,
+		n.Kind == syntax.If && n.Kids[0].Kind == syntax.Block && n.Kids[1].Kind == syntax.Block:
+		r.Branches = true
+	}
+	for _, kid := range n.Kids {
+		r.walk(kid, nil)
+		if n.Kind == syntax.Block && kid.Kind == syntax.Assign && kid.Kids[0].Kind == syntax.Var && len(r.set) < most {
+			r.set = append(r.set, kid)
+		}
 	}
 	return c
 }
 
-func (c *command) word(n *syntax.Node) string {
-	text := c.text(n)
-	if rest, ok := strings.CutPrefix(text, "~/"); ok {
-		text = c.variable("HOME") + "/" + rest
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, opening, "<"), closing, ">")
-}
-
-func (c *command) text(n *syntax.Node) string {
-	switch n.Kind {
-	case syntax.Str:
-		return n.Text
-	case syntax.Var:
-		return c.variable(n.Text)
-	case syntax.Fields, syntax.Concat:
-		var b strings.Builder
-		for _, kid := range n.Kids {
-			b.WriteString(c.text(kid))
-		}
-		return b.String()
-	case syntax.Subst:
-		if body := n.Kids[0].Kids; len(body) == 1 && body[0].Kind == syntax.Command && len(body[0].Kids) == 1 && body[0].Kids[0].Text == "pwd" {
-			return c.variable("PWD")
-		}
-	}
-	c.computed = true
-	return "${}"
-}
-
-func (c *command) variable(name string) string {
-	if !slices.Contains(c.variables, name) {
-		c.variables = append(c.variables, name)
-	}
-	return "${" + name + "}"
-}
-
-func programName(word string) string {
-	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
-}
-
 // unwrap drops the programs that only start another, and reads the scripts that are handed to a shell.
-func (p *Paste) unwrap(c *command, depth int) {
-	for len(c.argv) > 0 {
-		switch name, args := programName(c.argv[0]), c.argv[1:]; {
-		case match.Among(name, "sh bash zsh dash"):
+func (r *reader) unwrap(c *Step) {
+	if len(c.Argv) > 0 && strings.HasPrefix(c.Argv[0], "${") && c.Expand(c.Argv[0]) != c.Argv[0] {
+		c.Argv = append(strings.Fields(c.Expand(c.Argv[0])), c.Argv[1:]...)
+	}
+	for len(c.Argv) > 0 {
+		switch name, args := c.Program(), c.Argv[1:]; {
+		case match.Among(name, "sh bash zsh dash ksh fish su"):
 			at := slices.IndexFunc(args, func(arg string) bool {
 				return isName(arg, "-") && arg[0] == '-' && strings.Contains(arg[1:], "c") && arg[1] != '-'
 			})
+			if at >= 0 && at+2 < len(args) && args[at+1] == "--" {
+				at++
+			}
 			if at >= 0 && at+1 < len(args) {
-				p.script(args[at+1], depth+1)
-				c.argv = nil
+				r.inner(c, args[at+1])
+			} else if c.Input != nil {
+				r.inner(c, *c.Input)
 			}
 			return
-		case name == "eval":
-			p.script(strings.Join(args, " "), depth+1)
-			c.argv = nil
-		case name == "cmd" && len(args) > 0 && strings.EqualFold(args[0], "/c"):
-			c.argv = args[1:]
-		case match.Among(name, "env sudo doas command exec nohup setsid time nice ionice stdbuf timeout caffeinate winpty xargs"):
-			for ; len(args) > 0 && (strings.IndexAny(args[0], "-0123456789") == 0 || strings.Contains(args[0], "=")); args = args[1:] {
-				if name, value, ok := strings.Cut(args[0], "="); ok && isName(name, "_") {
-					c.env[name] = value
-				} else if match.Among(args[0], "-u -g -C -s -I") && name+args[0] != "sudo-s" && len(args) > 1 {
-					args = args[1:]
-				}
+		case match.Among(name, "pwsh powershell iex invoke-expression"):
+			at := slices.IndexFunc(args, func(arg string) bool { return match.Among(strings.ToLower(arg), "-c -command") })
+			if at >= 0 || name[0] == 'i' && len(args) > 0 {
+				r.inner(c, fromPowerShell(strings.Join(args[at+1:], " ")))
 			}
-			c.argv = args
+			return
+		case name == "eval", name == "cmd" && len(args) == 2 && strings.EqualFold(args[0], "/c"):
+			r.inner(c, strings.TrimPrefix(strings.TrimPrefix(strings.Join(args, " "), "/c "), "/C "))
+		case name == "cmd" && len(args) > 0 && strings.EqualFold(args[0], "/c"):
+			c.Argv = args[1:]
+		case match.Among(name, "env sudo doas command builtin exec nohup setsid time nice ionice stdbuf timeout caffeinate winpty xargs"):
+			c.Argv, c.computed = c.pastOptions(name, args), c.computed || name == "xargs"
 		default:
 			return
 		}
 	}
 }
 
-func (p *Paste) command(c *command, depth int) {
-	if p.unwrap(c, depth); len(c.argv) == 0 {
+// pastOptions returns the command that a wrapper starts.
+func (c *Step) pastOptions(wrapper string, args []string) []string {
+	for ; len(args) > 0 && (strings.IndexAny(args[0], "-0123456789") == 0 || strings.Contains(args[0], "=")); args = args[1:] {
+		switch name, value, assigns := strings.Cut(args[0], "="); {
+		case assigns && isName(name, "_"):
+			c.Env[name] = value
+		case len(args) == 1:
+		case wrapper+args[0] == "env-S":
+			return append(strings.Fields(args[1]), args[2:]...)
+		case wrapper+args[0] == "env-C":
+			c.Dir, args = Below(c.Dir, c.Expand(args[1])), args[1:]
+		case match.Among(args[0], "-u -g -C -s -I --user --signal") && wrapper+args[0] != "sudo-s":
+			args = args[1:]
+		}
+	}
+	return args
+}
+
+func (r *reader) command(c *Step) {
+	c.Dir = r.dir
+	r.unwrap(c)
+	c.Output, r.Steps = c.output(), append(r.Steps, c)
+	if len(c.Argv) == 0 {
 		return
 	}
-	in, ok := installedBy(c.argv)
+	r.move(c)
+	in, ok := installedBy(c.Argv)
 	switch {
 	case ok:
-		for variable := range c.env {
+		for variable := range c.Env {
 			in.Ignored = append(in.Ignored, variable)
 		}
 		slices.Sort(in.Ignored)
-	case isLauncher(c.argv):
-		in = declare(Server{Command: c.argv, Env: c.env})
-		in.Installer = Launcher
+		c.Install = &in
+	case isLauncher(c.Argv):
+		in = declare(Server{Command: c.Argv, Env: c.Env})
+		in.Installer, c.computed, c.Install = Launcher, c.computed || c.unsureEnv, unreadInstall(c.Argv)
 	default:
-		if c.writes || !isHarmless(c.argv) {
-			p.Others = append(p.Others, c.argv)
+		if c.Install = unreadInstall(c.Argv); len(c.Writes) > 0 || c.logs || !isHarmless(c.Argv) {
+			r.Others = append(r.Others, c.Argv)
 		}
 		return
 	}
@@ -173,7 +177,56 @@ func (p *Paste) command(c *command, depth int) {
 	case strings.Contains(in.Source[len(placeIn(in.Source)):]+in.Ref+in.Path+in.Marketplace+strings.Join(in.Names, ""), "${"):
 		in.Fault = "a variable chooses what it installs"
 	}
-	p.Installs = append(p.Installs, in)
+	r.Installs = append(r.Installs, in)
+}
+
+// move follows cd and its kin, as if each succeeded.
+func (r *reader) move(c *Step) {
+	const longest = 4096
+	switch name, to := c.Program(), c.Expand(c.Argv[len(c.Argv)-1]); {
+	case name == "popd", name == "cd" && to == "-":
+		r.dir, r.before = r.before, r.dir
+	case !match.Among(name, "cd pushd set-location"):
+	case len(c.Argv) == 1:
+		r.dir, r.before = "${HOME}", r.dir
+	case len(r.dir)+len(to) > longest:
+		r.dir = Computed
+	default:
+		r.dir, r.before = Below(r.dir, to), r.dir
+	}
+}
+
+// unread lists the commands that install or update an extension, and do not say from what bytes.
+var unread = [...]string{
+	"skills update|upgrade|experimental_install|experimental_sync", "gh skill|skills update",
+	"claude plugin|plugins update", "claude mcp add-from-claude-desktop", "copilot plugin update", "copilot mcp add",
+	"gemini extensions|extension update|link", "gemini skills link", "clawhub install|update", "openclaw skills|plugins install|update",
+}
+
+// unreadInstall returns a faulty install for one of those, or for an installer behind
+// a runner that could make it another program. Otherwise it returns nil.
+func unreadInstall(argv []string) *Install {
+	const furthest = 6
+	behind := runner(argv) > 0 || match.Among(programName(argv[0]), "npm pnpm yarn bun node")
+	for at := 0; at < len(argv) && (at == 0 || behind && at <= furthest); at++ {
+		name := argv[at]
+		if version := strings.LastIndexByte(name, '@'); version > 0 {
+			name = name[:version]
+		}
+		name = strings.TrimSuffix(strings.TrimSuffix(programName(name), "-code"), "-cli")
+		for _, words := range unread {
+			if known, _, _ := cutWords(words, name, argv[at+1:]); known != "" && !slices.Contains(argv, "--help") {
+				return &Install{Installer: known, Fault: "it does not say which bytes it would fetch"}
+			}
+		}
+		if at == 0 {
+			continue
+		}
+		if in, ok := installedBy(append([]string{name}, argv[at+1:]...)); ok {
+			return &Install{Installer: in.Installer, Fault: "it is started in a way that could make it another program"}
+		}
+	}
+	return nil
 }
 
 func installedBy(argv []string) (Install, bool) {
