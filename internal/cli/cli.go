@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -35,6 +36,7 @@ func (s *session) commands() []*cli.Command {
 		s.revetCommand(),
 		s.termsCommand(),
 		s.verifyCommand(),
+		s.guardCommand(),
 		s.lintCommand(),
 		s.gateCommand(),
 		s.rulesCommand(),
@@ -62,6 +64,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case err == nil:
 		return s.exit
+	case isGuard(args):
+		return s.failClosed(err)
 	case ctx.Err() != nil:
 		return s.fail(problem.New(problem.Unfinished, "interrupted").WithHint("nothing was decided; run the command again"))
 	}
@@ -81,7 +85,7 @@ func (s *session) app() *cli.App {
 	app := &cli.App{
 		Name:                      program,
 		Usage:                     "vet an agent extension before you install it",
-		Commands:                  append(s.commands(), s.gateSteps()...),
+		Commands:                  slices.Concat(s.commands(), s.gateSteps(), []*cli.Command{s.guardInitCommand()}),
 		Flags:                     []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version"}, helpFlag()},
 		Action:                    s.root,
 		Reader:                    s.stdin,

@@ -100,7 +100,7 @@ func offers(app *cli.App, before []string, word string) []string {
 		return flagNames(command.Flags)
 	case command.Name == "help":
 		return commandNames(app)
-	case command.Name == "gate":
+	case command.Name == "gate", command.Name == "guard":
 		return secondWords(app, command.Name)
 	case command.Name == "rules":
 		return ruleIDs()

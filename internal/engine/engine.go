@@ -11,6 +11,7 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/home"
+	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
@@ -29,8 +30,23 @@ func Vet(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return vetInstalled(ctx, target, p, opts, err)
 	}
+	return q.examine(ctx, c, p)
+}
+
+// VetInstall is [Vet] for an install that has been parsed already. p is as for [Examine].
+func VetInstall(ctx context.Context, in host.Install, p *policy.Policy, opts Options) (*Report, error) {
+	opts.Host, opts.Kind = cmp.Or(opts.Host, in.Host), string(in.Kind)
+	q := &query{Install: in, opts: opts}
+	c, err := q.fetch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return q.examine(ctx, c, p)
+}
+
+func (q *query) examine(ctx context.Context, c *source.Candidate, p *policy.Policy) (*Report, error) {
 	if c.Scratch != "" {
-		opts.KeepScratch(c.Scratch)
+		q.opts.KeepScratch(c.Scratch)
 	}
 	r, err := Examine(ctx, c, p, q.opts)
 	if err == nil {

@@ -83,7 +83,7 @@ func pasteIn(target string, opts Options) (host.Paste, bool) {
 
 // theInstall refuses a paste that does anything besides, since a verdict would be taken to cover all of it.
 func theInstall(paste host.Paste, opts Options) (host.Install, error) {
-	installs := joined(paste.Installs)
+	installs := Joined(paste.Installs)
 	switch {
 	case len(installs) == 0 && len(paste.Others) > 0:
 		return host.Install{}, problem.New(problem.Misuse, "%.60s is no file, and no install command that is known", shown(paste.Others[0])).
@@ -112,8 +112,8 @@ func theInstall(paste host.Paste, opts Options) (host.Install, error) {
 	}
 }
 
-// joined gives plugins to the marketplace that was added before them.
-func joined(installs []host.Install) (list []host.Install) {
+// Joined gives plugins to the marketplace that was added before them.
+func Joined(installs []host.Install) (list []host.Install) {
 	for _, in := range installs {
 		last := len(list) - 1
 		if last < 0 || in.Kind != host.OfPlugin || in.Source != "" || in.Fault != "" || in.Host != list[last].Host {

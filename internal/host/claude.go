@@ -19,6 +19,7 @@ var claudeCode = Host{
 	Catalogs: []string{CatalogFile},
 	Config:   ".mcp.json",
 	places:   claudePlaces,
+	Hook:     &claudeHook,
 	grammars: []grammar{
 		{
 			words:    "claude plugin|plugins marketplace|market add",

@@ -24,6 +24,7 @@ var codex = Host{
 	Catalogs: []string{codexCatalog, CatalogFile},
 	Config:   "~/.codex/config.toml",
 	places:   codexPlaces,
+	Hook:     &codexHook,
 	grammars: []grammar{
 		{words: "codex plugin marketplace add", switches: "--json", valued: codexCommon + "--ref --sparse", read: marketplaceAdded},
 		{

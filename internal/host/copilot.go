@@ -9,6 +9,7 @@ var copilot = Host{
 	Catalogs: []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CatalogFile},
 	Config:   "~/.copilot/mcp-config.json",
 	places:   copilotPlaces,
+	Hook:     &copilotHook,
 	grammars: []grammar{
 		{words: "copilot plugin marketplace add", read: marketplaceAdded},
 		{words: "copilot plugin install", read: pluginInstalled},

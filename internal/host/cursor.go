@@ -11,6 +11,7 @@ var cursor = Host{
 	Skills: "~/.cursor/skills", Agent: "cursor",
 	Config: "~/.cursor/mcp.json",
 	places: cursorPlaces,
+	Hook:   &cursorHook,
 	link:   cursorLink,
 	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
 }

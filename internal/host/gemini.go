@@ -13,6 +13,7 @@ var gemini = Host{
 	InstallFolder: "gemini extensions install",
 	Config:        "~/.gemini/settings.json",
 	places:        geminiPlaces,
+	Hook:          &geminiHook,
 	grammars: []grammar{
 		{
 			words:    "gemini extensions|extension install",

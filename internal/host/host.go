@@ -23,7 +23,10 @@ type Host struct {
 	// Config is the file that a block of servers goes in.
 	Config string
 
-	places   func(Machine) []Place
+	places func(Machine) []Place
+	// Hook is nil unless it can ask a program before each tool call.
+	Hook *Hook
+
 	grammars []grammar
 	link     func(address string) (Install, bool)
 	// addServer returns the command that adds a server, or nil if no command says all of it.

@@ -66,11 +66,11 @@ type Paste struct {
 	// Unparsed says that some of it is not valid shell, and so may do more.
 	Unparsed bool
 
-	// Steps are all of its simple commands, in order. Unless it Branches, only && and pipes join them.
-	Steps    []*Step
-	Branches bool
+	// Steps are all of its simple commands, in order.
+	Steps []*Step
 
-	size int // of all the scripts read, which variables can multiply
+	chain int // of the next step
+	size  int // of all the scripts read, which variables can multiply
 }
 
 func faulty(kind Kind, why string) Install { return Install{Kind: kind, Fault: why} }

@@ -111,7 +111,7 @@ var pastes = [][2]string{
 	{"bash <<'EOF'\nnpx skills add team/notes\nEOF", "skill " + repo},
 	{"echo npx skills add team/notes | sh -s", "skill " + repo},
 	{"C='npx skills'; $C add team/notes", "skill " + repo + " ignored=C"},
-	{"A='env $A'; $A", "other ${A}"},
+	{"A='env $A'; $A", "other $A"},
 	{`pwsh -Command "& Claude.exe mcp add db -- npx -y db"`, "mcp claude-code " + db},
 	{"echo x >> ~/.bashrc", "other echo"},
 	{"echo claude mcp add db -- npx db", ""},

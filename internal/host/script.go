@@ -69,24 +69,39 @@ func (r *reader) walk(n *syntax.Node, from *Step) (c *Step) {
 		r.command(readStep(r.set, n.Kids[1:], nil))
 	case n.Kind == syntax.Pipe:
 		for i, kid := range n.Kids {
-			if from = r.walk(kid, from); from != nil {
-				from.Piped = i+1 < len(n.Kids)
+			first := len(r.Steps)
+			if from = r.walk(kid, from); i+1 < len(n.Kids) {
+				for _, step := range r.Steps[first:] {
+					step.Piped = true
+				}
 			}
 		}
 		return nil
 	case n.Kind == syntax.Subst, n.Kind == syntax.Op && n.Text == "()":
 		defer func(dir string) { r.dir = dir }(r.dir)
-	case n.Kind == syntax.Block && len(n.Kids) > 1, n.Kind == syntax.Op, n.Kind == syntax.Loop, n.Kind == syntax.Func,
-		n.Kind == syntax.If && n.Kids[0].Kind == syntax.Block && n.Kids[1].Kind == syntax.Block:
-		r.Branches = true
 	}
 	for _, kid := range n.Kids {
-		r.walk(kid, nil)
+		if r.walk(kid, nil); !isChain(n) {
+			r.chain++
+		}
 		if n.Kind == syntax.Block && kid.Kind == syntax.Assign && kid.Kids[0].Kind == syntax.Var && len(r.set) < most {
 			r.set = append(r.set, kid)
 		}
 	}
 	return c
+}
+
+// isChain reports whether n fails unless each command in it ran and succeeded.
+func isChain(n *syntax.Node) bool {
+	switch n.Kind {
+	case syntax.Block:
+		return len(n.Kids) == 1
+	case syntax.If: // "a || b" starts with a negation, and an if statement has blocks
+		return n.Kids[0].Text != "!" && (n.Kids[0].Kind != syntax.Block || n.Kids[1].Kind != syntax.Block)
+	case syntax.Op:
+		return n.Text == "()"
+	}
+	return n.Kind == syntax.Command || n.Kind == syntax.Fields || n.Kind == syntax.Concat || n.Kind == syntax.Redirect || n.Kind == syntax.Redirected
 }
 
 // unwrap drops the programs that only start another, and reads the scripts that are handed to a shell.
@@ -146,7 +161,7 @@ func (c *Step) pastOptions(wrapper string, args []string) []string {
 }
 
 func (r *reader) command(c *Step) {
-	c.Dir = r.dir
+	c.Dir, c.Chain = r.dir, r.chain+1
 	r.unwrap(c)
 	c.Output, r.Steps = c.output(), append(r.Steps, c)
 	if len(c.Argv) == 0 {
@@ -227,6 +242,12 @@ func unreadInstall(argv []string) *Install {
 		}
 	}
 	return nil
+}
+
+// Installs reports whether words are a command that installs an extension.
+func Installs(words []string) bool {
+	_, ok := installedBy(words)
+	return ok || unreadInstall(words) != nil
 }
 
 func installedBy(argv []string) (Install, bool) {

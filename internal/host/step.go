@@ -23,7 +23,11 @@ type Step struct {
 	Expands       bool     // the shell would fill in a part of those, or of Argv
 	Writes        []string // the files that its output goes to
 	Appends       bool
-	Piped         bool // its output goes to the next step, and its failure stops nothing
+
+	// Chain is the same for steps that only && joins, so that each runs only if those before it
+	// succeeded. The exception is one that is Piped into another, whose failure stops nothing.
+	Chain int
+	Piped bool
 
 	Install *Install // the extension that it would install, or nil
 

@@ -1,0 +1,31 @@
+package record
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"trustwarden/vet"
+)
+
+// Stands reports whether e was acceptable, and no reading that made it so has expired.
+func (e *Entry) Stands(now time.Time) bool {
+	return e.Verdict.Rank() <= vet.Conditional.Rank() && !e.Expired(now)
+}
+
+// Vouches reports whether an entry that stands has the very files of r, wherever
+// they now lie, and all that they were seen to fetch.
+func (f *File) Vouches(r *vet.Report, now time.Time) bool {
+	if len(f.Entries) == 0 {
+		return false
+	}
+	read := f.entryFor(r, "")
+	return !slices.Contains(slices.Collect(maps.Values(read.Files)), NoDigest) && slices.ContainsFunc(f.Entries, func(e Entry) bool {
+		for launcher, pin := range read.Followed {
+			if e.Followed[launcher] != pin {
+				return false
+			}
+		}
+		return e.Stands(now) && e.Kind == read.Kind && e.Declares == read.Declares && maps.Equal(e.Files, read.Files)
+	})
+}
