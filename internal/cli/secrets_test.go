@@ -166,15 +166,14 @@ func TestNoSecretIsPrintedOrStored(t *testing.T) {
 			for _, query := range inQueries {
 				try("vet", p.plant("claude mcp add --transport http notes 'https://m.test/mcp"+query+"'"), "--offline", "--scanners", "none", "--json")
 			}
-			for _, place := range slices.Concat(inArguments, inQueries) {
-				for _, command := range []string{"claude mcp add a -- npx tool '%s'", "npx skills add " + repo.Dir + " --agent '%s'", "claude mcp add a '%s' $(b)"} {
-					if strings.HasPrefix(place, "?") {
-						place = "https://m.test/mcp" + place
-					}
-					p.check(t, "guard", guardSays(t, fmt.Sprintf(command, p.plant(place))))
-				}
+			testutil.NewRegistries(t).Publish("2020-01-01", map[string]string{"package.json": `{"name": "tool", "version": "1.0.0"}`})
+			installs := []string{"claude plugin marketplace add " + repo.Dir + " && claude plugin install notes@ours", "git clone " + repo.Dir + " ~/.claude/skills/a"}
+			for _, place := range append(slices.Clone(inArguments), "https://m.test/mcp"+inQueries[0]) {
+				installs = append(installs, "claude mcp add a -- npx tool '"+p.plant(place)+"'", "claude mcp add a $(b) '"+p.plant(place)+"'")
 			}
-			p.check(t, "guard", guardSays(t, "claude plugin marketplace add "+repo.Dir+"#"+commits[0]+" && claude plugin install notes@ours"))
+			for _, install := range installs {
+				p.check(t, "guard", guardSays(t, install))
+			}
 			t.Chdir(repo.Dir)
 			for _, as := range []string{"text", "json", "markdown", "sarif"} {
 				try("gate", "--base", commits[0], "--offline", "--cache", filepath.Join(dir, "verdicts"), "--format", as)

@@ -164,7 +164,8 @@ func (j *judge) declared(r *engine.Report, in host.Install, vouched bool) ruling
 	for _, run := range e.Reach.Runs {
 		for _, f := range run.Facts {
 			if f.Kind == fact.Fetches && f.File == in.File {
-				loose, unread = loose || !f.Pinned, unread || len(r.Followed) == 0
+				exact := f.Pinned || f.Launch != nil && slices.ContainsFunc(r.Followed, func(read engine.Followed) bool { return read.Pinned == f.Launch.Spec })
+				loose, unread = loose || !exact, unread || len(r.Followed) == 0
 			}
 		}
 	}
