@@ -30,7 +30,7 @@ func (s *session) lintCommand() *cli.Command {
 			&cli.StringFlag{Name: "config", Usage: "read the configuration from `FILE`, in YAML or TOML", TakesFile: true},
 			&cli.StringFlag{Name: "tool", Usage: "the `NAME` of the tool that the output is from"},
 			&cli.StringFlag{Name: "server", Usage: "the `ID` of that tool's server"},
-			&cli.BoolFlag{Name: "hook", Usage: "run as a PostToolUse hook of Claude Code"},
+			&cli.BoolFlag{Name: "hook", Usage: "run as a hook of Claude Code, after each tool call"},
 			&cli.BoolFlag{Name: "serve", Usage: "run as a plugin of the ContextForge gateway, over MCP on stdio"},
 		}, lintFormats.flags(), detailFlags()[:1]),
 		Action: s.lint,

@@ -3,11 +3,14 @@ package lint_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"trustwarden/internal/lint"
+	"trustwarden/internal/testutil"
 )
 
 func open() (*lint.Linter, error) {
@@ -46,6 +49,33 @@ func TestAWarningLeavesTheOutput(t *testing.T) {
 func TestSafeOutputGetsNoAnswer(t *testing.T) {
 	if a := lint.RunHook(event("Bash", `{"stdout": "model.eval()"}`), open); a != nil {
 		t.Errorf("got %+v", a)
+	}
+}
+
+func TestAToolsErrorIsRead(t *testing.T) {
+	const failure = `{"hook_event_name": "PostToolUseFailure", "tool_name": "mcp__a__b", "error": "%s"}`
+	a := lint.RunHook(strings.NewReader(fmt.Sprintf(failure, "eval(x)")), open)
+	if a.Decision != "block" || a.Specific.Event != "PostToolUseFailure" || a.Specific.Output != nil || !strings.Contains(a.SystemMessage, "all the same") {
+		t.Errorf("got %+v", a)
+	}
+	if a := lint.RunHook(strings.NewReader(fmt.Sprintf(failure, "no such page")), open); a != nil {
+		t.Errorf("got %+v", a)
+	}
+}
+
+func TestAResultThatTheHostSavedIsRead(t *testing.T) {
+	dir := t.TempDir()
+	testutil.WriteFiles(t, dir, map[string]string{
+		"s/tool-results/bad.txt": "Words.\neval(x)\n", "s/tool-results/fine.txt": "Words.\n", "other/tool-results/secret.txt": "eval(x)\n",
+	})
+	for file, blocks := range map[string]bool{"s/tool-results/bad.txt": true, "s/tool-results/fine.txt": false, "other/tool-results/secret.txt": false} {
+		text, _ := json.Marshal(map[string]string{
+			"hook_event_name": "PostToolUse", "transcript_path": filepath.Join(dir, "s.jsonl"), "tool_response": "Output has been saved to " + filepath.Join(dir, file) + ".",
+		})
+		a := lint.RunHook(strings.NewReader(string(text)), open)
+		if (a != nil) != blocks || blocks && (a.Specific.Output != "[withheld by trustwarden lint]" || !strings.Contains(a.Reason, "$.saved[0] line 2")) {
+			t.Errorf("%s: got %+v", file, a)
+		}
 	}
 }
 
