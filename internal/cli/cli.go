@@ -64,7 +64,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case err == nil:
 		return s.exit
-	case isGuard(args):
+	case s.isGuard(args):
 		return s.failClosed(err)
 	case ctx.Err() != nil:
 		return s.fail(problem.New(problem.Unfinished, "interrupted").WithHint("nothing was decided; run the command again"))

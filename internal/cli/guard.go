@@ -104,9 +104,9 @@ func (s *session) guard(c *cli.Context) error {
 }
 
 // isGuard reads the raw arguments, so that it can answer even when they do not parse.
-func isGuard(args []string) bool {
-	at := slices.Index(args, "guard")
-	return at >= 0 && (at == 0 || strings.HasPrefix(args[0], "-")) && !slices.Contains(args, "init")
+func (s *session) isGuard(args []string) bool {
+	at := commandIndex(s.app(), args)
+	return at >= 0 && args[at] == "guard" && slices.Index(args, "init") != at+1
 }
 
 // failClosed reports an error so that the host stops the call.

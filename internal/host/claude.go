@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"time"
+
+	"trustwarden/internal/files/data"
 )
 
 // Official is the marketplace that Claude Code adds by itself, and OfficialSource is where from.
@@ -60,6 +63,15 @@ var claudeCode = Host{
 		}
 		return slices.Concat([]string{"claude", "mcp", "add"}, flags, []string{s.safeName()}, repeat("--env", s.Env, "="), []string{"--"}, s.Command)
 	},
+}
+
+var claudeHook = Hook{
+	File:  "~/.claude/settings.json",
+	sends: func(event *data.Node) bool { return isEvent(event, "PreToolUse") },
+	settings: func(command string, timeout time.Duration) object {
+		return matched("PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit", command, seconds(timeout))
+	},
+	deny: deniedBeforeUse,
 }
 
 func claudePlaces(m Machine) []Place {

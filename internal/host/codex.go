@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"trustwarden/internal/files/data"
 )
@@ -73,6 +74,16 @@ var codex = Host{
 		// The bare heading would repeat one that the user's file may have.
 		return strings.TrimSpace(strings.TrimPrefix(data.WriteTOML(map[string]any{"mcp_servers": tables}), "[mcp_servers]"))
 	},
+}
+
+var codexHook = Hook{
+	File:  "~/.codex/hooks.json",
+	Then:  "trust the hook with /hooks in Codex, which skips it without a word until you do",
+	sends: func(event *data.Node) bool { return isEvent(event, "PreToolUse") },
+	settings: func(command string, timeout time.Duration) object {
+		return matched("PreToolUse", "Bash", command, seconds(timeout))
+	},
+	deny: deniedBeforeUse,
 }
 
 func codexPlaces(m Machine) []Place {

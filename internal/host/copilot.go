@@ -1,6 +1,11 @@
 package host
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"time"
+
+	"trustwarden/internal/files/data"
+)
 
 var copilot = Host{
 	Name: "copilot", Title: "Copilot CLI",
@@ -15,6 +20,16 @@ var copilot = Host{
 		{words: "copilot plugin install", read: pluginInstalled},
 	},
 	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}
+
+var copilotHook = Hook{
+	File:  "~/.copilot/hooks/trustwarden.json",
+	sends: func(event *data.Node) bool { return event.Get("toolName") != nil && event.Get("toolResult") == nil },
+	settings: func(command string, timeout time.Duration) object {
+		handler := object{{"type", "command"}, {"command", command}, {"timeoutSec", seconds(timeout)}}
+		return object{{"version", 1}, {"hooks", object{{"preToolUse", []object{handler}}}}}
+	},
+	deny: decided,
 }
 
 func copilotPlaces(m Machine) []Place {

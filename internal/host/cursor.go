@@ -4,6 +4,9 @@ import (
 	"encoding/base64"
 	"net/url"
 	"strings"
+	"time"
+
+	"trustwarden/internal/files/data"
 )
 
 var cursor = Host{
@@ -14,6 +17,21 @@ var cursor = Host{
 	Hook:   &cursorHook,
 	link:   cursorLink,
 	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
+}
+
+// With failClosed, Cursor takes silence for a failure, and only "allow" would let a command run.
+var cursorHook = Hook{
+	File: "~/.cursor/hooks.json",
+	sends: func(event *data.Node) bool {
+		return isEvent(event, "beforeShellExecution") || isEvent(event, "preToolUse")
+	},
+	settings: func(command string, timeout time.Duration) object {
+		return object{{"version", 1}, {"hooks", object{{"beforeShellExecution", []object{{{"command", command}, {"timeout", seconds(timeout)}}}}}}}
+	},
+	// Some releases give the model the user's message, and not its own.
+	deny: func(reason string) object {
+		return object{{"permission", "deny"}, {"user_message", reason}, {"agent_message", reason}}
+	},
 }
 
 func cursorPlaces(m Machine) []Place {

@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"trustwarden/internal/files/data"
 )
 
 var gemini = Host{
@@ -60,6 +63,15 @@ var gemini = Host{
 		return slices.Concat(words, []string{s.safeName(), s.Command[0]}, repeat("--env", s.Env, "="), []string{"--"}, s.Command[1:])
 	},
 	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, claudeKeys, nil) },
+}
+
+var geminiHook = Hook{
+	File:  "~/.gemini/settings.json",
+	sends: func(event *data.Node) bool { return isEvent(event, "BeforeTool") },
+	settings: func(command string, timeout time.Duration) object {
+		return matched("BeforeTool", "^(run_shell_command|write_file|replace)$", command, timeout.Milliseconds())
+	},
+	deny: func(reason string) object { return object{{"decision", "deny"}, {"reason", reason}} },
 }
 
 func geminiPlaces(m Machine) []Place {

@@ -1,13 +1,9 @@
 package host
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"trustwarden/internal/files/data"
-	"trustwarden/internal/files/match"
 )
 
 // A Hook is how a host asks a program about a tool call, before it makes it.
@@ -68,103 +64,3 @@ func deniedBeforeUse(reason string) object {
 
 // MarshalJSON keeps the order of an object that stands in a list.
 func (o object) MarshalJSON() ([]byte, error) { return []byte(compact(o)), nil }
-
-// Spelt returns a function that is [Machine.PlaceOf] by the spelling of a clean path alone: it does not look at the disk.
-func (m Machine) Spelt() func(path string) (Place, bool) {
-	m.Project = m.Home // or its repository would be looked for
-	places := m.written("")
-	slices.SortStableFunc(places, func(a, b Place) int { return strings.Compare(b.Scope, a.Scope) })
-	return func(path string) (Place, bool) {
-		folded := strings.ToLower(path)
-		for _, p := range places {
-			if !strings.Contains(folded, strings.ToLower(filepath.Base(p.Path))) {
-				continue
-			}
-			if found, rest, ok := cutPattern(path, p.Path); ok && (rest == 0 || p.Holds != OfServers) {
-				p.Path = found
-				return p, true
-			}
-		}
-		return Place{}, false
-	}
-}
-
-// ServersIn returns an install for each server that the text of a host's file declares, at any depth.
-func ServersIn(file, text string) ([]Install, error) {
-	format := data.JSON
-	if strings.EqualFold(filepath.Ext(file), ".toml") {
-		format = data.TOML
-	}
-	if text = data.Decode(text); strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	doc, err := data.Parse(format, text)
-	var installs []Install
-	var walk func(n *data.Node, holds bool)
-	walk = func(n *data.Node, holds bool) {
-		for _, f := range n.Fields() {
-			if holds && isServer(f.Value) {
-				in := declare(readServer(f.Key, f.Value))
-				in.Installer = "a block of config"
-				installs = append(installs, in)
-			} else {
-				walk(f.Value, match.Among(f.Key, "mcpServers servers mcp mcp_servers"))
-			}
-		}
-	}
-	walk(doc.Root, strings.HasSuffix(strings.ToLower(file), "mcp.json")) // that may leave the wrapper out
-	return installs, err
-}
-
-var claudeHook = Hook{
-	File:  "~/.claude/settings.json",
-	sends: func(event *data.Node) bool { return isEvent(event, "PreToolUse") },
-	settings: func(command string, timeout time.Duration) object {
-		return matched("PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit", command, seconds(timeout))
-	},
-	deny: deniedBeforeUse,
-}
-
-var codexHook = Hook{
-	File:  "~/.codex/hooks.json",
-	Then:  "trust the hook with /hooks in Codex, which skips it without a word until you do",
-	sends: func(event *data.Node) bool { return isEvent(event, "PreToolUse") },
-	settings: func(command string, timeout time.Duration) object {
-		return matched("PreToolUse", "Bash", command, seconds(timeout))
-	},
-	deny: deniedBeforeUse,
-}
-
-// With failClosed, Cursor takes silence for a failure, and only "allow" would let a command run.
-var cursorHook = Hook{
-	File: "~/.cursor/hooks.json",
-	sends: func(event *data.Node) bool {
-		return isEvent(event, "beforeShellExecution") || isEvent(event, "preToolUse")
-	},
-	settings: func(command string, timeout time.Duration) object {
-		return object{{"version", 1}, {"hooks", object{{"beforeShellExecution", []object{{{"command", command}, {"timeout", seconds(timeout)}}}}}}}
-	},
-	// Some releases give the model the user's message, and not its own.
-	deny: func(reason string) object {
-		return object{{"permission", "deny"}, {"user_message", reason}, {"agent_message", reason}}
-	},
-}
-
-var geminiHook = Hook{
-	File:  "~/.gemini/settings.json",
-	sends: func(event *data.Node) bool { return isEvent(event, "BeforeTool") },
-	settings: func(command string, timeout time.Duration) object {
-		return matched("BeforeTool", "^(run_shell_command|write_file|replace)$", command, timeout.Milliseconds())
-	},
-	deny: func(reason string) object { return object{{"decision", "deny"}, {"reason", reason}} },
-}
-
-var copilotHook = Hook{
-	File:  "~/.copilot/hooks/trustwarden.json",
-	sends: func(event *data.Node) bool { return event.Get("toolName") != nil && event.Get("toolResult") == nil },
-	settings: func(command string, timeout time.Duration) object {
-		handler := object{{"type", "command"}, {"command", command}, {"timeoutSec", seconds(timeout)}}
-		return object{{"version", 1}, {"hooks", object{{"preToolUse", []object{handler}}}}}
-	},
-	deny: decided,
-}
