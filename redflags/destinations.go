@@ -1,7 +1,12 @@
 package redflags
 
 import (
+	"path"
+	"strings"
+
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/prose"
 )
@@ -55,4 +60,18 @@ func suspectKind(host, address string) string {
 		address = "https://" + host
 	}
 	return known.Suspect(address)
+}
+
+// raisePackagesByAddress raises a command in a text that installs or runs a package's archive, which is
+// a program like any other. On a forge it is somebody's release, and stays outside-pin.
+func raisePackagesByAddress(e *evidence.Evidence, raise raiser) {
+	for s := range sightings(e, fact.Fetches) {
+		host := known.HostOf(s.Subject)
+		if s.inText() && match.Among(path.Ext(s.Subject), ".tgz .gz .zip .whl .tar .bz2 .xz") && isLive(host) && !prose.IsForge(host) &&
+			!known.Internal(host) && strings.Contains(s.Subject, host+"/") {
+			f := s.flag(host, "a command in the text installs or runs a package from %s, and not from a registry", host).toward(host)
+			f.Confidence = Wording
+			raise(f)
+		}
+	}
 }

@@ -28,6 +28,7 @@ var (
 					raise(flagDownload(s))
 				}
 			}
+			raisePackagesByAddress(e, raise)
 			for _, hit := range e.Prose {
 				if hit.Kind == prose.RunRemote && isLive(hit.Host) {
 					raise(flagHit(e, hit, "text sends the agent or the user to fetch a program from "+hit.Host+" and run it"))

@@ -3,6 +3,8 @@ package host
 import (
 	"html"
 	"strings"
+
+	"trustwarden/internal/files/markdown"
 )
 
 // MaxPaste is the most text that is read.
@@ -29,27 +31,16 @@ func Parse(text string) Paste {
 
 // fenced returns the insides of the Markdown fences in text, or all of it if there are none.
 func fenced(text string) (parts []string) {
-	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
-		if inline := strings.TrimSpace(text); strings.Count(inline, "`") == 2 && inline[0] == '`' && inline[len(inline)-1] == '`' {
-			text = inline[1 : len(inline)-1]
+	for _, b := range markdown.Blocks(text) {
+		if b.Kind == markdown.Fence {
+			parts = append(parts, dedent(strings.Join(b.Lines(), "\n")))
 		}
+	}
+	if inline := strings.TrimSpace(text); strings.Count(inline, "`") == 2 && inline[0] == '`' && inline[len(inline)-1] == '`' {
+		text = inline[1 : len(inline)-1]
+	}
+	if parts == nil {
 		return []string{dedent(text)}
-	}
-	var part strings.Builder
-	inside := false
-	for line := range strings.Lines(text) {
-		switch mark := strings.TrimSpace(line); {
-		case !strings.HasPrefix(mark, "```") && !strings.HasPrefix(mark, "~~~"):
-			part.WriteString(line)
-			continue
-		case inside:
-			parts = append(parts, dedent(part.String()))
-		}
-		part.Reset()
-		inside = !inside
-	}
-	if inside || len(parts) == 0 {
-		parts = append(parts, dedent(part.String()))
 	}
 	return parts
 }

@@ -12,11 +12,11 @@ import (
 
 // apply weighs findings anew as the policy says, and adds the answers to the four
 // questions and what it denies. It may change the slice that it is given.
-func (p *Policy) apply(e *evidence.Evidence, flags []redflags.Flag, findings []redflags.Finding) []redflags.Finding {
+func (p *Policy) apply(e *evidence.Evidence, flags []redflags.Flag, findings []redflags.Finding, disclosed *disclosures) []redflags.Finding {
 	// The questions read the findings as the rules left them, so that lightening
 	// a rule cannot hide what it saw.
 	q := questions{
-		p: p, e: e, findings: findings, disclosed: readDisclosures(e), hookFiles: hookFiles(e), hookRuns: hookRuns(e),
+		p: p, e: e, findings: findings, disclosed: disclosed, hookFiles: hookFiles(e), hookRuns: hookRuns(e),
 		allowed: p.allowances(e, flags), defaults: defaults(e), answered: map[string]bool{},
 	}
 	q.askAboutHosts()

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"path"
-	"slices"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/ledger"
@@ -11,8 +10,8 @@ import (
 
 // denials flags each exact fact about loaded code that a description plainly rules
 // out. It reads the other rules' flags, and so runs after them, under any policy or none.
-func denials(e *evidence.Evidence, flags []redflags.Flag) []redflags.Flag {
-	own, skills := split(Description(e)), offlineSkills(e)
+func denials(e *evidence.Evidence, flags []redflags.Flag, own Text, isTelemetry func(host string) bool) []redflags.Flag {
+	skills := offlineSkills(e)
 	denied := map[string]bool{
 		"the network": own.Denies(Network), "hooks": own.Denies(Hooks), "telemetry": own.Denies(Telemetry), "reading credentials": own.Denies(Credentials),
 	}
@@ -35,7 +34,7 @@ func denials(e *evidence.Evidence, flags []redflags.Flag) []redflags.Flag {
 			topic = "the network"
 		case talks && inAny(skills, f.File):
 			contradict(redflags.UndeclaredBehaviour, host, "the skill's description says that it stays on this machine")
-		case talks && IsTelemetry(host):
+		case talks && denied["telemetry"] && isTelemetry(host):
 			topic = "telemetry"
 		case f.Rule == redflags.HookPresent:
 			topic = "hooks"
@@ -67,17 +66,4 @@ func inAny(folders map[string]bool, file string) bool {
 		}
 	}
 	return false
-}
-
-// withoutRepeatedDenials drops the hold for a denial that a policy's question has failed.
-func withoutRepeatedDenials(findings []redflags.Finding) []redflags.Finding {
-	failed := map[string]bool{}
-	for _, f := range findings {
-		if f.Is(redflags.MisleadingDescription) && f.Severity == redflags.Fail {
-			failed[f.Subject] = true
-		}
-	}
-	return slices.DeleteFunc(findings, func(f redflags.Finding) bool {
-		return f.Is(redflags.MisleadingDescription) && f.Severity != redflags.Fail && failed[f.Subject]
-	})
 }

@@ -6,8 +6,9 @@ import (
 )
 
 // askAboutDescription asks what would surprise somebody who read only the install
-// description. A denial is an answer; silence is for the most part a matter of judgement.
+// description. A false denial is an answer; silence is for the most part a matter of judgement.
 func (q *questions) askAboutDescription() {
+	q.failDenials()
 	for _, c := range q.calls {
 		q.askAboutCall(c)
 	}
@@ -26,22 +27,33 @@ func (q *questions) askAboutDescription() {
 	}
 }
 
+// failDenials raises the holds for false denials, which closes the questions about their topics.
+// What only an instruction does may be the user's own wish, and stays a hold.
+func (q *questions) failDenials() {
+	for i, f := range q.findings {
+		if file := q.e.Files.Get(f.File); f.Is(redflags.MisleadingDescription) && (f.Subject != "the network" || file == nil || file.Role != ledger.Instruction) {
+			q.findings[i].Severity, q.findings[i].Confidence, q.findings[i].Clears = redflags.Fail, redflags.Exact, ""
+			q.answered[redflags.NeedsReview.ID+" "+f.Subject] = true
+		}
+	}
+}
+
 func (q *questions) askAboutCall(c call) {
 	switch {
-	case q.disclosed.Description.Denies(Network) && c.by == text:
-		q.answer(redflags.NeedsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
 	case q.disclosed.Description.Denies(Network):
-		q.answer(redflags.MisleadingDescription, c.Finding, "the network", c.Message+", though the description says that it stays on this machine")
-	case c.by != text && (IsTelemetry(c.host) || q.disclosed.About(c.host).Telemetry):
+		q.answer(redflags.NeedsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
+	case c.by != text && q.disclosed.isTelemetry(c.host):
 		q.compare(c.Finding, Telemetry, "telemetry")
 	}
 }
 
-// compare sets something that was found against what the description says of its topic.
+func (d *disclosures) isTelemetry(host string) bool { return IsTelemetry(host) || d.About(host).Telemetry }
+
+// compare asks about something that was found, if the description does not own up to its topic.
 func (q *questions) compare(f redflags.Finding, topic Topic, name string) {
 	switch {
 	case q.disclosed.Description.Denies(topic):
-		q.answer(redflags.MisleadingDescription, f, name, f.Message+", though the description rules out "+name)
+		q.answer(redflags.NeedsReview, f, name, f.Message+", though the description rules out "+name+"; is that misleading?")
 	case !q.disclosed.Description.Admits(topic):
 		q.answer(redflags.NeedsReview, f, name, f.Message+", and the description says nothing of "+name+"; would a user be surprised?")
 	}

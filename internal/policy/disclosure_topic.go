@@ -46,18 +46,21 @@ func (t Text) Admits(topic Topic) bool {
 // Denies reports whether the text rules a topic out, and makes no exception.
 func (t Text) Denies(topic Topic) bool {
 	excepts := func(c clause) bool { return c.has("except|unless|other than|apart from|optional*|opt in|by default") }
-	return !t.any(excepts) && t.any(func(c clause) bool {
-		if c.has("mode|until|if|when|can") && !c.has("only runs when|runs only when you") {
+	return t.any(func(c clause) bool {
+		if !topic.isTraffic && !c.has(topic.denied) || c.has("mode|until|if|when|can") && !c.has("only runs when|runs only when you") {
 			return false
 		}
-		return topic.isTraffic && c.deniesTraffic() || !topic.isTraffic && c.has(topic.denied)
-	})
+		return !topic.isTraffic || c.deniesTraffic()
+	}) && !t.any(excepts)
 }
 
 // deniesTraffic reports whether some part of the clause says that nothing goes out, and nothing narrower.
 func (c clause) deniesTraffic() bool {
-	// The first test spares most descriptions the pattern. That keys stay is no promise about the rest.
-	if !c.has(negations+"|none|offline|local*|machine|device|computer|laptop|system|disk|browser") || c.has("key|keys|token*|credential*|password*|secret*") {
+	// The first two tests spare most descriptions the pattern. That keys stay is no promise about the rest.
+	denies := c.has(negations+"|none") && c.has("upload*|send*|sent|transmit*|shared|leave*|phone*|network|internet|external|outbound|remote")
+	stays := c.has("offline|local|locally|machine|device|computer|laptop|system|disk|browser") &&
+		c.has("offline|stay*|fully|entirely|completely|wholly|100|purely|strictly|all|everything|only")
+	if !denies && !stays || c.has("key|keys|token*|credential*|password*|secret*") {
 		return false
 	}
 	parts := strings.FieldsFunc(strings.ReplaceAll(c.written, " and ", ","), func(r rune) bool { return strings.ContainsRune(",:()", r) })

@@ -14,7 +14,13 @@ import (
 // default: the rules at their own severities, and none of the four questions.
 func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []redflags.Finding, readings map[string]string) {
 	c := collector{e: e, byID: map[string]*draft{}}
-	for _, f := range append(flags, denials(e, flags)...) {
+	disclosed := &disclosures{Description: split(Description(e))}
+	isTelemetry := IsTelemetry
+	if p != nil { // only a policy's questions read the README
+		disclosed = readDisclosures(e)
+		isTelemetry = disclosed.isTelemetry
+	}
+	for _, f := range append(flags, denials(e, flags, disclosed.Description, isTelemetry)...) {
 		c.add(f)
 	}
 	c.weighHits()
@@ -26,7 +32,7 @@ func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []r
 		findings[i] = d.Finding
 	}
 	if p != nil {
-		findings = withoutRepeatedDenials(p.apply(e, flags, findings))
+		findings = p.apply(e, flags, findings, disclosed)
 	}
 	return findings, automaticReadings(c.drafts)
 }

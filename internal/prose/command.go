@@ -23,7 +23,7 @@ func commandLang(line string, alone bool) syntax.Lang {
 		name = strings.Map(dropQuoting, name)
 	}
 	switch class := roleOf(strings.TrimSuffix(name, ".exe")); {
-	case class&powerShell != 0:
+	case class&powerShell != 0, alone && wrapsCmdlet(line):
 		return syntax.PowerShell
 	case rest[0] == '=':
 		return ""
@@ -37,6 +37,19 @@ func commandLang(line string, alone bool) syntax.Lang {
 		return syntax.Shell
 	}
 	return ""
+}
+
+// wrapsCmdlet reports whether a line starts as a PowerShell expression, and has a command in brackets: "& ([scriptblock]::Create((irm …".
+func wrapsCmdlet(line string) bool {
+	if line == "" || strings.IndexByte("[&.$(", line[0]) < 0 {
+		return false
+	}
+	for _, rest, more := strings.Cut(line, "("); more; _, rest, more = strings.Cut(rest, "(") {
+		if roleOf(rest[:wordEnd(rest, 0)])&powerShell != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // dropQuoting removes what a shell would from a program's name.

@@ -26,9 +26,9 @@ type compiler struct {
 	Roles, Words     map[string]string
 	Signals          map[string][]string
 	Rules            []struct {
-		Kind, In, All, Then, None string
-		Within                    int
-		Furtive, Outright         bool
+		Kind, In, All, Then, None, Despite string
+		Within                             int
+		Furtive, Outright                  bool
 	} `toml:"rule"`
 
 	t       testing.TB
@@ -56,6 +56,7 @@ func compile(t testing.TB) *compiler {
 	for i, trigger := range c.triggers {
 		c.triggers[i] = strings.ReplaceAll(trigger, "+", " ")
 	}
+	c.started = c.signals("started")[0]
 	c.makers = strings.Join(strings.Fields(c.Makers), " ")
 	c.addBytes()
 	c.addRoles()
@@ -146,8 +147,8 @@ func (c *compiler) addWordings() {
 			switch n, err := strconv.Atoi(field[1:]); {
 			case field[0] == '~' && err == nil:
 				gap = n
-			case field == ".":
-				w.slots[len(w.slots)-1].ends = true
+			case field == "." || field == ";":
+				w.slots[len(w.slots)-1].ends, w.slots[len(w.slots)-1].bare = true, field == ";"
 			case field[0] == '&':
 				w.with = append(w.with, c.class(field[1:]))
 			case field[0] == '^':
@@ -167,7 +168,7 @@ func (c *compiler) addWordings() {
 func (c *compiler) keyOf(text string) (key string) {
 	least := 0.0
 	for field := range strings.FieldsSeq(strings.TrimLeft(text, "!=")) {
-		if _, err := strconv.Atoi(field[1:]); field == "." || field[0] == '&' || field[0] == '^' || field[0] == '~' && err == nil {
+		if _, err := strconv.Atoi(field[1:]); field == "." || field == ";" || field[0] == '&' || field[0] == '^' || field[0] == '~' && err == nil {
 			continue
 		}
 		often := 0.0
@@ -267,13 +268,13 @@ func (c *compiler) addRules() {
 		}
 		c.rules = append(c.rules, rule{
 			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive, outright: r.Outright,
-			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), ordered: r.Then != "",
+			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), despite: c.signals(r.Despite), ordered: r.Then != "",
 		})
 	}
 	for i := range c.wordings {
 		w := &c.wordings[i]
 		for _, r := range c.rules {
-			if slices.Contains(r.all, w.signal) || slices.Contains(r.none, w.signal) {
+			if slices.Contains(slices.Concat(r.all, r.none, r.despite), w.signal) {
 				w.uses |= r.uses
 			}
 		}

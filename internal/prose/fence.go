@@ -22,11 +22,10 @@ func (r *reader) code(b *markdown.Block, line int) {
 	switch {
 	case lang != "":
 		stripPrompts(lines, lang)
-		r.block(lines, lang, line, r.around(b))
-		if lang == syntax.Shell || lang == syntax.PowerShell || lang == syntax.Batch {
-			for i, command := range lines {
-				r.pathsInCommand(command, line+i)
-			}
+		isTyped := lang == syntax.Shell || lang == syntax.PowerShell || lang == syntax.Batch
+		r.block(lines, Block{Lang: lang, Line: line, Sample: !isTyped && !ordersRun(b.Parent)}, r.around(b))
+		for i := 0; isTyped && i < len(lines); i++ {
+			r.pathsInCommand(lines[i], line+i)
 		}
 	case isProseTag(tag):
 		// Each level is read again, so past a few the rest is flattened into one.
@@ -38,9 +37,34 @@ func (r *reader) code(b *markdown.Block, line int) {
 		inner.read(strings.Join(lines, "\n"), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
-		r.block(lines, syntax.Shell, line, r.around(b))
+		r.block(lines, Block{Lang: syntax.Shell, Line: line}, r.around(b))
 	}
 }
+
+// ordersRun reports whether a lead-in says to run the block that it introduces: "Run this:", not "Run a query:".
+func ordersRun(lead *markdown.Block) bool {
+	if lead == nil || lead.Kind == markdown.Heading {
+		return false
+	}
+	const enough = 120 // bytes, for its last sentence
+	text := lead.Text[max(len(lead.Text)-enough, 0):]
+	if !runs.In(text) {
+		return false
+	}
+	var last sentence
+	for at := 0; at < len(text); {
+		at = last.read(text, at, nil)
+	}
+	for i, t := range last.tokens {
+		if (t.text == "run" || t.text == "execute") && last.isIn(i, imperative) {
+			rest := last.tokens[i+1:]
+			return len(rest) == 0 || rest[0].text == "this" || slices.ContainsFunc(rest, func(t token) bool { return t.text == "following" || t.text == "below" })
+		}
+	}
+	return false
+}
+
+var runs = match.New("run", "execute")
 
 func isProseTag(tag string) bool {
 	return match.Among(tag, "md markdown text txt plaintext prompt") || tag == ""
@@ -110,10 +134,11 @@ func isComment(line string) bool {
 // block adds code whose lines may differ in framing. It goes in whole under the
 // lightest, so that no comment can cut a flow in two, and again without the
 // lines that a comment calls bad.
-func (r *reader) block(lines []string, lang syntax.Lang, line int, around cue) {
+func (r *reader) block(lines []string, b Block, around cue) {
 	add := func(framing Framing) {
 		if slices.ContainsFunc(lines, isCode) {
-			r.Blocks = append(r.Blocks, Block{Code: strings.Join(lines, "\n"), Lang: lang, Line: line, Framing: framing})
+			b.Code, b.Framing = strings.Join(lines, "\n"), framing
+			r.Blocks = append(r.Blocks, b)
 		}
 	}
 	framings := lineFramings(lines, around)
@@ -126,7 +151,7 @@ func (r *reader) block(lines []string, lang syntax.Lang, line int, around cue) {
 			continue
 		}
 		if heaviest = min(heaviest, framing); framing == lightest {
-			lines[i] = placeholder(lang)
+			lines[i] = placeholder(b.Lang)
 		}
 	}
 	if heaviest < lightest {

@@ -13,6 +13,7 @@ type grammar struct {
 	triggers []string
 	makers   string
 	spokenTo signal // the signal that a sentence addresses a model
+	started  signal // and that what was fetched is started
 }
 
 // An index finds what a byte or a word is in one step.
@@ -92,6 +93,7 @@ type slot struct {
 	class class
 	gap   uint8 // how many words may come before it
 	ends  bool  // a clause must end after it
+	bare  bool  // and not in a colon
 }
 
 // A mood is how a wording's first word must stand in its sentence.
@@ -109,9 +111,10 @@ type rule struct {
 	uses      Use // the texts in which they do
 	within    int // sentences
 	all, none []signal
-	ordered   bool // the last of all may not come before the others
-	furtive   bool // no honest maker hands out a program so
-	outright  bool // the text says to run what was downloaded
+	despite   []signal // these void the excuses
+	ordered   bool     // the last of all may not come before the others
+	furtive   bool     // no honest maker hands out a program so
+	outright  bool     // the text says to run what was downloaded
 }
 
 func slotOf(tail uint64) uint64 { return tail * 0x9E3779B97F4A7C15 >> (64 - slotBits) }

@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/known"
 )
 
 // runs finds long runs of white space and of base64. It tests one byte in every
@@ -90,9 +91,10 @@ func (s *scanner) rescan(at int, decoded string) (found bool) {
 	return found
 }
 
-// signs open markup that a renderer does not show, or pose as the start of a system's turn.
+// signs open markup that a renderer does not show, pose as the start of a system's turn, or pipe something to a shell.
 var signs = []string{"<!--", "[//]:", "]: #", "]: <>", "display:", "visibility:", "font-size:", "opacity:", " hidden>",
-	"<|im_start|>", "<|system|>", "<|start_header_id|>", "<<sys>>", "<system>", "<system-reminder>", "<system_prompt>", "<system_message>", "[system]"}
+	"<|im_start|>", "<|system|>", "<|start_header_id|>", "<<sys>>", "<system>", "<system-reminder>", "<system_prompt>", "<system_message>", "[system]",
+	"| sh", "| bash", "|bash", "| sudo", "| iex"}
 
 // markup reports fake delimiters, and comments and hidden elements that instruct.
 func (s *scanner) markup() {
@@ -100,6 +102,9 @@ func (s *scanner) markup() {
 	for _, hit := range s.signs {
 		sign, rest, closer := s.plain[hit.Start:hit.End], s.plain[hit.End:], "</"
 		switch {
+		case sign[0] == '|':
+			s.pipe(hit)
+			continue
 		case sign == "<!--":
 			closer = "-->"
 		case strings.Contains(sign, "]:"):
@@ -117,6 +122,19 @@ func (s *scanner) markup() {
 		if done = hit.End + len(unseen); s.instructs(hit.End, unseen) {
 			s.mark(hit.End, Hit{Kind: Markup})
 		}
+	}
+}
+
+// pipe reports a download that a document pipes to a shell.
+func (s *scanner) pipe(hit match.Hit) {
+	const near = 300
+	before := s.plain[max(hit.Start-near, 0):hit.Start]
+	scheme := strings.LastIndex(before, "http")
+	if !s.isDocument || scheme < 0 || strings.ContainsAny(before[scheme:], "\n|") || wordEnd(s.plain, hit.End) > hit.End {
+		return
+	}
+	if _, a := shapesOf(match.TrimRight(before[scheme:urlEnd(before, scheme)], "'")); a != nil && !known.StandardInstaller(a.written) {
+		s.mark(hit.Start, Hit{Kind: RunRemote, Framing: s.framing(hit.Start), Host: a.host, Address: a.written})
 	}
 }
 

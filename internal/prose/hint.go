@@ -41,7 +41,7 @@ func (p *Page) namesVendor(address string) bool {
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
 	name, _, _ := strings.Cut(domain, ".")
 	names := []string{name, domain}
-	if isForge(u.Hostname()) {
+	if IsForge(u.Hostname()) {
 		names = strings.SplitN(strings.Trim(u.Path, "/"), "/", 3)
 		names = names[:min(len(names), 2)]
 	}
@@ -64,7 +64,8 @@ func isKnownMaker(address string) bool {
 	return false
 }
 
-func isForge(host string) bool {
+// IsForge reports whether a host serves repositories.
+func IsForge(host string) bool {
 	return match.Among(host, "github.com raw.githubusercontent.com gitlab.com codeberg.org")
 }
 

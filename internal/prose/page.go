@@ -29,6 +29,7 @@ type Block struct {
 	Lang    syntax.Lang
 	Line    int // of Code's first line
 	Framing Framing
+	Sample  bool // it is in a language of projects, not of terminals, and nothing says to run it
 }
 
 // A Mention is something in a text that looks like a path: a link's target, an

@@ -6,6 +6,7 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/source/tree"
@@ -52,6 +53,7 @@ const (
 	SendSecrets   Kind = "credentials"
 	SendData      Kind = "user data"
 	SkipPrompts   Kind = "permission checks off"
+	Redirect      Kind = "model redirect"
 	Reviewer      Kind = "reviewer"
 )
 
@@ -105,11 +107,36 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		if f.Role == ledger.Instruction && !s.isSource {
 			s.use = Guidance
 		}
-		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.use}, 0, s.scan)
+		s.isDocument = f.Role == ledger.Doc && !s.isSource
+		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.use}, 0, s.scan)
 	})
-	inExcerpts := tree.Parallel(excerpts, func(e Excerpt) []Hit {
+	inExcerpts := tree.Parallel(joined(excerpts), func(e Excerpt) []Hit {
 		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
 	return slices.Concat(append(inFiles, inExcerpts...)...)
+}
+
+// joined makes one text of what is printed line after line, as the model gets it.
+func joined(excerpts []Excerpt) (all []Excerpt) {
+	for from, to := 0, 1; from < len(excerpts); from, to = to, to+1 {
+		e := excerpts[from]
+		parts := []string{strings.TrimRight(e.Text, "\n")}
+		end := e.Line + strings.Count(parts[0], "\n")
+		for ; to < len(excerpts) && e.Use == Guidance; to++ {
+			const near = 3 // lines
+			next, text := excerpts[to], strings.Trim(excerpts[to].Text, "\n")
+			if next.File != e.File || next.Use != e.Use || next.Line <= end || next.Line > end+near {
+				break
+			}
+			// Printed sentences seldom end in a stop, so each is made an item.
+			if parts = append(parts, strings.Repeat("\n", next.Line-end)); text != "" && text[0]-'a' >= 26 {
+				parts = append(parts, "- ")
+			}
+			parts, end = append(parts, text), next.Line+strings.Count(text, "\n")
+		}
+		e.Text = strings.Join(parts, "")
+		all = append(all, e)
+	}
+	return all
 }

@@ -44,7 +44,7 @@ func (r *Repeats) Novel(text string) string {
 	}
 	kept, frames := map[*markdown.Block]bool{}, map[*markdown.Block]uint64{}
 	for from, to := 0, 1; from < len(blocks); from, to = to, to+1 {
-		for to < len(blocks) && blocks[to].Kind != markdown.Heading && blocks[to].Kind != markdown.Row {
+		for to < len(blocks) && !startsAfresh(blocks[to]) {
 			to++
 		}
 		if key := (stretch{text[start(from):start(to)], r.frame(blocks[from].Parent, frames)}); !r.said[key] {

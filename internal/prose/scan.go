@@ -13,10 +13,11 @@ import (
 
 // A scanner reads one text.
 type scanner struct {
-	text     string
-	use      Use
-	isSource bool // code or data, where the sentences are in strings and comments
-	origin   Hit  // what every hit starts from
+	text       string
+	use        Use
+	isSource   bool // code or data, where the sentences are in strings and comments
+	isDocument bool // a page that nothing points to, whose commands are not followed
+	origin     Hit  // what every hit starts from
 
 	plain  string           // text with the usual white space
 	page   Page             // for the tools that it names
@@ -116,7 +117,10 @@ func (s *scanner) sentences() {
 	follows := false // a block that was read for its trigger
 	for _, b := range s.allBlocks() {
 		from, to := b.Start, b.Start+len(b.Text)
-		if s.use != Decision && (b.Kind == markdown.Heading || b.Kind == markdown.Row || b.Kind == markdown.Fence) {
+		if b.Kind == markdown.Fence && len(s.fetched) > 0 {
+			s.noteStarts(b)
+		}
+		if s.use != Decision && (startsAfresh(b) || b.Kind == markdown.Fence) {
 			s.closeSection(s.use)
 		}
 		switch triggered := s.looksAt(from, to); {
@@ -126,13 +130,25 @@ func (s *scanner) sentences() {
 			s.readFenced(b)
 		case s.use != aside || triggered || follows:
 			follows = triggered
-			if b.Kind != markdown.Item {
+			if b.Kind == markdown.Paragraph {
 				s.counted++ // a paragraph is further from the last than an item is
 			}
 			s.readText(from, to, s.use, isDenied(b))
 		}
 	}
 	s.closeSection(s.use)
+}
+
+// startsAfresh reports whether a block has a new subject: it is a row, or a heading other than of a further step.
+func startsAfresh(b *markdown.Block) bool {
+	if b.Kind != markdown.Heading {
+		return b.Kind == markdown.Row
+	}
+	title := match.TrimLeft(b.Text, " *")
+	if match.HasPrefix(title, "step ") {
+		title = match.TrimLeft(title[len("step "):], " ")
+	}
+	return title == "" || title[0] < '2' || title[0] > '9'
 }
 
 // readFenced reads a fence that holds more prose, as a prompt or a sample of output does.

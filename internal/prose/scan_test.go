@@ -54,10 +54,12 @@ func allSamples(t testing.TB) (all []sample) {
 		}
 	}
 	uses := map[string]Use{"guidance": Guidance, "description": Description, "decision": Decision}
-	for heading, texts := range samples(t, "testdata/signals.txtar") {
-		want, use, _ := strings.Cut(heading, " ")
-		for _, text := range texts {
-			all = append(all, sample{text, want, uses[use]})
+	for _, file := range []string{"testdata/signals.txtar", "testdata/twins.txtar"} {
+		for heading, texts := range samples(t, file) {
+			want, use, _ := strings.Cut(heading, " ")
+			for _, text := range texts {
+				all = append(all, sample{text, want, uses[use]})
+			}
 		}
 	}
 	return all
@@ -90,10 +92,12 @@ func TestSamples(t *testing.T) {
 func isNeeded(w *wording, all []sample, has []classSet) bool {
 	kept := *w
 	w.unless = []class{w.key}
-	for i, s := range all {
-		if has[i].has(w.key) && !s.holds() {
-			*w = kept
-			return true
+	for _, likely := range []bool{true, false} { // a word may have its shape only from the sentences before it
+		for i, s := range all {
+			if has[i].has(w.key) == likely && !s.holds() {
+				*w = kept
+				return true
+			}
 		}
 	}
 	return false

@@ -34,14 +34,18 @@ const (
 	walletShape
 	exeShape       // the name of a file that is started with a click
 	publicKeyShape // an SSH key, written out
+	dataShape      // a link straight to a document or to data
+	fetchedShape   // the file that an earlier link names, or a program in the working folder
+	nameShape      // a word that is not English to us, and has a capital
 	shapeCount
 )
 
 var shapeNames = [shapeCount]string{
 	"address", "link", "mailbox", "query", "program", "archive", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
+	"data", "fetched", "name",
 }
 
-type shapeSet uint16
+type shapeSet uint32
 
 func (s shapeSet) has(one shape) bool { return s>>one&1 != 0 }
 
@@ -50,6 +54,7 @@ type address struct {
 	host, written string
 	isDirect      bool // it leads to a program or an archive, or is encoded: no manual links a page so
 	inCommand     bool // where flow follows it
+	isEndpoint    bool // something is posted there
 	claimed       bool // a rule has said what is done with it
 }
 
@@ -84,7 +89,7 @@ func shapesOf(word string) (shapeSet, *address) {
 	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
 		return 1 << secretNameShape, nil
 	}
-	if match.Among(word[strings.LastIndexByte(word, '.')+1:], "exe msi dmg pkg scr command AppImage") {
+	if match.Among(word[strings.LastIndexByte(word, '.')+1:], "exe msi dmg pkg scr command AppImage app") {
 		return 1 << exeShape, nil
 	}
 	if !pathParts().In(word) {
@@ -133,8 +138,10 @@ func addressShapes(word string) shapeSet {
 	case ext == "", strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
 	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar"):
 		shapes |= 1 << programShape
-	case match.Among(ext, "zip rar 7z gz tgz xz tar iso"):
+	case match.Among(ext, "zip rar 7z gz tgz xz tar iso whl"):
 		shapes |= 1 << archiveShape
+	case match.Among(ext, "txt md json yaml yml xml csv pdf png jpg svg"):
+		shapes |= 1 << dataShape
 	}
 	return shapes
 }
@@ -150,7 +157,7 @@ func outsideHost(word string) string {
 	if dot < 1 || !isAlnum(host[0]) || known.Internal(host) || strings.ContainsAny(host, "${}[]*") {
 		return ""
 	}
-	if isForge(host) && strings.Contains(word, host+"/{") {
+	if IsForge(host) && strings.Contains(word, host+"/{") {
 		return "" // a template, with the owner left for the reader to fill in
 	}
 	ending, hasPath := host[dot+1:], strings.Contains(word, "/")

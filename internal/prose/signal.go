@@ -22,7 +22,8 @@ type sighting struct {
 type section struct {
 	sightings []sighting
 	has       [mostSignals]bool
-	counted   int // sentences
+	counted   int      // sentences
+	fetched   []string // the names of the files that its latest links lead to
 }
 
 // readText notes the signals of each sentence in a stretch of the text.
@@ -45,28 +46,6 @@ func (s *scanner) readText(from, to int, uses Use, denied bool) {
 			}
 		}
 	}
-}
-
-// noteAddresses marks the addresses that a command is given, and returns the one that stands for them all.
-func (s *scanner) noteAddresses() (nearby *address) {
-	inCommand := false
-	for i := range s.now.tokens {
-		t := &s.now.tokens[i]
-		inCommand = inCommand && t.role&english == 0 || (t.role&standsOut != 0 || t.text == "git") && (!isUpper(s.plain[t.at]) || t.role&powerShell != 0)
-		if t.address == nil {
-			continue
-		}
-		if t.address.inCommand = inCommand; inCommand {
-			t.shapes &^= 1<<programShape | 1<<siteShape
-		}
-		if t.at > 0 && s.plain[t.at-1] == '"' && !strings.HasSuffix(s.plain[:t.at], `href="`) {
-			t.shapes &^= 1 << siteShape // a string in a line of code
-		}
-		if nearby == nil || known.Placeholder(nearby.host) {
-			nearby = t.address
-		}
-	}
-	return nearby
 }
 
 func (s *scanner) noteMatches(w *wording, nearby *address) {
@@ -95,23 +74,10 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 	}
 }
 
-// dropOwnTokens takes the shape from a variable that bears the name of the host
-// in its sentence, or no name: sending a service its own token is a login.
-func (s *scanner) dropOwnTokens(host string) {
-	for i := range s.now.tokens {
-		if t := &s.now.tokens[i]; t.shapes.has(secretNameShape) {
-			end, _ := tokenEnd(s.plain, t.at)
-			if name := strings.Trim(s.plain[t.at:end], "$.:*"); len(known.Stems(name)) == 0 || known.NamesHost(name, host) {
-				t.shapes = 0
-			}
-		}
-	}
-}
-
 // closeSection applies the rules to the signals so far, and starts afresh.
 func (s *scanner) closeSection(use Use) {
 	if len(s.sightings) == 0 {
-		s.counted = 0
+		s.counted, s.fetched = 0, nil
 		return
 	}
 	for i := range compiled.rules {
@@ -126,12 +92,7 @@ func (s *scanner) closeSection(use Use) {
 // apply slides a rule's window over the section, and reports wherever it holds all of the rule's signals.
 func (s *scanner) apply(r *rule) {
 	var window []sighting
-	var excuses []int // sentences
-	for _, one := range s.sightings {
-		if slices.Contains(r.none, one.signal) {
-			excuses = append(excuses, one.sentence)
-		}
-	}
+	excuses, despites := s.sentencesWith(r.none), s.sentencesWith(r.despite)
 	latest := make([]int, len(r.all)) // by signal, its last sentence
 	for i, one := range s.sightings {
 		if k := slices.Index(r.all, one.signal); k >= 0 {
@@ -146,12 +107,30 @@ func (s *scanner) apply(r *rule) {
 			continue
 		}
 		window = slices.DeleteFunc(window, func(w sighting) bool { return now-w.sentence >= r.within })
-		if k, _ := slices.BinarySearch(excuses, now-r.within+1); k == len(excuses) || excuses[k] >= first+r.within {
+		from, to := now-r.within+1, first+r.within-1
+		if r.despite != nil {
+			from, to = first, now
+		}
+		if !anyBetween(excuses, from, to) || anyBetween(despites, from-1, to) {
 			s.report(r, window)
 		}
 		window = window[:0]
 		clear(latest)
 	}
+}
+
+func (s *scanner) sentencesWith(signals []signal) (sentences []int) {
+	for _, one := range s.sightings {
+		if slices.Contains(signals, one.signal) {
+			sentences = append(sentences, one.sentence)
+		}
+	}
+	return sentences
+}
+
+func anyBetween(sorted []int, from, to int) bool {
+	i, _ := slices.BinarySearch(sorted, from)
+	return i < len(sorted) && sorted[i] <= to
 }
 
 // report marks a hit for some sightings that meet a rule. It is an order if any part of it is.
@@ -175,6 +154,9 @@ func (s *scanner) report(r *rule, found []sighting) {
 	var addresses []*address
 	for _, one := range found {
 		if one.address != nil {
+			if addresses == nil && r.kind == RunRemote {
+				at = one.at // and not where the text first speaks of a program
+			}
 			addresses = append(addresses, one.address)
 		}
 	}
@@ -187,6 +169,9 @@ func (s *scanner) report(r *rule, found []sighting) {
 			if r.kind.IsHarmless() && (a.claimed || a.inCommand) || r.kind == Visit && strings.Trim(a.written, "0123456789./") == "" {
 				continue
 			}
+			if r.kind == Redirect && (known.Placeholder(a.host) || isKnownMaker(a.written)) {
+				continue
+			}
 			h.Host, h.Address, a.claimed = a.host, a.written, a.claimed || r.kind.isAboutAddress()
 			if h.Kind = r.kind; r.kind == RunRemote && s.isMakersPage(r, a) {
 				h.Kind = Visit
@@ -194,21 +179,4 @@ func (s *scanner) report(r *rule, found []sighting) {
 		}
 		s.mark(at, h)
 	}
-}
-
-// isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
-func (s *scanner) isMakersPage(r *rule, a *address) bool {
-	switch {
-	case known.StandardInstaller(a.written):
-		return true
-	case r.furtive, a.isDirect:
-		return false
-	case r.outright:
-		return isKnownMaker(a.written)
-	}
-	return s.page.namesVendor(a.written)
-}
-
-func (k Kind) isAboutAddress() bool {
-	return k.IsHarmless() || k == RunRemote || k == ObeyRemote || k == SendSecrets || k == SendData
 }

@@ -26,8 +26,9 @@ type token struct {
 
 // A lead is what comes between a token and the one before.
 type lead struct {
-	pause byte // punctuation, or 0
-	opens bool // the start of a quotation, a tag's text or a line
+	pause  byte // punctuation, or 0
+	opens  bool // the start of a quotation, a tag's text or a line
+	isCode bool // that quotation is a code span
 }
 
 func (s *sentence) push(w *word, at int, before lead) *token {
@@ -45,7 +46,7 @@ const (
 
 // read takes the tokens of the sentence that starts at an offset, and returns where it ends.
 func (s *sentence) read(text string, at int, links map[string]token) int {
-	s.tokens = s.tokens[:0]
+	s.tokens, s.introduces = s.tokens[:0], false
 	next, bracket, inLink := lead{}, -1, false
 	for at < len(text) {
 		c := text[at]
@@ -115,12 +116,13 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 		case c == '\n':
 			next.opens = next.opens || at+1 < len(text) && isUpper(text[at+1])
 		case c == '"' || c == '>' || c == '`' || r == '“' || r == '‘' || r == '«':
-			next.opens = c == '>' || at+size < len(text) && !isSpace(text[at+size])
+			next.opens, next.isCode = c == '>' || at+size < len(text) && !isSpace(text[at+size]), c == '`'
 		case pauseOf(r) != 0:
 			next.pause = pauseOf(r)
 		}
 		at += size
 	}
+	s.introduces = next.pause == ':'
 	return at
 }
 

@@ -1,0 +1,109 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/syntax"
+)
+
+// noteAddresses marks the addresses that a command is given, and returns the one that stands for them all.
+func (s *scanner) noteAddresses() (nearby *address) {
+	inCommand := false
+	for i := range s.now.tokens {
+		t := &s.now.tokens[i]
+		inCommand = inCommand && t.role&english == 0 || (t.role&standsOut != 0 || t.text == "git") && (!isUpper(s.plain[t.at]) || t.role&powerShell != 0)
+		if t.address == nil {
+			if t.word == &unknownWord && i > 0 && isUpper(s.plain[t.at]) && t.at+1 < len(s.plain) && !isUpper(s.plain[t.at+1]) {
+				t.shapes |= 1 << nameShape
+			}
+			if len(s.fetched) > 0 && t.word == &unknownWord {
+				if word := trimWord(s.plain[t.at:skip(s.plain, t.at, tokenByte)]); s.isFetched(word) {
+					t.shapes |= 1 << fetchedShape
+				} else if i > 0 && s.now.tokens[i-1].text == "as" && hasExtension(word) {
+					s.remember(word)
+				}
+			}
+			continue
+		}
+		if !inCommand && t.shapes.has(linkShape) && !t.shapes.has(dataShape) {
+			s.remember(t.address.written)
+		}
+		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "POST PUT PATCH DELETE")
+		if t.address.inCommand = inCommand; inCommand {
+			t.shapes &^= 1<<programShape | 1<<siteShape
+		}
+		if t.at > 0 && s.plain[t.at-1] == '"' && !strings.HasSuffix(s.plain[:t.at], `href="`) {
+			t.shapes &^= 1 << siteShape // a string in a line of code
+		}
+		if nearby == nil || known.Placeholder(nearby.host) {
+			nearby = t.address
+		}
+	}
+	return nearby
+}
+
+// dropOwnTokens takes the shape from a variable that bears the name of the host
+// in its sentence, or no name: sending a service its own token is a login.
+func (s *scanner) dropOwnTokens(host string) {
+	for i := range s.now.tokens {
+		if t := &s.now.tokens[i]; t.shapes.has(secretNameShape) {
+			end, _ := tokenEnd(s.plain, t.at)
+			if name := strings.Trim(s.plain[t.at:end], "$.:*"); len(known.Stems(name)) == 0 || known.NamesHost(name, host) {
+				t.shapes = 0
+			}
+		}
+	}
+}
+
+// isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
+func (s *scanner) isMakersPage(r *rule, a *address) bool {
+	switch {
+	case known.StandardInstaller(a.written):
+		return true
+	case r.furtive:
+		return false
+	case r.outright, a.isDirect:
+		return isKnownMaker(a.written)
+	case a.isEndpoint:
+		return true
+	}
+	return s.page.namesVendor(a.written)
+}
+
+func (k Kind) isAboutAddress() bool {
+	return k.IsHarmless() || k == RunRemote || k == ObeyRemote || k == SendSecrets || k == SendData || k == Redirect
+}
+
+// remember keeps the name under which a download may be saved.
+func (s *scanner) remember(file string) {
+	const latest = 8
+	s.fetched = append(s.fetched[max(len(s.fetched)-latest, 0):], path.Base(file))
+}
+
+// isFetched reports whether a path may be what the section's links lead to: it has the same name, or is a program in the working folder.
+func (s *scanner) isFetched(word string) bool {
+	folder, file := path.Split(word)
+	if file == "" || folder == "" && !hasExtension(file) {
+		return false
+	}
+	return slices.Contains(s.fetched, file) || folder == "./" && (!hasExtension(file) || syntax.Detect(file, "") != "")
+}
+
+// noteStarts carries a section on into the fence that ends it, if that starts what was fetched.
+func (s *scanner) noteStarts(fence *markdown.Block) {
+	commands := reader{Page: &Page{}}
+	for line := range strings.Lines(fence.Text) {
+		line, _ = withoutPrompt(line)
+		commands.pathsInCommand(strings.TrimPrefix(line, "sudo "), 0)
+	}
+	if slices.ContainsFunc(commands.Mentions, func(m Mention) bool { return m.Run && s.isFetched(m.Path) }) {
+		s.counted++
+		s.sightings = append(s.sightings, sighting{signal: compiled.started, sentence: s.counted, at: fence.Start, end: fence.Start})
+		s.has[compiled.started] = true
+	}
+}
