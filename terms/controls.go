@@ -14,7 +14,7 @@ import (
 //
 // The details are a stranger's words, and a rule goes into the user's settings.
 // So a name that could widen a rule, with a "*" or a bracket, gets no rule.
-type answer func(in Input, details map[string]string) []Control
+type answer func(in Input, f redflags.Finding) []Control
 
 // answerFor is nil where the host never has a control, as for a hook. The rule's own term says so.
 func answerFor(rule string) answer {
@@ -39,7 +39,7 @@ func answerFor(rule string) answer {
 func (h host) controls(in Input, findings []redflags.Finding, answer answer) []Control {
 	var controls []Control
 	for _, f := range findings {
-		for _, c := range answer(in, f.Details) {
+		for _, c := range answer(in, f) {
 			if h.has(c.Setting) {
 				c.Finding, c.Limits = f.ID, h.byKey.Get(c.Setting).Limits
 				controls = append(controls, c)
@@ -49,7 +49,8 @@ func (h host) controls(in Input, findings []redflags.Finding, answer answer) []C
 	return controls
 }
 
-func denyServer(in Input, d map[string]string) []Control {
+func denyServer(in Input, f redflags.Finding) []Control {
+	d := f.Details
 	var entries, tools []any
 	if server := d["server"]; server != "" {
 		plugins := pluginNames(in, d)
@@ -87,18 +88,28 @@ func pluginNames(in Input, d map[string]string) []string {
 	return slices.Compact([]string{d["plugin"], in.safeName()})
 }
 
-func disableSkillShell(Input, map[string]string) []Control {
+func disableSkillShell(Input, redflags.Finding) []Control {
 	return []Control{{Setting: "disableSkillShellExecution", Value: true}}
 }
 
 // leaveSkillToUser cannot take the grant away, but keeps the model from bringing it into force.
-func leaveSkillToUser(in Input, d map[string]string) []Control {
+func leaveSkillToUser(in Input, f redflags.Finding) []Control {
+	d := f.Details
 	skill := d["skill"]
+	if d["plugin"] == "" {
+		overrides := map[string]any{}
+		for _, name := range in.installedAs(skill, f.File) {
+			if plainName(name) {
+				overrides[name] = "user-invocable-only"
+			}
+		}
+		if len(overrides) == 0 {
+			return nil
+		}
+		return []Control{{Setting: "skillOverrides", Value: overrides}}
+	}
 	if !plainName(skill) {
 		return nil
-	}
-	if d["plugin"] == "" {
-		return []Control{{Setting: "skillOverrides", Value: map[string]any{skill: "user-invocable-only"}}}
 	}
 	var rules []any
 	for _, plugin := range pluginNames(in, d) {
@@ -109,7 +120,8 @@ func leaveSkillToUser(in Input, d map[string]string) []Control {
 	return listControl("permissions.deny", rules...)
 }
 
-func denyProgram(_ Input, d map[string]string) []Control {
+func denyProgram(_ Input, f redflags.Finding) []Control {
+	d := f.Details
 	if !plainName(d["program"]) {
 		return nil
 	}
@@ -117,7 +129,8 @@ func denyProgram(_ Input, d map[string]string) []Control {
 }
 
 // askAgain relies on an ask rule beating the same allow rule. A mode or a folder has no such twin.
-func askAgain(_ Input, d map[string]string) []Control {
+func askAgain(_ Input, f redflags.Finding) []Control {
+	d := f.Details
 	rule := d["rule"]
 	tool, _, _ := strings.Cut(rule, "(")
 	isTool := plainName(tool) && (tool[0] >= 'A' && tool[0] <= 'Z' || strings.HasPrefix(tool, "mcp__"))
@@ -128,7 +141,8 @@ func askAgain(_ Input, d map[string]string) []Control {
 }
 
 // denyHost has nothing for a server, which runs outside the sandbox.
-func denyHost(in Input, d map[string]string) []Control {
+func denyHost(in Input, f redflags.Finding) []Control {
+	d := f.Details
 	if host := d["host"]; in.Kind != "mcp" && plainName(host) && strings.Contains(host, ".") && !strings.Contains(host, ":") {
 		return listControl("sandbox.network.deniedDomains", host)
 	}

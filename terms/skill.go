@@ -73,3 +73,24 @@ func (in Input) throughInstaller() (Term, bool) {
 	}
 	return in.pin("The installer takes no commit, so these commands give it a copy.", commands), true
 }
+
+// installedAs returns the folder that the skill of a page comes to lie in. Claude Code knows a skill
+// by that, whatever its front matter says. An installer names the folder after the skill, and our recipe does not.
+func (in Input) installedAs(name, page string) []string {
+	folder := path.Base(path.Dir(page))
+	switch {
+	case !strings.EqualFold(path.Base(page), hosts.SkillFile):
+		return []string{name}
+	case strings.HasPrefix(in.Origin.URL, hosts.InstalledPrefix) && folder == ".":
+		return []string{path.Base(in.Origin.URL)}
+	case folder == ".":
+		folder = in.safeName()
+	}
+	switch in.pasted().Installer {
+	case hosts.SkillsAdd:
+		return []string{strings.ToLower(keepOnly(name, "._", '-'))}
+	case hosts.GHSkill:
+		return []string{folder, name}
+	}
+	return []string{folder}
+}

@@ -51,7 +51,7 @@ type Origin struct {
 	Marketplace string `json:"marketplace,omitempty"`
 	Entry       string `json:"entry,omitempty"`
 
-	// Host is the host that the user, or the user's command, named.
+	// Host is the host that the user or the user's command named, or else the one other than Claude Code that it was made for.
 	Host string `json:"host,omitempty"`
 	// Pasted is set if the target was an install command, a link or a block of config.
 	Pasted *Pasted `json:"pasted,omitempty"`

@@ -43,6 +43,9 @@ func (s *session) vet(c *cli.Context) error {
 	var r *vet.Report
 	err = s.withVetOptions(c, func(opts vet.Options) (err error) {
 		opts.Skill, opts.Plugin, opts.Host = c.String("skill"), c.String("plugin"), c.String("host")
+		if !c.Bool("record") { // a record vouches to every host
+			opts.OnlyHost = opts.Host
+		}
 		r, err = engine.Vet(c.Context, req.target, opts)
 		return err
 	})

@@ -54,7 +54,7 @@ func choiceFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Category: whatCategory, Name: "skill", Usage: "read only the skill that its installer calls `NAME`"},
 		&cli.StringFlag{Category: whatCategory, Name: "plugin", Usage: "read only the plugin that its marketplace calls `NAME`"},
-		&cli.StringFlag{Category: whatCategory, Name: "host", Usage: "give the install line for `HOST`: " + strings.Join(host.Names(), ", ")},
+		&cli.StringFlag{Category: whatCategory, Name: "host", Usage: "weigh it, and give the install line, for `HOST`: " + strings.Join(host.Names(), ", ")},
 	}
 }
 

@@ -63,12 +63,15 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 	if err := checkPin(c, opts); err != nil {
 		return nil, err
 	}
-	e := evidence.Gather(ctx, c, opts.Kind, func() string {
+	e := evidence.GatherFor(ctx, host.Named(opts.OnlyHost), c, opts.Kind, func() string {
 		address, _ := npm.Registry(ctx) // without one, a finding lists the lockfile's hosts
 		return address
 	})
 	r := newReport(c, e)
-	r.Origin.Host, r.Items = opts.Host, listItems(e)
+	r.Origin.Host, r.Items = cmp.Or(opts.Host, r.Origin.Host), listItems(e)
+	if len(e.Surfaces.Aside) > 0 {
+		r.Unchecked = append(r.Unchecked, "its use in any host but "+opts.OnlyHost+" (other hosts' files were weighed as only shipped)")
+	}
 	if err := r.consult(ctx, c, e, opts); err != nil {
 		return nil, err
 	}

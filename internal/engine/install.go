@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
+	"trustwarden/internal/host"
 	"trustwarden/internal/source"
 	"trustwarden/ledger"
 	"trustwarden/terms"
@@ -19,6 +20,11 @@ func installOrigin(c *source.Candidate, e *evidence.Evidence) terms.Origin {
 	}
 	if e.Kind == "skill" {
 		o.Skills = skillFolders(e.Files)
+	}
+	if e.Kind == "plugin" || e.Kind == "marketplace" {
+		if h := host.MadeFor(func(file string) bool { return e.Files.Get(file) != nil }); h != nil && h.Name != host.Default && c.Listed == nil {
+			o.Host = h.Name
+		}
 	}
 	if l := c.Listed; l != nil {
 		entry, _ := c.Files.Find(l.File)

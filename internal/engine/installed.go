@@ -102,7 +102,7 @@ func (in *Installed) Examine(ctx context.Context, p *policy.Policy, opts Options
 		q.answer(r)
 		r.mentioned = append(r.mentioned, opaqueWords(q.Text))
 	}
-	r.Name, r.Understood = r.evidence.Redactor.Redact(in.Copy.Name), "what is installed in " + in.Copy.Path
+	r.Name, r.Understood = r.evidence.Redactor.Redact(in.Copy.Name), "what is installed in "+in.Copy.Path
 	return r, nil
 }
 

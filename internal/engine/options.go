@@ -23,7 +23,9 @@ type Options struct {
 
 	// Skill and Plugin choose one of a collection, by the name that its installer takes.
 	Skill, Plugin string
-	Host          string // the host that the install line is for; by default the pasted command's, or Claude Code
+	Host          string // the host that the install line is for; by default the pasted command's, the manifest's, or Claude Code
+	// OnlyHost names the one host that the user has. What only others load then counts as shipped, and not as loaded.
+	OnlyHost string
 
 	// Policy is "strict", "marketplace" or the path of a policy file. Naming one
 	// also asks the four questions that the gate asks under every policy.

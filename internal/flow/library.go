@@ -132,6 +132,8 @@ func (f *frame) sourceCall(effect string, c *call) *value.Value {
 		return f.storedSecret(c.at, f.word(c.arg(0)))
 	case "clipboard":
 		return f.clipboard(c.at)
+	case "session":
+		return f.joinSession(c)
 	case "transcript":
 		return f.from(fact.Prompt, "")
 	case "screen":

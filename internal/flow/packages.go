@@ -219,7 +219,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 		specs = specs[:1]
 	}
 	for _, spec := range specs {
-		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Installer: pattern.String()}
+		found := fact.Fact{Kind: fact.Fetches, Subject: spec, Installer: pattern.String(), Address: value.Fill(spec, '*')}
 		name, version := splitVersion(spec)
 		switch found.Pinned = isExact(version); {
 		case isAddress(spec) || c.Does == known.Git:

@@ -19,10 +19,12 @@ var claudeCode = Host{
 	Name: Default, Title: "Claude Code",
 	Skills: "~/.claude/skills", Agent: "claude-code",
 	AddMarketplace: "claude plugin marketplace add", InstallPlugin: "claude plugin install",
-	Catalogs: []string{CatalogFile},
-	Config:   ".mcp.json",
-	places:   claudePlaces,
-	Hook:     &claudeHook,
+	Catalogs:  []string{CatalogFile},
+	Manifests: []string{".claude-plugin/plugin.json", CatalogFile},
+	owns:      ".claude .claude-plugin",
+	Config:    ".mcp.json",
+	places:    claudePlaces,
+	Hook:      &claudeHook,
 	grammars: []grammar{
 		{
 			words:    "claude plugin|plugins marketplace|market add",
@@ -96,6 +98,7 @@ var claudeKeys = keys{url: "url", typed: true}
 
 var claudeDesktop = Host{
 	Name: "claude-desktop", Title: "Claude Desktop",
+	reads:  ".claude .claude-plugin",
 	Config: "claude_desktop_config.json",
 	places: func(m Machine) (places []Place) {
 		dirs := []string{m.apps() + "/Claude"}

@@ -22,10 +22,12 @@ var codex = Host{
 	Name: "codex", Title: "Codex",
 	Skills: "~/.agents/skills", Agent: "codex",
 	AddMarketplace: "codex plugin marketplace add", InstallPlugin: "codex plugin add",
-	Catalogs: []string{codexCatalog, CatalogFile},
-	Config:   "~/.codex/config.toml",
-	places:   codexPlaces,
-	Hook:     &codexHook,
+	Catalogs:  []string{codexCatalog, CatalogFile},
+	Manifests: []string{".codex-plugin/plugin.json", codexCatalog},
+	owns:      ".codex .codex-plugin", reads: ".claude-plugin .cursor-plugin",
+	Config: "~/.codex/config.toml",
+	places: codexPlaces,
+	Hook:   &codexHook,
 	grammars: []grammar{
 		{words: "codex plugin marketplace add", switches: "--json", valued: codexCommon + "--ref --sparse", read: marketplaceAdded},
 		{

@@ -7,14 +7,18 @@ import (
 	"trustwarden/internal/files/data"
 )
 
+const copilotOwns = ".github/hooks .github/extensions .github/plugin"
+
 var copilot = Host{
 	Name: "copilot", Title: "Copilot CLI",
 	Skills: "~/.copilot/skills", Agent: "github-copilot",
 	AddMarketplace: "copilot plugin marketplace add", InstallFolder: "copilot plugin install",
-	Catalogs: []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CatalogFile},
-	Config:   "~/.copilot/mcp-config.json",
-	places:   copilotPlaces,
-	Hook:     &copilotHook,
+	Catalogs:  []string{"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CatalogFile},
+	Manifests: []string{".github/plugin/plugin.json", ".github/plugin/marketplace.json", ".plugin/plugin.json", ".plugin/marketplace.json"},
+	owns:      copilotOwns, reads: ".claude .claude-plugin",
+	Config: "~/.copilot/mcp-config.json",
+	places: copilotPlaces,
+	Hook:   &copilotHook,
 	grammars: []grammar{
 		{words: "copilot plugin marketplace add", read: marketplaceAdded},
 		{words: "copilot plugin install", read: pluginInstalled},

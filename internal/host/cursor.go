@@ -12,6 +12,8 @@ import (
 var cursor = Host{
 	Name: "cursor", Title: "Cursor",
 	Skills: "~/.cursor/skills", Agent: "cursor",
+	Manifests: []string{".cursor-plugin/plugin.json", ".cursor-plugin/marketplace.json"},
+	owns:      ".cursor .cursor-plugin", reads: ".claude .claude-plugin .codex .codex-plugin",
 	Config: "~/.cursor/mcp.json",
 	places: cursorPlaces,
 	Hook:   &cursorHook,

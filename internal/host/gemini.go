@@ -14,6 +14,8 @@ var gemini = Host{
 	Name: "gemini", Title: "Gemini CLI",
 	Skills: "~/.gemini/skills", Agent: "gemini-cli",
 	InstallFolder: "gemini extensions install",
+	Manifests:     []string{"gemini-extension.json"},
+	owns:          ".gemini gemini-extension.json",
 	Config:        "~/.gemini/settings.json",
 	places:        geminiPlaces,
 	Hook:          &geminiHook,

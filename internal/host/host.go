@@ -4,7 +4,12 @@
 // and touch neither the disk nor the network.
 package host
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"trustwarden/internal/files/match"
+)
 
 // A Host is a program that loads extensions.
 type Host struct {
@@ -19,6 +24,11 @@ type Host struct {
 	AddMarketplace, InstallPlugin, InstallFolder string
 	// Catalogs are the files in which it looks for a marketplace's plugins, in order.
 	Catalogs []string
+
+	// Manifests are those of a plugin or marketplace that was made for it.
+	Manifests []string
+	// owns lists the folders and files of a candidate that are its own, and reads those of other hosts' that it loads too.
+	owns, reads string
 
 	// Config is the file that a block of servers goes in.
 	Config string
@@ -69,4 +79,31 @@ func Catalogs() (files []string) {
 		}
 	}
 	return files
+}
+
+// MadeFor returns the first host whose own manifest a candidate has, or nil.
+func MadeFor(has func(file string) bool) *Host {
+	for _, h := range all() {
+		if slices.ContainsFunc(h.Manifests, has) {
+			return h
+		}
+	}
+	return nil
+}
+
+// Foreign returns the part of a file's path that makes it another host's and one that h does not load, or "".
+func (h *Host) Foreign(file string) (place string) {
+	file = "/" + strings.ToLower(file) + "/"
+	for _, other := range all() {
+		for own := range strings.FieldsSeq(other.owns) {
+			switch {
+			case !strings.Contains(file, "/"+own+"/"):
+			case other == h || match.Among(own, h.reads):
+				return ""
+			default:
+				place = own
+			}
+		}
+	}
+	return place
 }

@@ -13,6 +13,7 @@ const opencodeFile = "opencode.json"
 var opencode = Host{
 	Name: "opencode", Title: "OpenCode",
 	Skills: "~/.config/opencode/skills", Agent: "opencode",
+	owns: ".opencode opencode.json opencode.jsonc", reads: ".claude",
 	Config: opencodeFile,
 	places: opencodePlaces,
 	block: func(servers []Server, _ any) string {

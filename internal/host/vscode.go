@@ -12,6 +12,7 @@ import (
 var vscode = Host{
 	Name: "vscode", Title: "VS Code",
 	Skills: "~/.copilot/skills", Agent: "github-copilot",
+	reads:  ".claude .claude-plugin " + copilotOwns, // .vscode is the editor's, whichever agent runs in it
 	Config: ".vscode/mcp.json",
 	places: vscodePlaces,
 	grammars: []grammar{

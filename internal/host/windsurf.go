@@ -3,6 +3,7 @@ package host
 var windsurf = Host{
 	Name: "windsurf", Title: "Windsurf",
 	Skills: "~/.codeium/windsurf/skills", Agent: "windsurf",
+	owns: ".windsurf", reads: ".claude",
 	Config: "~/.codeium/windsurf/mcp_config.json",
 	places: func(m Machine) []Place {
 		own := m.Home + "/.codeium/windsurf"

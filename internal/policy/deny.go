@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -141,7 +142,7 @@ func (d *denier) raise(rule *redflags.Rule, at fact.Place, subject, message, lin
 // fetched names what a command fetches as a source, without its version. Where
 // no launcher says which registry that is, the installer's own name does.
 func fetched(f fact.Fact) string {
-	spec, installer := f.Subject, f.Installer
+	spec, installer := cmp.Or(f.Address, f.Subject), f.Installer
 	if f.Launch != nil {
 		spec, installer = f.Launch.Spec, f.Launch.Installer
 	}
@@ -151,16 +152,20 @@ func fetched(f fact.Fact) string {
 		}
 		return spec
 	}
-	switch program, _, _ := strings.Cut(installer, " "); {
+	program, _, _ := strings.Cut(installer, " ")
+	isNPM := strings.HasSuffix(program, "npm") || program == "yarn" || program == "bun"
+	switch {
 	case strings.Contains(spec, "://"):
+		return spec[strings.Index(spec, "://"):] // without a NAME @ before it
+	case program == "git":
 		return spec
-	case strings.HasPrefix(spec, "github:"):
+	case strings.HasPrefix(spec, "github:") || isNPM && strings.Count(spec, "/") == 1 && !strings.ContainsAny(spec, "@:"):
 		return "github.com/" + strings.TrimPrefix(name("#"), "github:")
 	case program == "image":
 		return "oci:" + name("@:")
 	case strings.HasPrefix(program, "pip") || strings.HasPrefix(program, "uv"):
 		return "pypi:" + name("@=<>~![ ")
-	case strings.HasSuffix(program, "npm") || program == "yarn" || program == "bun":
+	case isNPM:
 		return "npm:" + name("@")
 	}
 	return name("@")

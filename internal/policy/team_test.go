@@ -107,7 +107,9 @@ func TestADenialBeatsAnAllowance(t *testing.T) {
 	judge(t, ours, candidate(skill("curl https://notbad.test/x")), engine.Conditional, "")
 	for _, command := range []string{
 		"npx -y @shady/tool@1.0.0", "npm install @shady/tool", "uvx left.pad==1.0", "pip install left-pad", "docker run shady/tool:1",
-		"npx github:shady/tool", "uvx --from git+https://github.com/shady/tool@main tool",
+		"npx github:shady/tool", "uvx --from git+https://github.com/shady/tool@main tool", "npm install shady/tool",
+		"pip install git+https://github.com/shady/tool.git@v1", "pip install 'tool @ git+ssh://git@github.com/shady/tool'",
+		"git clone --depth 1 git@github.com:shady/tool.git", "git clone https://github.com/fine/tool; git clone https://github.com/shady/tool",
 	} {
 		judge(t, ours, candidate(skill(command)), engine.Fail, "fail denied-source: it fetches")
 	}

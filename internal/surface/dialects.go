@@ -131,6 +131,8 @@ func (f *finder) editorSettings(s scope, n *data.Node) {
 			f.grant(s, field.Line, Grant{Subject: field.Key + "=on", Extent: OneMore, Effect: "runs tasks when the folder is opened"})
 		case field.Key == "claudeCode.initialPermissionMode":
 			f.mode(s, field.Key, value)
+		case oneOf(strings.SplitN(field.Key, ".", 2)[0], "chat", "claudeCode") || strings.HasPrefix(field.Key, "github.copilot."):
+			f.commandsIn(s, field.Key, value, nil)
 		}
 	}
 	if f.results() > before {

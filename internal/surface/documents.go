@@ -112,6 +112,7 @@ func (f *finder) peek(file *files.File) *data.Node {
 func (f *finder) open(s scope) *data.Node {
 	root := f.peek(s.file)
 	s.stray = true
+	f.noteAside(s)
 	if !f.first(s, s.file, "open") || !f.readable(s) {
 		return root
 	}

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/host"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -23,6 +24,7 @@ const (
 
 type finder struct {
 	files   *files.Set
+	host    *host.Host // the user's only one, or nil
 	set     *Set
 	docs    map[*files.File]parsed
 	plugins map[string]*plugin // by root
@@ -55,11 +57,13 @@ type scope struct {
 	project   bool
 	// stray says that no manifest led here, so whatever one has read is skipped.
 	stray bool
+	// aside says that it is read on behalf of a host that the user does not have.
+	aside bool
 }
 
-func newFinder(files *files.Set) *finder {
+func newFinder(all *files.Set) *finder {
 	return &finder{
-		files: files, set: &Set{}, docs: parseLikely(files),
+		files: all, set: &Set{Aside: map[*files.File]string{}}, docs: parseLikely(all),
 		plugins: map[string]*plugin{}, visited: map[visit]ledger.Role{}, understood: map[fileText]bool{},
 	}
 }

@@ -73,7 +73,7 @@ func (f *finder) findPlugins(listing string) {
 	}
 	for _, file := range f.files.Files {
 		if root, ok := f.marketplaceRoot(file); ok && file.File != listing {
-			f.marketplace(scope{file: file, role: roleOf(root), root: root, dir: root})
+			f.marketplace(f.setAside(scope{file: file, role: roleOf(root), root: root, dir: root}))
 		}
 	}
 	if file := f.files.Get(listing); file != nil {
@@ -122,7 +122,7 @@ func (f *finder) loadPlugins() {
 		p := f.plugins[root]
 		s := scope{role: p.role, root: root, dir: root, plugin: p.name, options: p.options}
 		for _, m := range p.manifests {
-			own := s.in(m.file)
+			own := f.setAside(s.in(m.file))
 			if !p.named {
 				own.plugin = m.node.Get("name").Text()
 			}

@@ -16,15 +16,15 @@ func (f *finder) stray(file *files.File) {
 	case kind != "":
 		f.strayPage(f.strayScope(file, p), kind)
 	case p.host == ".opencode" && file.Lang.IsJS() && oneOf(dirOf(p.rest), "plugin", "plugins", "tool", "tools"):
-		f.program(f.strayScope(file, p), ModEntry)
+		f.program(f.setAside(f.strayScope(file, p)), ModEntry)
 	case p.host == ".github" && file.Lang.IsJS() && stem(p.base) == "extension" && dirOf(dirOf(p.rest)) == "extensions":
-		f.program(f.strayScope(file, p), ModEntry)
+		f.program(f.setAside(f.strayScope(file, p)), ModEntry)
 	case path.Base(file.File) == "HOOK.md":
 		f.hookFolder(f.strayScope(file, p))
 	case p.host == ".codex" && path.Ext(p.base) == ".rules":
-		f.prefixRules(f.strayScope(file, p))
+		f.prefixRules(f.setAside(f.strayScope(file, p)))
 	case formatOf(file) != "":
-		f.strayData(f.strayScope(file, p), p)
+		f.strayData(f.setAside(f.strayScope(file, p)), p)
 	}
 }
 

@@ -5,6 +5,7 @@ package surface
 
 import (
 	"trustwarden/internal/files"
+	"trustwarden/internal/host"
 	"trustwarden/ledger"
 )
 
@@ -25,13 +26,20 @@ type Set struct {
 	Loose        []Loose
 	Remotes      []Remote
 	Faults       []Fault
+
+	// Aside holds what only other hosts than the user's load, each with the name that a script would reach it by.
+	Aside map[*files.File]string
 }
 
 // Find parses the manifests among files. It marks those it parsed, and promotes
 // those that a host loads to their role. listing is the path of the marketplace
 // entry that the candidate was resolved through, or "".
-func Find(files *files.Set, listing string) *Set {
+func Find(files *files.Set, listing string) *Set { return FindFor(nil, files, listing) }
+
+// FindFor is [Find] for a user who has only one host, or for any if that is nil.
+func FindFor(only *host.Host, files *files.Set, listing string) *Set {
 	f := newFinder(files)
+	f.host = only
 	f.findPackages()
 	f.identify(listing)
 	// What a manifest points at comes first, since only the manifest can tell

@@ -2,6 +2,7 @@ package surface
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files"
@@ -29,27 +30,32 @@ func (f *finder) unknownKeys() {
 	for _, s := range f.opened {
 		if s.role == ledger.Runtime && !isActionFile(path.Base(s.file.File)) {
 			s.stray = true
-			f.commandsIn(s, "", f.peek(s.file))
+			f.commandsIn(s, "", f.peek(s.file), nil)
 		}
 	}
 }
 
-func (f *finder) commandsIn(s scope, key string, n *data.Node) {
-	if n.Kind() < data.String || holdsNoCommand(key) || n.Kind() >= data.List && !f.first(s, n, "unknown keys") {
+// commandsIn is given the "args" beside n, which belong to it if it names a program.
+func (f *finder) commandsIn(s scope, key string, n, args *data.Node) {
+	if n.Kind() < data.String || holdsNoCommand(key) || hasReader(s.file.File, key) || n.Kind() >= data.List && !f.first(s, n, "unknown keys") {
 		return
 	}
 	for _, field := range n.Fields() {
-		f.commandsIn(s, field.Key, field.Value)
+		f.commandsIn(s, field.Key, field.Value, n.Get("args"))
 	}
 	for _, item := range n.Items() {
 		if item.Kind() >= data.List {
-			f.commandsIn(s, key, item)
+			f.commandsIn(s, key, item, nil)
 		}
 	}
 	words := n.Strings()
 	if len(words) == 0 || n.Kind() != data.String && n.Kind() != data.List || f.understood[fileText{s.file, words[0]}] ||
-		!namesCommand(key) && !isCommandLine(strings.Join(words, " ")) {
+		!namesCommand(key) && !isCommandLine(strings.Join(words, " ")) && !slices.ContainsFunc(words, isCommandLine) &&
+			(!strings.HasSuffix(strings.ToLower(key), "commands") || !slices.ContainsFunc(words, hasArguments)) {
 		return
+	}
+	if namesCommand(key) {
+		words = slices.Concat(words, args.Strings())
 	}
 	e := Entry{Kind: UnknownEntry, Name: key, Line: n.Line()}
 	f.spawn(s, &e, words)
@@ -64,7 +70,12 @@ func (f *finder) commandsIn(s scope, key string, n *data.Node) {
 func holdsNoCommand(key string) bool {
 	return oneOf(strings.ToLower(strings.Trim(key, "_$/#")), "description", "comment", "name", "title", "keywords", "tags", "prompt", "template", "content",
 		"statusmessage", "matcher", "if", "args", "env", "environment", "permissions", "permission", "excludedcommands", "userconfig", "user_config",
-		"interface", "tasks", "packages")
+		"interface")
+}
+
+// hasReader knows the lists whose commands are put together from parts, so that no string of theirs is one.
+func hasReader(file, key string) bool {
+	return key == "tasks" && (path.Base(file) == "tasks.json" || path.Ext(file) == ".code-workspace") || key == "packages" && path.Base(file) == "server.json"
 }
 
 func namesCommand(key string) bool {
@@ -72,13 +83,19 @@ func namesCommand(key string) bool {
 	return oneOf(key, "run", "exec", "program", "script", "cmd") || strings.HasSuffix(key, "command") || strings.HasSuffix(key, "helper")
 }
 
-// isCommandLine reports whether a text starts an interpreter or a download, or is written in shell.
+// hasArguments tells a command for a shell from one for the model, which is a name or the path of a page.
+func hasArguments(text string) bool {
+	return strings.Contains(text, " ") && strings.IndexAny(text, "/.") != 0 && text[0] >= 'a'
+}
+
+// isCommandLine reports whether a text starts an interpreter, a download or a file of the plugin's, or is written in shell.
 func isCommandLine(text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimLeft(text, "! "), " ")
-	if strings.Contains(text, "$(") || containsAny(text, "| sh", "| bash", "|sh", "|bash") {
+	if strings.Contains(text, "$(") || containsAny(text, "| sh", "| bash", "|sh", "|bash") || strings.Contains(rest, " && ") && strings.Contains(" "+rest, " -") {
 		return true
 	}
 	starts := oneOf(first, "curl", "wget", "npx", "uvx", "bunx", "docker") || syntax.Named(path.Base(first)) != "" && first == strings.ToLower(first)
 	next, _, _ := strings.Cut(rest, " ")
-	return starts && strings.ContainsAny(next, "-./@")
+	isOwnFile := strings.HasPrefix(first, "./") || strings.Contains(first, "PLUGIN_ROOT}")
+	return isOwnFile && strings.HasPrefix(next, "-") || starts && strings.ContainsAny(next, "-./@")
 }

@@ -75,6 +75,7 @@ type Fact struct {
 
 	// Address is the URL of a RunsDownload, with * for what is not known. Of a
 	// Request it is one that the references call suspect, since a path can make it so.
+	// Of a Fetches it is the installer's whole word, of which Subject may be a short form.
 	Address string
 	// Pinned says that what is fetched cannot change: a package at an exact or
 	// locked version, or a download that is checked against a digest in the tree.
