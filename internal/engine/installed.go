@@ -122,9 +122,7 @@ func opaqueWords(declaration string) *secret.Redactor {
 // vetInstalled is for a name that verify lists. It returns notFound, why the target is nothing else, if there is none.
 func vetInstalled(ctx context.Context, name string, p *policy.Policy, opts Options, notFound error) (*Report, error) {
 	m, err := host.Here(".")
-	// A name such as io.example/tool is also a repository's. No other target is given up because it could not be had.
-	kind, _ := problem.Describe(notFound)
-	if err != nil || ctx.Err() != nil || kind != problem.Misuse && (!strings.Contains(name, "/") || strings.Contains(name, ":")) {
+	if err != nil || ctx.Err() != nil || len(host.Parse(name).Installs) > 0 {
 		return nil, notFound
 	}
 	copies, _ := m.Installed(opts.Host) // verify tells of what could not be listed
@@ -133,9 +131,13 @@ func vetInstalled(ctx context.Context, name string, p *policy.Policy, opts Optio
 		isNamed = func(c host.Copy) bool { return c.Kind == host.OfPlugin && strings.HasPrefix(c.Name, name+"@") }
 	}
 	copies = slices.DeleteFunc(copies, func(c host.Copy) bool { return !isNamed(c) || opts.Kind != "" && opts.Kind != string(c.Kind) })
-	switch {
+	owner, _, hasSlash := strings.Cut(name, "/")
+	isAddress := strings.Contains(name, ":") || hasSlash && !strings.ContainsAny(owner, "@.")
+	switch kind, _ := problem.Describe(notFound); {
 	case len(copies) == 0:
 		return nil, notFound
+	case name != copies[0].ID() && (isAddress || kind != problem.Misuse): // or a copy could answer for what could not be had
+		return nil, problem.New(kind, "%w", notFound).WithHint("for what is installed under that name, vet %s", inert.ShellWord(copies[0].ID()))
 	case opts.Ref+opts.Path+opts.Skill+opts.Plugin != "":
 		return nil, problem.New(problem.Misuse, "%s is installed, and is read whole and as it lies", name).
 			WithHint("drop --ref, --path, --skill and --plugin, or vet where it came from")
