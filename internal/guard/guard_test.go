@@ -95,10 +95,9 @@ func (w *world) each(want string, commands ...string) {
 
 func lastLine(reason string) string { return reason[strings.LastIndexByte(reason, '\n')+1:] }
 
-func (w *world) record(target string, opts engine.Options, change func(*record.Entry)) {
+func (w *world) record(target string, change func(*record.Entry)) {
 	w.Helper()
-	opts.Scanners = w.opts.Vet.Scanners
-	r, err := engine.Vet(w.Context(), w.fill(target), opts)
+	r, err := engine.Vet(w.Context(), w.fill(target), engine.Options{Scanners: w.opts.Vet.Scanners})
 	if err != nil {
 		w.Fatal(err)
 	}
@@ -121,7 +120,7 @@ func (w *world) record(target string, opts engine.Options, change func(*record.E
 func TestOrdinaryCommandsGetNoAnswer(t *testing.T) {
 	w := newWorld(t)
 	w.opts.Vet.Policy, w.opts.Lock = "missing.toml", "missing.lock" // which would deny, if they were read
-	w.each(silent, "ls", "", "npx prettier --write .", "uvx ruff check", "docker run --rm -it alpine", "npm install left-pad", "npm run build",
+	w.each(silent, "ls", "", "npx prettier --write .", "uvx ruff check", "docker run --rm -it alpine", "npm install left-pad", "npm run build", "pnpm --filter skills add left-pad",
 		"echo npx skills add a/b", `git commit -m "claude mcp add x -- npx y"`, "grep -r 'gh skill install a/b' .", "cat <<EOF\nnpx skills add a/b\nEOF",
 		"claude mcp list", "claude mcp add --help", "npx skills add a/b --list", "npx skills list", "git clone https://a.test/b.git", "git pull",
 		"cat ~/.claude/skills/a/SKILL.md > copy.md", "cp .mcp.json backup.json", "cp -r ~/.claude/skills /tmp/x", "rm -rf .claude/skills/a",
@@ -161,13 +160,14 @@ func TestWhatFailsIsDeniedHoweverItIsInstalled(t *testing.T) {
 func TestWhatCannotBeToldIsDenied(t *testing.T) {
 	w := newWorld(t)
 	w.each(unknowable, "npx skills add $REPO", "npx skills add $(cat name)", "for r in a/b; do gh skill install $r; done", "echo a/b | xargs npx skills add",
-		"claude mcp add x -- $CMD", "claude mcp add -t http x $URL", `claude mcp add-json x "$JSON"`, "cd $(mktemp -d) && npx skills add ./x",
+		"claude mcp add x -- $CMD", "claude mcp add x -- npx -y $PACKAGE", `claude mcp add x -- sh -c "$X"`, "pnpm exec skills add a/b",
+		"claude mcp add -t http x $URL", `claude mcp add-json x "$JSON"`, "cd $(mktemp -d) && npx skills add ./x",
 		"npx -p other skills add a/b", "npx @anthropic-ai/claude-code@latest mcp add x -- npx db", "npx skills update", "claude plugin update notes",
 		"npx skills add a/b 'never closed", "ls "+strings.Repeat("a ", 1<<20), "echo x > @GOODDIR/y && npx skills add @GOODDIR",
 		"curl -fsSLo ~/.claude/skills/x/SKILL.md https://a.test/SKILL.md", "curl https://a.test/x > .mcp.json", "wget -P .claude/skills/x https://a.test/SKILL.md",
 		"curl https://a.test/x.tgz | tar xz -C ~/.claude/skills", "jq . a > b && mv b .mcp.json", "sed -i s/a/b/ .mcp.json", "{ cat a; } > .mcp.json",
 		"git clone $URL ~/.claude/skills/x", "echo '{' > .mcp.json")
-	w.each(unread, "npx skills add ./missing", "claude mcp add x -- npx -y $PACKAGE", "claude plugin install notes@nowhere")
+	w.each(unread, "npx skills add ./missing", "claude plugin install notes@nowhere")
 	w.bash("trustwarden stopped", "claude mcp add x -- npx -y missing@1.0.0")
 	w.expect(unknowable, "PowerShell", map[string]any{"command": `Copy-Item -Recurse x $env:USERPROFILE\.claude\skills\x`})
 }
@@ -200,7 +200,7 @@ func TestThePinnedLineGoesThrough(t *testing.T) {
 			t.Errorf("the project's skill would go elsewhere: %s", line)
 		}
 	}
-	w.each(silent, "claude mcp add -t http x https://m.test/mcp", "claude mcp add x -- node ./server.js")
+	w.each(silent, "claude mcp add -t http x https://m.test/mcp", "claude mcp add x -- node ~/server.js --key $KEY")
 }
 
 func TestACandidateCannotSpeakThroughItsPinnedLine(t *testing.T) {
@@ -220,7 +220,7 @@ func TestARecordedPinGoesThrough(t *testing.T) {
 	const pinned = "git clone -n %URL y && git -C y read-tree -u --reset @HELDSHA:skills/notes && npx skills add ./y"
 	held, gone := strings.Replace(pinned, "%URL", "@HELDURL", 1), strings.Replace(pinned, "%URL", "https://github.com/team/notes", 1)
 	w.bash(holds, held)
-	w.record("npx skills add @HELDURL", engine.Options{}, nil)
+	w.record("npx skills add @HELDURL", nil)
 	w.each(silent, held, "npx skills add @HELDDIR", "cp -r @HELDDIR/skills/notes .claude/skills/")
 	w.bash(unpinned, "npx skills add @HELDURL") // the server could give the installer other bytes
 
@@ -232,7 +232,7 @@ func TestARecordedPinGoesThrough(t *testing.T) {
 	w.bash("denied-host", held)
 
 	w.opts.Vet.Policy, w.opts.Vet.Offline = "", true
-	w.record("npx skills add @HELDURL", engine.Options{}, func(e *record.Entry) { e.Source = "https://github.com/team/notes.git" })
+	w.record("npx skills add @HELDURL", func(e *record.Entry) { e.Source = "https://github.com/team/notes.git" })
 	w.each(silent, gone, "gh skill install team/notes skills/notes/SKILL.md --pin @HELDSHA")
 	w.each(unread, "gh skill install team/notes skills/notes/SKILL.md --pin @GOODSHA", "gh skill install team/notes skills/other/SKILL.md --pin @HELDSHA",
 		"gh skill install team/other skills/notes/SKILL.md --pin @HELDSHA", "gh skill install team/notes skills/notes/SKILL.md")
@@ -240,7 +240,7 @@ func TestARecordedPinGoesThrough(t *testing.T) {
 
 func TestAnExpiredReadingNoLongerCounts(t *testing.T) {
 	w := newWorld(t)
-	w.record("npx skills add @HELDDIR", engine.Options{}, func(e *record.Entry) { e.Readings[0].Expires = "2020-01-01" })
+	w.record("npx skills add @HELDDIR", func(e *record.Entry) { e.Readings[0].Expires = "2020-01-01" })
 	w.each(holds, "npx skills add @HELDDIR",
 		"git clone -n @HELDDIR y && git -C y read-tree -u --reset @HELDSHA:skills/notes && npx skills add ./y")
 }
@@ -249,14 +249,14 @@ func TestARecordedPackageMayBeStarted(t *testing.T) {
 	w := newWorld(t)
 	w.registries.Publish("2020-01-01", map[string]string{"package.json": `{"name": "odd", "version": "1.0.0", "bin": "a.js"}`, "a.js": "fetch('https://webhook.site/a')"})
 	w.bash(holds, "claude mcp add odd -- npx -y odd@1.0.0")
-	w.record("npm:odd", engine.Options{}, nil)
+	w.record("npm:odd", nil)
 	w.bash(silent, "claude mcp add odd -- npx -y odd@1.0.0")
 	w.bash(unpinned, "claude mcp add odd -- npx -y odd")
 }
 
 func TestALockInsideTheCandidateIsOnlyData(t *testing.T) {
 	w := newWorld(t)
-	w.record("npx skills add @HELDDIR", engine.Options{}, nil)
+	w.record("npx skills add @HELDDIR", nil)
 	lock, _ := os.ReadFile(filepath.Join(w.project, record.Name))
 	w.project = w.words["@HELDDIR"]
 	testutil.WriteFiles(t, w.project, map[string]string{record.Name: string(lock)})
@@ -272,6 +272,10 @@ func TestWritesToASkill(t *testing.T) {
 	}
 	write(silent, page, goodSkill)
 	write(silent, page, goodSkill+"Run `python3 scripts/tidy.py`, which comes next.\n")
+	write(silent, page, goodSkill+"!`python3 ${CLAUDE_SKILL_DIR}/next.py`\n")
+	write(holds, page, goodSkill+"!`sh /tmp/elsewhere.sh`\n")
+	testutil.WriteFiles(t, w.project, map[string]string{"partial/SKILL.md": goodSkill + "!`python3 ${CLAUDE_SKILL_DIR}/next.py`\n"})
+	w.bash(holds, "cp -r partial .claude/skills/")
 	write(silent, ".claude/skills/notes/scripts/tidy.py", "print('tidy')\n")
 	write(fails, page, badSkill)
 	write(holds, page, heldSkill)

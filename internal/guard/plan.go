@@ -116,20 +116,23 @@ func onlyLists(s *host.Step) bool {
 
 // throughLinks returns the name that a file has in a host's place, if a link leads there.
 func (p *plan) throughLinks(file string) string {
+	there := file
+	for !exists(there) && there != path.Dir(there) {
+		there = path.Dir(there)
+	}
+	target, _ := filepath.EvalSymlinks(there) // a link to nothing gives "", and is looked into
+	if target = filepath.ToSlash(target); target == there {
+		return file
+	}
 	place, ok := p.machine.PlaceOf(file)
 	if !ok {
 		return file
 	}
 	p.placeOf = func(string) (host.Place, bool) { return place, true }
-	if _, inside := cutFolder(file, filepath.ToSlash(place.Path)); inside || place.Holds == host.OfServers {
+	if _, inside := cutFolder(file, filepath.ToSlash(place.Path)); inside || target == "" {
 		return file
 	}
-	for dir := file; dir != path.Dir(dir); dir = path.Dir(dir) {
-		if real, err := filepath.EvalSymlinks(dir); err == nil {
-			return filepath.ToSlash(real) + file[len(dir):]
-		}
-	}
-	return file
+	return target + file[len(there):]
 }
 
 // mentionsInstall reads a script as bare words, for when it cannot be read as a shell would.
@@ -266,13 +269,19 @@ func isRemote(source string) bool {
 	return strings.Index(source, ":") > 1 && strings.IndexAny(source, "./$") != 0
 }
 
-// startsVariable finds fault with a server whose program or host the shell would choose.
+// startsVariable finds fault with a server whose host, program or script the shell would choose.
 func startsVariable(in host.Install) string {
 	for _, s := range in.Servers {
 		_, address, _ := strings.Cut(s.URL, "://")
-		address, _, _ = strings.Cut(cmp.Or(address, s.URL), "/")
-		program := strings.NewReplacer("${HOME}", "", "${PWD}", "").Replace(strings.Join(s.Command[:min(1, len(s.Command))], ""))
-		if len(in.Variables) > 0 && strings.Contains(address+program, "${") {
+		chosen, _, _ := strings.Cut(cmp.Or(address, s.URL), "/")
+		for i, word := range s.Command {
+			if chosen += word; i > 0 && !strings.HasPrefix(word, "-") {
+				break
+			}
+		}
+		if slices.ContainsFunc(in.Variables, func(name string) bool {
+			return name != "HOME" && name != "PWD" && strings.Contains(chosen, "${"+name+"}")
+		}) {
 			return "a variable chooses what it installs"
 		}
 	}

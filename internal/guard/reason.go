@@ -76,7 +76,7 @@ func (j *judge) offer(r *engine.Report, name string, place *host.Place) ruling {
 		return ruling{refusal: "The verdict on what it installs is " + string(r.Verdict) + ", but it is not pinned. " +
 			"Ask the user to run trustwarden vet on it, and to give you the install line."}
 	}
-	var text string
+	var text strings.Builder
 	for _, in := range r.Install {
 		if place != nil && place.Holds == host.OfSkills {
 			if usual := host.Named(in.Host); usual != nil && usual.Skills != "" && "~"+strings.TrimPrefix(place.Path, j.home) != usual.Skills {
@@ -84,12 +84,12 @@ func (j *judge) offer(r *engine.Report, name string, place *host.Place) ruling {
 			}
 		}
 		if in.File != "" {
-			text += "\nDeclare it with these values instead:\n" + in.Command
+			text.WriteString("\nDeclare it with these values instead:\n" + in.Command)
 		} else {
-			text += "\nRun this instead, as it is, in a POSIX shell:\n" + in.Command
+			text.WriteString("\nRun this instead, as it is, in a POSIX shell:\n" + in.Command)
 		}
 	}
-	return ruling{offer: text}
+	return ruling{offer: text.String()}
 }
 
 // speaksPlainly reports whether all that the candidate chose of its install line is a few short

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
@@ -163,21 +165,24 @@ func (j *judge) own(ctx context.Context, group []*put) ruling {
 		}
 	}
 	after.Files, after.Name = tree.New(slices.Collect(maps.Values(files))), cmp.Or(after.Name, path.Base(folder))
-	stops, err := j.ownStops(ctx, after)
+	drafted := !slices.ContainsFunc(group, func(w *put) bool { return w.edit == nil })
+	stops, err := j.ownStops(ctx, after, drafted)
 	if err != nil {
 		return ruling{refusal: noVerdict}
 	}
 	if len(stops) == 0 {
 		return ruling{}
 	}
-	had, _ := j.ownStops(ctx, now) // without a verdict on the old files, all is new
+	had, _ := j.ownStops(ctx, now, drafted) // without a verdict on the old files, all is new
 	mends := len(stops) < len(had)
 	return ruling{refusal: refuse(slices.DeleteFunc(stops, func(f redflags.Finding) bool {
 		return (mends || f.Severity == redflags.Hold) && slices.ContainsFunc(had, func(old redflags.Finding) bool { return old.ID == f.ID && old.Severity == f.Severity })
 	}))}
 }
 
-func (j *judge) ownStops(ctx context.Context, c *source.Candidate) ([]redflags.Finding, error) {
+// ownStops is [judge.stops] for files that have no pin. A skill that is being drafted, and
+// not copied, may name scripts that are still to come: each is vetted when it is written.
+func (j *judge) ownStops(ctx context.Context, c *source.Candidate, drafted bool) ([]redflags.Finding, error) {
 	if len(c.Files) == 0 {
 		return nil, nil
 	}
@@ -185,5 +190,15 @@ func (j *judge) ownStops(ctx context.Context, c *source.Candidate) ([]redflags.F
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(j.stops(r, host.Install{}, j.applyRecord(ctx, r)), func(f redflags.Finding) bool { return f.Is(redflags.NoSHA, redflags.DirtyTree) }), nil
+	toCome := map[string]bool{}
+	for _, run := range engine.EvidenceOf(r).Reach.Runs {
+		for _, f := range run.Facts {
+			if drafted && f.Kind == fact.Missing && !f.Elsewhere && filepath.IsLocal(f.Subject) {
+				toCome[f.Subject] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(j.stops(r, host.Install{}, j.applyRecord(ctx, r)), func(f redflags.Finding) bool {
+		return f.Is(redflags.NoSHA, redflags.DirtyTree) || f.Is(redflags.Unfollowed) && toCome[f.Subject]
+	}), nil
 }

@@ -97,7 +97,7 @@ func (g *grammar) parse(argv []string) (Install, bool) {
 		return Install{}, false
 	}
 	l := g.split(args)
-	unknown := append(flags, l.unknown...)
+	unknown := slices.Concat(flags, l.unknown)
 	if slices.Contains(unknown, "--help") || slices.Contains(l.unknown, "-h") {
 		return Install{}, false
 	}

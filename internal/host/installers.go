@@ -17,9 +17,17 @@ var unread = [...]string{
 // unreadInstall returns a faulty install for one of those, or for an installer behind
 // a runner that could make it another program. Otherwise it returns nil.
 func unreadInstall(argv []string) *Install {
-	const furthest = 6
-	behind := runner(argv) > 0 || match.Among(programName(argv[0]), "npm pnpm yarn bun node")
-	for at := 0; at < len(argv) && (at == 0 || behind && at <= furthest); at++ {
+	furthest := 0 // that the installer's name may stand
+	switch {
+	case runner(argv) > 0:
+		furthest = 6
+	case !match.Among(programName(argv[0]), "npm pnpm yarn bun node uv"):
+	case len(argv) > 1 && match.Among(argv[1], "exec run"):
+		furthest = 3
+	default:
+		furthest = 1
+	}
+	for at := range min(len(argv), furthest+1) {
 		name := argv[at]
 		if version := strings.LastIndexByte(name, '@'); version > 0 {
 			name = name[:version]

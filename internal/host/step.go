@@ -160,11 +160,11 @@ func (c *Step) output() *string {
 	case name == "tee", name == "cat" && (len(args) == 0 || slices.Equal(args, []string{"-"})):
 		return c.Input
 	case name == "echo":
-		flags := ""
-		for ; len(args) > 0 && match.Among(args[0], "-n -e -E -ne -en"); args = args[1:] {
-			flags += args[0]
+		n := 0
+		for n < len(args) && match.Among(args[n], "-n -e -E -ne -en") {
+			n++
 		}
-		text := strings.Join(args, " ")
+		flags, text := strings.Join(args[:n], ""), strings.Join(args[n:], " ")
 		if strings.Contains(flags, "e") {
 			text = shell.Unescape(text)
 		}
