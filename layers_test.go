@@ -10,7 +10,7 @@ import (
 // stages lists the folders in the order of the pipeline. A package belongs to the
 // longest that holds it, and may import only its own stage and earlier ones.
 var stages = strings.Fields(`
-	internal/problem internal/home internal/source/tree internal/files/data references ledger internal/report/inert internal/report/sarif
+	internal/problem internal/home internal/source/tree internal/files/data references ledger internal/report/inert internal/report/plural internal/report/sarif
 	internal/source/archive internal/syntax.
 	internal/files internal/syntax
 	internal/flow/fact internal/flow/value internal/flow/known

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/report/plural"
 )
 
 // The rules about who is behind a repository.
@@ -20,7 +21,7 @@ var (
 				o := p.Resembles
 				raise(Flag{Subject: o.Repository, Confidence: Inferred, Message: fmt.Sprintf(
 					"%s (created %s, %s) resembles %s (created %s, %s), by %s on %s",
-					p.Repository, p.Created, count(p.Stars, "star"), o.Repository, o.Created, count(o.Stars, "star"), o.From, p.Read)})
+					p.Repository, p.Created, plural.Count(p.Stars, "star"), o.Repository, o.Created, plural.Count(o.Stars, "star"), o.From, p.Read)})
 			}
 		}),
 	}

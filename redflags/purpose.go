@@ -104,7 +104,7 @@ func (t transfer) standing() standing {
 func (t transfer) destination() destination {
 	variable := t.Source == fact.Secret
 	switch {
-	case known.Belongs(t.Origin, t.host, t.Auth):
+	case known.Belongs(t.Origin, t.host, t.Auth), t.isCompatible():
 		return owner
 	case t.host == "" && t.s.Computed:
 		return hidden
@@ -119,6 +119,13 @@ func (t transfer) destination() destination {
 		return lookalike
 	}
 	return stranger
+}
+
+// isCompatible reports whether a model's own client library is pointed at another listed provider
+// with the same API. The user then keeps that provider's key in the library's variable.
+func (t transfer) isCompatible() bool {
+	usual, _ := known.SDK(t.s.Subject)
+	return t.Auth && (t.Owner == "openai" || t.Owner == "anthropic") && known.HostOwner(usual) == t.Owner && known.HostOwner(t.host) != ""
 }
 
 // isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.

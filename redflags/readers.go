@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
+	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
 )
 
@@ -31,7 +32,7 @@ var (
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, o := range e.Opinions {
 				if o.Unplaced > 0 {
-					raise(Flag{Subject: o.Reader, Confidence: Inferred, Message: fmt.Sprintf("you ran %s, and it had %s", o.Reader, count(o.Unplaced, "hit")),
+					raise(Flag{Subject: o.Reader, Confidence: Inferred, Message: fmt.Sprintf("you ran %s, and it had %s", o.Reader, plural.Count(o.Unplaced, "hit")),
 						Clears: "Read each hit in that scanner's report, and accept the finding if all are harmless."})
 				}
 			}
@@ -58,7 +59,7 @@ func checkSecondReader(e *evidence.Evidence, raise raiser) {
 	case 1:
 		raise(Flag{Message: "no other scanner has read " + missed[0]})
 	default:
-		raise(Flag{Message: fmt.Sprintf("no other scanner has read %s or %s", missed[0], count(len(missed)-1, "other file"))})
+		raise(Flag{Message: fmt.Sprintf("no other scanner has read %s or %s", missed[0], plural.Count(len(missed)-1, "other file"))})
 	}
 }
 
@@ -72,11 +73,4 @@ func kindNoun(kind string) string {
 		return "MCP server"
 	}
 	return kind
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

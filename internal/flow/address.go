@@ -2,10 +2,12 @@ package flow
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
 )
 
 // isAddress reports whether text starts as a web address does.
@@ -26,4 +28,17 @@ func looksLikeHost(word string) bool {
 	}
 	// Most top-level domains are file extensions too, so only the usual ones count.
 	return match.Among(host[dot+1:], "com net org io dev ai co xyz cloud test example invalid internal local ru cn top")
+}
+
+// namesSocketFile reports whether a connection, or if it is not raw a request, is to a file of this machine.
+func namesSocketFile(c *call, raw bool) bool {
+	to := c.arg(0)
+	if len(to.Objs) == 0 {
+		isOther := func(text string) bool { return !strings.HasSuffix(text, ".sock") || isAddress(text) }
+		return raw && len(to.Texts) > 0 && (len(to.Texts) == 1 && to.Is("unix") || !slices.ContainsFunc(to.Texts, isOther))
+	}
+	// Where the file is absent Node falls back on a host or a port, so the options must be known to have neither.
+	options := to.Objs[0]
+	return len(to.Objs) == 1 && len(to.Texts) == 0 && options.Rest == nil && (raw && options.Get("path") != nil || options.Get("socketPath") != nil) &&
+		c.option("host", "hostname", "port", "url", "baseURL") == value.Null
 }

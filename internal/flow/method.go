@@ -116,7 +116,9 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		return f.orDefault(found, c.arg(1, "default"))
 	case "items", "entries":
 		return f.listOf(self, "entries")
-	case "keys", "values":
+	case "keys":
+		return f.listOf(self.Only(self.Taint.Without(fact.SecretFile)), c.name)
+	case "values":
 		return f.listOf(self, c.name)
 	case "copy", "toObject":
 		if !isList(self) {

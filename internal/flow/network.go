@@ -21,6 +21,7 @@ type remote struct {
 	raw        bool        // a socket, whose other end may be a person at a keyboard
 	sdk        bool        // every method of it sends
 	inferred   bool        // a library that we do not know made it, so it may be no connection at all
+	mayBeFile  bool        // it is told one word that is not known, which is as likely a file as a port
 	open       bool        // it has connected, so what it yields is the other end's
 }
 
@@ -31,7 +32,7 @@ var payloadSources = []fact.Source{
 // request notes that r is sent with more in its body, and returns the response.
 func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint) *value.Value {
 	f.effects++
-	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client, Inferred: r.inferred}
+	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client, Inferred: r.inferred || r.mayBeFile}
 	address := r.address
 	if address == nil {
 		address = &value.Value{}
@@ -205,7 +206,10 @@ func remoteIn(v *value.Value) *remote {
 
 // send makes the request that a call describes, and returns the response, which can also be written to.
 func (f *frame) send(r *remote, c *call, address int) *value.Value {
-	f.take(r, c, address)
+	if f.take(r, c, address); namesSocketFile(c, r.raw) {
+		r.address = value.Text("unix:")
+	}
+	r.mayBeFile = r.raw && f.src.lang.IsJS() && address == 0 && len(c.arg(0).Objs) == 0 && value.Blank(f.word(c.arg(0)))
 	response := f.request(c.at, r.via, r, value.Taint{})
 	r.open, r.yields, response.Objs = true, response.Taint, []*value.Object{{Native: r}}
 	f.callBack(c, response)
@@ -225,15 +229,12 @@ func (f *frame) networkCall(effect string, c *call) *value.Value {
 		f.aim(r, c.arg(0))
 		return f.request(c.at, c.name, r, c.arg(0).Held())
 	case "dial":
-		if r.raw = true; namesSocketFile(c) {
-			f.callBack(c, &value.Value{})
-			return &value.Value{}
-		}
+		r.raw = true
 		return f.send(r, c, f.hostPosition(c))
 	case "client", "socket":
 		if r.raw = effect == "socket"; !r.raw {
 			f.take(r, c, 0)
-		} else if slices.Contains(c.arg(0).Refs, "socket.AF_UNIX") {
+		} else if slices.Contains(c.arg(0, "family").Refs, "socket.AF_UNIX") {
 			return &value.Value{}
 		}
 		return value.Of(&value.Object{Native: r})
@@ -256,16 +257,6 @@ func (f *frame) networkCall(effect string, c *call) *value.Value {
 		return value.Null
 	}
 	return nil
-}
-
-// namesSocketFile reports whether a connection is to a file of this machine, which is no network.
-func namesSocketFile(c *call) bool {
-	to := c.arg(0)
-	if network, ok := to.Constant(); ok {
-		return network == "unix" // as Go says it
-	}
-	// Node falls back on a port, so no other way to connect may be among the options.
-	return len(to.Objs) == 1 && len(to.Texts) == 0 && to.Objs[0].Rest == nil && to.Objs[0].Len() == 1 && to.Objs[0].Get("path") != nil
 }
 
 // hostPosition says where the host is: Node has the port first, and Go the protocol.

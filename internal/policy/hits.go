@@ -11,6 +11,7 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -172,7 +173,7 @@ func findingOf(hits []said, severity redflags.Severity, reading hitReading) redf
 		Rule: redflags.ScannerHit.ID, Nature: redflags.ScannerHit.Nature, Confidence: redflags.Inferred, Severity: severity,
 		Risk: [...]redflags.Risk{redflags.Low, redflags.Medium, redflags.High}[gravest(hits)],
 		File: hits[0].File, Line: hits[0].Line, Chain: []redflags.Location{}, Hits: published(hits), Subject: subjectOf(hits),
-		Message: fmt.Sprintf("%s%s%s (%s); %s", strings.Join(readers, " and "), verb, fewOf(what, "; "), count(len(hits), "hit"), reading.why),
+		Message: fmt.Sprintf("%s%s%s (%s); %s", strings.Join(readers, " and "), verb, fewOf(what, "; "), plural.Count(len(hits), "hit"), reading.why),
 	}
 }
 
@@ -231,11 +232,4 @@ func (c *collector) role(name string) ledger.Role {
 		return file.Role
 	}
 	return ledger.Runtime
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

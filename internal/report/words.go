@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -41,12 +42,7 @@ func Place(file string, line int) string {
 }
 
 // Count writes "1 file" or "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func Count(n int, noun string) string { return plural.Count(n, noun) }
 
 func listOf(items []string, shown int) string {
 	if shown >= len(items) {

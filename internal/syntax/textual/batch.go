@@ -160,7 +160,7 @@ func (b *batch) builtIn(line int, words []*node) *node {
 			operands = operands[1:]
 		}
 		// One word that the calling code fills in is how a page is opened in the user's browser.
-		if len(operands) == 1 && operands[0].Text != "" && strings.TrimFunc(operands[0].Text, isFilledIn) == "" {
+		if len(operands) == 1 && isFilledIn(operands[0]) {
 			return b.command(line, "open", operands...)
 		}
 		if len(operands) > 0 {
@@ -173,8 +173,10 @@ func (b *batch) builtIn(line int, words []*node) *node {
 	return b.program(line, words)
 }
 
-// isFilledIn knows the private-use characters that stand in a command line for what is not known.
-func isFilledIn(r rune) bool { return unicode.Is(unicode.Co, r) }
+// isFilledIn reports whether a word is only the private-use characters that stand in a command line for what is not known.
+func isFilledIn(word *node) bool {
+	return word.Text != "" && strings.TrimFunc(word.Text, func(r rune) bool { return unicode.Is(unicode.Co, r) }) == ""
+}
 
 // fileCommand returns the POSIX name of a command that cmd or PowerShell has for files.
 func fileCommand(name string) string {

@@ -209,6 +209,8 @@ func (p *powerShell) process(line int, words []*node) *node {
 	switch {
 	case len(words) == 0:
 		return p.unclear(line, runsProgram)
+	case len(words) == 1 && isFilledIn(words[0]): // as with cmd's start
+		return p.command(line, "open", words...)
 	case len(words) == 2 && words[1].Kind == syntax.Str && words[0].Kind == syntax.Str:
 		return p.inside(line, `"`+words[0].Text+`" `+words[1].Text, readBatch)
 	}
