@@ -1,4 +1,4 @@
-# docs/install.md says how a release is made; scripts/release rehearses one.
+# docs/architecture.md says how a release is made; scripts/release rehearses one.
 version: 2
 project_name: trustwarden
 

@@ -29,7 +29,7 @@ type Options = engine.Options
 // version, keys are added but never removed or changed.
 const Schema = engine.Schema
 
-// A Report is the whole answer about one candidate; docs/json.md describes its
+// A Report is the whole answer about one candidate; docs/output.md describes its
 // fields. Accept records a reading in it, and Settle then derives the verdict anew.
 type Report = engine.Report
 

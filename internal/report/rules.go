@@ -58,30 +58,25 @@ func Rule(w io.Writer, rule redflags.Rule, opts Options) error {
 const rulesPreface = `# Rules
 
 Written by ` + "`trustwarden rules --format markdown`" + `. A rule's severity is what an exact finding gives in a file
-that the install loads. [verdicts.md](verdicts.md#weighing) says how its nature weighs the rest.`
+that the install loads, and [its nature](verdicts.md#weighing) weighs the rest. After each id are its nature and its risk.
+` + "`trustwarden rules ID`" + ` adds what clears a hold, and the term.`
 
 // RuleManual writes the page of the manual that explains every rule.
 func RuleManual(w io.Writer, rules []redflags.Rule) error {
-	d := &Document{Options: Options{Verbose: true}}
+	var d Document
 	d.Block("%s", rulesPreface)
-	d.Table([]string{"Rule", "Severity", "Nature", "What it sees"}, len(rules), func(i int) []string {
-		r := rules[i]
-		return []string{"[" + r.ID + "](#" + r.ID + ")", string(r.Severity), string(r.Nature), ourText(r.Summary)}
-	})
-	for _, rule := range rules {
-		d.rule(rule)
+	for _, group := range bySeverity(rules) {
+		d.Block("## %s: %s", group[0].Severity, consequence(group[0].Severity))
+		for _, r := range group {
+			d.Block("**%s** (%s, %s): %s. %s", r.ID, r.Nature, r.Risk, ourText(r.Summary), ourText(r.Why))
+		}
 	}
 	return d.Flush(w)
 }
 
-// RuleMarkdown writes one rule's section of the manual.
-func RuleMarkdown(w io.Writer, rule redflags.Rule) error {
+// RuleMarkdown explains one rule in Markdown.
+func RuleMarkdown(w io.Writer, r redflags.Rule) error {
 	var d Document
-	d.rule(rule)
-	return d.Flush(w)
-}
-
-func (d *Document) rule(r redflags.Rule) {
 	d.Block("## %s", r.ID)
 	d.Block("Severity %s, nature %s, risk %s: %s.", r.Severity, r.Nature, r.Risk, ourText(r.Summary))
 	d.Block("%s", ourText(r.Why))
@@ -91,6 +86,7 @@ func (d *Document) rule(r redflags.Rule) {
 	if r.Term != "" {
 		d.Block("**Term.** %s", ourText(r.Term))
 	}
+	return d.Flush(w)
 }
 
 // ourText escapes only what would be lost, so that the manual also reads well unrendered.
