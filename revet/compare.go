@@ -18,6 +18,17 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	if engine.EvidenceOf(from) == nil || engine.EvidenceOf(to) == nil {
 		return nil, problem.New(problem.Misuse, "a saved report does not hold the files that it is about").WithHint("vet both commits again")
 	}
+	return compare(from, to).shown(), nil
+}
+
+// shown returns r as it may be printed or stored.
+func (r *Report) shown() *Report {
+	shown := engine.Conceal(r.Report, *r)
+	shown.Report = engine.Shown(r.Report)
+	return &shown
+}
+
+func compare(from, to *vet.Report) *Report {
 	own := *to
 	own.Mode = "revet"
 	engine.Mentions(&own, from)
@@ -25,7 +36,7 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	r := &Report{Report: &own, From: from.SHA, To: to.SHA, TreeFrom: from.Tree, TreeTo: to.Tree, Changes: []Change{}}
 
 	r.edits = editsBetween(engine.EvidenceOf(from), engine.EvidenceOf(to))
-	r.Gained, r.Lost = gainsAndLosses(from, to, r.edits)
+	r.Gained, r.Lost = gainsAndLosses(engine.Unshown(from), engine.Unshown(to), r.edits)
 	markReading(r.edits, r.Gained, engine.EvidenceOf(to))
 	for _, e := range r.edits {
 		r.Changes = append(r.Changes, e.Change)
@@ -36,7 +47,7 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	r.Drift = r.class()
 	r.compareLicences(from)
 	r.Settle()
-	return r, nil
+	return r
 }
 
 func (r *Report) class() Drift {

@@ -62,7 +62,7 @@ func profileOf(r *vet.Report) *profile {
 	for _, point := range r.EntryPoints {
 		counted := map[*entry]bool{}
 		for _, run := range runs[fact.Place{File: point.File, Line: point.Line}] {
-			if run.Entry != nil && engine.EvidenceOf(r).Redactor.Redact(run.Entry.Name) != point.Name {
+			if run.Entry != nil && run.Entry.Name != point.Name {
 				continue
 			}
 			key := [3]string{point.Kind, point.Name, matcherOf(run)}
@@ -77,7 +77,7 @@ func profileOf(r *vet.Report) *profile {
 			if !counted[e] || run.Entry != nil { // a manifest on one line declares all its hooks there
 				counted[e], e.points = true, append(e.points, point)
 			}
-			e.take(run, engine.EvidenceOf(r))
+			e.take(run)
 		}
 	}
 	for _, e := range p.entries {
@@ -98,7 +98,7 @@ func matcherOf(run *reach.Run) string {
 	return run.Entry.Hook.Matcher
 }
 
-func (e *entry) take(run *reach.Run, in *evidence.Evidence) {
+func (e *entry) take(run *reach.Run) {
 	if run.Entry != nil && run.Entry.Hook != nil && !run.Entry.Hook.Filtered && !run.Gated {
 		e.ambient++
 	}
@@ -107,7 +107,7 @@ func (e *entry) take(run *reach.Run, in *evidence.Evidence) {
 		for i, step := range chain {
 			way[i] = redflags.Location(step)
 		}
-		e.abilities = append(e.abilities, ability(kind, in.Redactor.Redact(subject), way...))
+		e.abilities = append(e.abilities, ability(kind, subject, way...))
 	})
 }
 
@@ -116,9 +116,9 @@ func ability(kind, subject string, chain ...redflags.Location) Ability {
 	return Ability{Kind: kind, Subject: subject, File: last.File, Line: last.Line, Chain: chain}
 }
 
-func (p *profile) label(e *entry) string {
+func (e *entry) label() string {
 	if e.matcher != "" {
-		return e.kind + " " + e.name + " on " + engine.EvidenceOf(p.Report).Redactor.Redact(e.matcher)
+		return e.kind + " " + e.name + " on " + e.matcher
 	}
 	return e.kind + " " + e.name
 }
@@ -182,7 +182,7 @@ func (p *profile) looseBeyond(t *tally, other *profile) {
 	}
 	for _, f := range p.Findings {
 		if isLoose(f) && !had[f.Subject] {
-			t.add(ability("unpinned", engine.EvidenceOf(p.Report).Redactor.Redact(f.Subject), redflags.Location{File: f.File, Line: f.Line}))
+			t.add(ability("unpinned", f.Subject, redflags.Location{File: f.File, Line: f.Line}))
 		}
 	}
 }
@@ -192,12 +192,12 @@ func (p *profile) entryBeyond(t *tally, e, twin *entry, other *profile) {
 	declared := redflags.Location{File: last.File, Line: last.Line}
 	switch {
 	case twin == nil:
-		t.add(ability("entry", p.label(e), declared))
+		t.add(ability("entry", e.label(), declared))
 		return
 	case len(e.points) > len(twin.points):
-		t.add(ability("entry", "another "+p.label(e), declared))
+		t.add(ability("entry", "another "+e.label(), declared))
 	case e.ambient > twin.ambient:
-		t.add(ability("entry", p.label(e)+", without a condition", declared))
+		t.add(ability("entry", e.label()+", without a condition", declared))
 	}
 	had := map[[2]string]bool{}
 	for _, a := range twin.abilities {
@@ -208,7 +208,7 @@ func (p *profile) entryBeyond(t *tally, e, twin *entry, other *profile) {
 	}
 	found := slices.DeleteFunc(slices.Clone(e.abilities), func(a Ability) bool { return had[[2]string{a.Kind, p.there(a.Subject)}] })
 	for _, a := range append(found, p.reachBeyond(e, twin, other)...) {
-		a.Entry = p.label(e)
+		a.Entry = e.label()
 		t.add(a)
 	}
 }

@@ -53,11 +53,11 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	compare := compareCommits
+	fetch := compareCommits
 	if strings.HasPrefix(opts.From, "sha256:") {
-		compare = compareReleases
+		fetch = compareReleases
 	}
-	r, err := compare(ctx, target, p, opts)
+	r, err := fetch(ctx, target, p, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 		return nil, err
 	}
 	r.Settle()
-	return r, ctx.Err()
+	return r.shown(), ctx.Err()
 }
 
 func compareCommits(ctx context.Context, target string, p *policy.Policy, opts Options) (*Report, error) {
@@ -176,10 +176,7 @@ func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Poli
 			return nil, err
 		}
 	}
-	r, err := Compare(from, to)
-	if err != nil {
-		return nil, err
-	}
+	r := compare(from, to)
 	if opts.Diff {
 		r.quoteChanges()
 	}

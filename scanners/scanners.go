@@ -84,7 +84,7 @@ func choose(known []*adapter, kind string, asked []string) ([]*adapter, error) {
 
 // byHand takes the user's word for the hits, and infers what was read.
 func byHand(known []*adapter, e *evidence.Evidence, name string, hits int) (Result, evidence.Opinion) {
-	result := Result{Name: e.Redactor.Redact(name), Status: Ran, Hits: hits}
+	result := Result{Name: name, Status: Ran, Hits: hits}
 	o := evidence.Opinion{Reader: result.Name, Unplaced: hits, Read: map[string]bool{}}
 	at := slices.Index(names(known), strings.ToLower(name))
 	if at < 0 {

@@ -16,6 +16,7 @@ import (
 
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
+	"trustwarden/vet"
 )
 
 const program = "trustwarden"
@@ -25,8 +26,9 @@ type session struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	json bool // errors are JSON too
-	exit int  // what an action that returns nil exits with
+	about *vet.Report // whose secrets no message may show; nil until there is a report
+	json  bool        // errors are JSON too
+	exit  int         // what an action that returns nil exits with
 }
 
 // commands lists them in the order that help shows.

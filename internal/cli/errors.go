@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
 
-	"trustwarden/internal/files/secret"
+	"trustwarden/internal/engine"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
@@ -37,7 +37,8 @@ type errorDocument struct {
 func (s *session) fail(err error) int {
 	kind, hint := problem.Describe(err)
 	doc := errorDocument{Schema: vet.Schema}
-	doc.Error.Code, doc.Error.Message, doc.Error.Hint = kind, redact(err.Error()), redact(hint)
+	doc.Error.Code, doc.Error.Message, doc.Error.Hint = kind, err.Error(), hint
+	doc = engine.Conceal(s.about, doc)
 
 	if !s.json || report.JSON(s.stdout, doc) != nil {
 		s.tell("%s", doc.Error.Message)
@@ -54,15 +55,9 @@ func (s *session) fail(err error) int {
 	return exitUnfinished
 }
 
-// redact blanks whatever looks like a secret in text that repeats the user's arguments.
-func redact(text string) string {
-	var byFormat *secret.Redactor
-	return byFormat.Redact(text)
-}
-
 // tell writes one line to stderr.
 func (s *session) tell(format string, args ...any) {
-	fmt.Fprintln(s.stderr, inert.Log(program+": "+inert.Terminal(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(s.stderr, inert.Log(program+": "+inert.Terminal(engine.Conceal(s.about, fmt.Sprintf(format, args...)))))
 }
 
 // usageError rewords the flag parser's complaint about a value.

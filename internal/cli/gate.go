@@ -101,7 +101,7 @@ func (s *session) gateOptions(c *cli.Context) (opts gate.Options, done func(), e
 	opts.Progress = stage
 	return opts, func() {
 		if stop(); warning != nil {
-			s.tell("%s", redact(warning.Error()))
+			s.tell("%v", warning)
 		}
 	}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/report/inert"
 )
 
@@ -30,7 +31,7 @@ func (s *session) progress() (stage func(string), done func()) {
 	var shown sync.WaitGroup
 	stop := make(chan struct{})
 	shown.Go(func() { showProgress(s.stderr, cmp.Or(columns, 80), &current, stop) })
-	return func(stage string) { current.Store(stage) }, sync.OnceFunc(func() {
+	return func(stage string) { current.Store(engine.Conceal(nil, stage)) }, sync.OnceFunc(func() {
 		close(stop)
 		shown.Wait()
 	})

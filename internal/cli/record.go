@@ -142,7 +142,7 @@ func (s *session) imports(c *cli.Context) record.Imports {
 	p, _ := policy.InForce(c.String("policy")) // the vet has already stopped on a bad one
 	all, faults := record.Import(c.Context, p, c.Bool("offline"), nil)
 	for _, fault := range faults {
-		s.tell("%s", redact(fault.Error()))
+		s.tell("%v", fault)
 	}
 	return all
 }

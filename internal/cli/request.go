@@ -64,6 +64,7 @@ func (s *session) readPaste() (string, error) {
 // finish takes a report through the model reviewer, the recorded readings, a
 // person's and the record, and shows it once.
 func (s *session) finish(c *cli.Context, req request, r *vet.Report, diff func(file string) string, show func() error) error {
+	s.about = r
 	if err := req.askReviewer(r); err != nil {
 		return err
 	}

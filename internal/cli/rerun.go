@@ -6,19 +6,20 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/host"
 )
 
 // rerun is this command again, without --sha, the flags that only choose the
 // output, or any credential that was typed into it.
-func rerun(c *cli.Context) []string {
+func (s *session) rerun(c *cli.Context) []string {
 	target, _ := target(c) // it was checked before the vet
 	if u, err := url.Parse(target); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
 		u.User = nil
 		target = u.String()
 	}
 	switch {
-	case len(host.Parse(target).Installs) > 0 && (strings.ContainsAny(target, "\n?") || redact(target) != target):
+	case len(host.Parse(target).Installs) > 0 && (strings.ContainsAny(target, "\n?") || engine.Conceal(s.about, target) != target):
 		target = "-" // it is long, or may hold a secret: it is to be pasted again
 	case strings.HasPrefix(target, "-") && target != "-":
 		target = "./" + target
@@ -41,8 +42,5 @@ func rerun(c *cli.Context) []string {
 			}
 		}
 	}
-	for i, word := range words {
-		words[i] = redact(word)
-	}
-	return words
+	return engine.Conceal(s.about, words)
 }

@@ -64,7 +64,8 @@ func (s *session) revet(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.finish(c, req, r.Report, r.Diff, func() error { return s.printRevet(c, req.format, r) })
+	r.Report = engine.Unshown(r.Report)
+	return s.finish(c, req, r.Report, r.Diff, func() error { return s.printRevet(c, req.format, *r) })
 }
 
 func checkRevisions(c *cli.Context) error {
@@ -140,9 +141,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (s *session) printRevet(c *cli.Context, format string, r *revet.Report) error {
-	opts := s.reportOptions(c)
-	r = new(engine.Conceal(r.Report, *r))
+func (s *session) printRevet(c *cli.Context, format string, compared revet.Report) error {
+	opts, r := s.reportOptions(c), &compared
 	r.Report = engine.Shown(r.Report)
 	switch {
 	case c.Bool("brief"):
@@ -158,6 +158,6 @@ func (s *session) printRevet(c *cli.Context, format string, r *revet.Report) err
 	case format == formatMarkdown:
 		return report.RevetMarkdown(s.stdout, r, opts)
 	}
-	opts.Rerun = rerun(c)
+	opts.Rerun = s.rerun(c)
 	return report.RevetText(s.stdout, r, opts)
 }

@@ -29,7 +29,7 @@ func (s *session) review(c *cli.Context, r *vet.Report, diff func(file string) s
 		return true, err
 	}
 	page := s.reportOptions(c)
-	page.Rerun = rerun(c)
+	page.Rerun = s.rerun(c)
 	return true, review.Walk(c.Context, r, review.Options{In: s.stdin, Out: s.stdout, Page: page, Diff: diff})
 }
 

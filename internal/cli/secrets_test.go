@@ -12,7 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"trustwarden/internal/record"
 	"trustwarden/internal/testutil"
+	"trustwarden/revet"
+	"trustwarden/vet"
 )
 
 const (
@@ -127,7 +130,10 @@ func TestNoSecretIsPrintedOrStored(t *testing.T) {
 	for format := range secretFormats {
 		t.Run(format, func(t *testing.T) {
 			p := &planter{format, rand.New(rand.NewPCG(1, 2)), map[string]string{}}
+			sent := ownReviewer(t, "Tidy", "")
+			config := os.Getenv("XDG_CONFIG_HOME")
 			repo, dir := testutil.NewRepo(t), ownHome(t)
+			t.Setenv("XDG_CONFIG_HOME", config)
 			try := func(args ...string) {
 				t.Helper()
 				out, code := run(args...)
@@ -163,7 +169,24 @@ func TestNoSecretIsPrintedOrStored(t *testing.T) {
 				everyFormat("vet", repo.Dir, "--path", "notes", "--record")
 			}
 			everyFormat("revet", repo.Dir, "--path", "notes", "--from", commits[0], "--diff")
+			compared, err := revet.Run(t.Context(), repo.Dir, revet.Options{From: commits[0], Diff: true, Options: vet.Options{Path: "notes", Offline: true}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			text, _ := json.Marshal(compared)
+			p.check(t, "package revet", string(text))
+			try("revet", "--all", "--offline", "--scanners", "none", "--json")
+
+			out, _ := run("vet", repo.Dir, "--path", "notes", "--scanners", "none", "--no-follow", "--review", "--send-content")
+			if p.check(t, "--review", out+strings.Join(*sent, "")); len(*sent) == 0 {
+				t.Errorf("the reviewer was not asked: %s", out)
+			}
 			for _, query := range inQueries {
+				address := p.plant("https://m.test/a.zip" + query)
+				for _, args := range [][]string{{address}, {"vet", address, "--offline"}, {"vet", ".", "--format", address}, {"vet", ".", "--policy", address, "--json"}} {
+					out, _ := run(args...)
+					p.check(t, "an error", out)
+				}
 				try("vet", p.plant("claude mcp add --transport http notes 'https://m.test/mcp"+query+"'"), "--offline", "--scanners", "none", "--json")
 			}
 			testutil.NewRegistries(t).Publish("2020-01-01", map[string]string{"package.json": `{"name": "tool", "version": "1.0.0"}`})
@@ -181,6 +204,17 @@ func TestNoSecretIsPrintedOrStored(t *testing.T) {
 			if cached, _ := os.ReadDir(filepath.Join(dir, "verdicts")); len(cached) == 0 {
 				t.Error("the gate cached nothing")
 			}
+
+			home := ownHome(t)
+			testutil.WriteFiles(t, filepath.Join(home, ".claude/skills/notes"), p.plugin(true))
+			for _, flags := range []string{"", "-v", "--record", "--json", "--format markdown", "--format cyclonedx"} {
+				out, _ := run(strings.Fields("verify --offline " + flags)...)
+				if p.check(t, "verify "+flags, out); !strings.Contains(out, "notes") {
+					t.Errorf("verify %s lists nothing: %s", flags, out)
+				}
+			}
+			lock, _ := os.ReadFile(record.Name)
+			p.check(t, "the record of what is installed", string(lock))
 		})
 	}
 }

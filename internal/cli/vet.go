@@ -71,7 +71,7 @@ func (s *session) printVet(c *cli.Context, format string, r *vet.Report) error {
 		return report.Markdown(s.stdout, r, opts)
 	}
 	if r.Verdict == vet.Hold {
-		opts.Rerun = rerun(c)
+		opts.Rerun = s.rerun(c)
 	}
 	return report.Text(s.stdout, r, opts)
 }

@@ -20,9 +20,8 @@ func (q *query) answer(r *Report) {
 		r.Origin.Skills = q.chosen
 	}
 	if q.pasted() {
-		redact := r.evidence.Redactor.Redact
-		r.Understood = redact(q.Installer + ": " + q.describe(r))
-		p := &terms.Pasted{Installer: q.Installer, Flags: redactWords(q.Flags, redact), Variables: q.Variables, Skills: q.chosen, Declared: q.File != "" && r.evidence.Listing == ""}
+		r.Understood = q.Installer + ": " + q.describe(r)
+		p := &terms.Pasted{Installer: q.Installer, Flags: redactWords(q.Flags, r.evidence.Redactor.Redact), Variables: q.Variables, Skills: q.chosen, Declared: q.File != "" && r.evidence.Listing == ""}
 		if r.Origin.Pasted = p; p.Declared {
 			q.pin(r, p)
 			q.forgetSecrets(r)
@@ -30,9 +29,7 @@ func (q *query) answer(r *Report) {
 		if len(q.Ignored) > 0 {
 			q.gaps = append(q.gaps, "the effect of "+strings.Join(q.Ignored, ", ")+", which the install line leaves out")
 		}
-		for _, gap := range q.gaps {
-			r.Unchecked = append(r.Unchecked, redact(gap))
-		}
+		r.Unchecked = append(r.Unchecked, q.gaps...)
 	}
 	if q.pasted() || len(q.chosen) > 0 {
 		r.Settle()
@@ -101,7 +98,7 @@ func (q *query) pin(r *Report, p *terms.Pasted) {
 				}
 			}
 			if pinned[f.Subject] = found; !found && !f.Pinned && f.File == q.File {
-				p.Unpinned = append(p.Unpinned, redact(f.Subject))
+				p.Unpinned = append(p.Unpinned, f.Subject)
 			}
 			if gap := "the code of " + f.Subject + ", which was not fetched"; !tried && !slices.Contains(q.gaps, gap) {
 				q.gaps = append(q.gaps, gap)
@@ -117,7 +114,7 @@ func (q *query) pin(r *Report, p *terms.Pasted) {
 	}
 	for _, l := range r.evidence.Surfaces.Loose {
 		if l.File == q.File && !pinned[l.Name] {
-			p.Unpinned = append(p.Unpinned, redact(l.Name))
+			p.Unpinned = append(p.Unpinned, l.Name)
 		}
 	}
 	slices.Sort(p.Unpinned)

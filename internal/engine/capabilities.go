@@ -24,13 +24,12 @@ var capabilityOrder = []string{"network", "listen", "credential", "unpinned", "w
 
 // An inventory lists each capability once, where it is first met.
 type inventory struct {
-	*evidence.Evidence
 	found []Capability
 	seen  map[[2]string]bool
 }
 
-func newInventory(e *evidence.Evidence) *inventory {
-	return &inventory{Evidence: e, found: []Capability{}, seen: map[[2]string]bool{}}
+func newInventory() *inventory {
+	return &inventory{found: []Capability{}, seen: map[[2]string]bool{}}
 }
 
 func (in *inventory) add(kind, subject string, chain []fact.Place) {
@@ -40,7 +39,7 @@ func (in *inventory) add(kind, subject string, chain []fact.Place) {
 	}
 	in.seen[key] = true
 	last := chain[len(chain)-1]
-	c := Capability{Kind: kind, Subject: in.Redactor.Redact(subject), File: last.File, Line: last.Line}
+	c := Capability{Kind: kind, Subject: subject, File: last.File, Line: last.Line}
 	for _, step := range chain {
 		c.Chain = append(c.Chain, redflags.Location(step))
 	}
@@ -64,7 +63,7 @@ func (in *inventory) list() []Capability {
 
 // capabilities lists what the candidate can do, and as opaque what keeps the list from being whole.
 func capabilities(e *evidence.Evidence) []Capability {
-	in := newInventory(e)
+	in := newInventory()
 	for _, run := range e.Reach.Runs {
 		evidence.Abilities(run, in.add)
 	}
@@ -108,14 +107,14 @@ func tools(e *evidence.Evidence) []Tool {
 		for _, tool := range run.Tools {
 			id := identity{tool.Name, tool.Place}
 			if found[id] == nil {
-				found[id], order = newInventory(e), append(order, id)
+				found[id], order = newInventory(), append(order, id)
 			}
 			evidence.ToolAbilities(tool, found[id].add)
 		}
 	}
 	var list []Tool
 	for _, id := range order {
-		list = append(list, Tool{Name: e.Redactor.Redact(id.name), File: id.File, Line: id.Line, Capabilities: found[id].list()})
+		list = append(list, Tool{Name: id.name, File: id.File, Line: id.Line, Capabilities: found[id].list()})
 	}
 	return list
 }

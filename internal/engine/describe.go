@@ -31,7 +31,7 @@ func entryPoints(e *evidence.Evidence) []EntryPoint {
 	add := func(kind, name, when string, at fact.Place, run *reach.Run) {
 		if id := (identity{kind, name, at}); !seen[id] {
 			seen[id] = true
-			point := EntryPoint{Kind: kind, Name: e.Redactor.Redact(name), When: when, File: at.File, Line: at.Line, Project: run.Project, Reaches: []string{}}
+			point := EntryPoint{Kind: kind, Name: name, When: when, File: at.File, Line: at.Line, Project: run.Project, Reaches: []string{}}
 			for _, file := range run.Reached {
 				point.Reaches = append(point.Reaches, file.File)
 			}

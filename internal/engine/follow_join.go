@@ -78,7 +78,7 @@ func (j *joiner) about(l lead) (found []*redflags.Finding) {
 // addUnread says why a lead was not read, in the finding that already holds for it or else in a new one.
 func (j *joiner) addUnread(l lead, err error) {
 	row := j.row(l)
-	row.Reason = j.evidence.Redactor.Redact(err.Error())
+	row.Reason = err.Error()
 	held := j.about(l)
 	if i := slices.IndexFunc(held, func(f *redflags.Finding) bool { return l.gap != nil && f.Is(l.gap) }); i >= 0 {
 		held[i].Message += ": " + row.Reason

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"trustwarden/internal/source/oci"
 	"trustwarden/internal/source/registry"
 	"trustwarden/redflags"
@@ -36,19 +34,12 @@ type Followed struct {
 // A Release is what a registry says of a package or image. Its fields are the keys of "release" in docs/schema.json.
 type Release = registry.Release
 
-// describeRelease copies the release into the report, without the secrets that an image's command may hold.
+// describeRelease copies the release into the report, and lists the ports of an image.
 func (r *Report) describeRelease() {
 	if r.Release = r.evidence.Release; r.Release == nil || r.Release.Start == nil {
 		return
 	}
-	start := *r.Release.Start
-	start.Command = slices.Clone(start.Command)
-	for i, word := range start.Command {
-		start.Command[i] = r.evidence.Redactor.Redact(word)
-	}
-	r.Release = new(*r.Release)
-	r.Release.Start = &start
-	for _, port := range start.Ports {
+	for _, port := range r.Release.Start.Ports {
 		at := redflags.Location{File: oci.ConfigFile, Line: 1}
 		r.Capabilities = append(r.Capabilities, Capability{Kind: "listen", Subject: port, File: at.File, Line: at.Line, Chain: []redflags.Location{at}})
 	}

@@ -155,14 +155,13 @@ func vetInstalled(ctx context.Context, name string, p *policy.Policy, opts Optio
 }
 
 func ambiguous(name string, copies []host.Copy) error {
-	var byFormat *secret.Redactor
 	var choices []string
 	for _, c := range copies {
 		choice := c.ID()
 		if choice == name {
 			choice = c.Path
 		}
-		choices = append(choices, inert.ShellWord(byFormat.Redact(choice)))
+		choices = append(choices, inert.ShellWord(choice))
 	}
 	return problem.New(problem.Misuse, "%d different things called %s are installed", len(copies), name).
 		WithHint("vet one of: %s", strings.Join(choices, ", "))

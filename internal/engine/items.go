@@ -52,9 +52,6 @@ func listItems(e *evidence.Evidence) []Item {
 	if len(items) < 2 && (listed == 0 || e.Kind != "marketplace") {
 		return []Item{}
 	}
-	for i := range items {
-		items[i].Name = e.Redactor.Redact(items[i].Name)
-	}
 	return items
 }
 

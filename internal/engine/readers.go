@@ -26,9 +26,7 @@ func (r *Report) consult(ctx context.Context, c *source.Candidate, e *evidence.E
 	gaps = append(gaps, askAdvisories(ctx, c, e, opts)...)
 	reading.Wait()
 	r.Provenance, e.Provenance = facts, facts
-	for _, gap := range gaps {
-		r.Unchecked = append(r.Unchecked, e.Redactor.Redact(gap))
-	}
+	r.Unchecked = append(r.Unchecked, gaps...)
 	return err
 }
 

@@ -28,9 +28,6 @@ func (r *Report) Accept(id, reason, by string) error {
 		return problem.New(problem.Misuse, "a reading of %s needs a reason", id).WithHint("say why it falls: --accept %s=REASON", id)
 	}
 	if f := &r.Findings[i]; policy.Readable(*f) {
-		if r.evidence != nil {
-			reason = r.evidence.Redactor.Redact(reason)
-		}
 		r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, reason, by))
 	}
 	return nil

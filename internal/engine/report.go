@@ -58,6 +58,7 @@ type Report struct {
 
 	evidence  *evidence.Evidence
 	mentioned []*secret.Redactor // of other candidates that it speaks of
+	unshown   *Report
 }
 
 // EvidenceOf returns what a report was made from, or nil for one that was read from

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,13 @@ func Shown(r *Report) *Report {
 		shown.Coverage = slices.Clone(shown.Coverage)
 		slices.SortStableFunc(shown.Coverage, func(a, b ledger.Row) int { return strings.Compare(a.File, b.File) })
 		shown.deriveTerms()
+		shown.unshown = r
 	}
 	return shown
 }
+
+// Unshown returns the report that [Shown] made r from, or else r.
+func Unshown(r *Report) *Report { return cmp.Or(r.unshown, r) }
 
 // Conceal is [Shown] for anything else that is said about r's candidate. If r is nil, it knows secrets only by their form.
 func Conceal[T any](r *Report, v T) T {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/policy"
 	"trustwarden/revet"
@@ -30,7 +29,6 @@ func (s *scanner) drift(ctx context.Context, from, to *subject, p *policy.Policy
 	for _, a := range r.Lost {
 		d.Lost = append(d.Lost, a.Kind+" "+a.Subject)
 	}
-	d = engine.Conceal(r.Report, d)
 	if err := s.cache.Put(key, d); err != nil {
 		s.warn(err)
 	}

@@ -26,19 +26,28 @@ by the name under which it is listed. [redacted] stands for a secret that was ta
 // A dossier is all that the reviewer is given of one candidate.
 type dossier struct {
 	report *vet.Report
-	brief  string   // goes in front of every part
-	parts  []string // the files
-	lines  map[string]int
-	ends   map[string]int // the part in which each file ends
+	brief  string          // goes in front of every part
+	parts  []string        // the files
+	files  map[string]file // by the name that the reviewer is given
+	ends   map[string]int  // the part in which each file ends
+}
+
+type file struct {
+	name  string
+	lines int
 }
 
 func newDossier(r *vet.Report, partBytes int) *dossier {
 	e := engine.EvidenceOf(r)
-	d := &dossier{report: r, brief: brief(r, partBytes/4), lines: map[string]int{}, ends: map[string]int{}}
+	d := &dossier{report: r, brief: brief(engine.Shown(r), partBytes/4), files: map[string]file{}, ends: map[string]int{}}
 	pages := pager{size: partBytes}
 	for _, f := range loadedFirst(e.Files.Files) {
 		if f.Status == ledger.Read {
-			d.lines[f.File] = pages.add(f.File, e.Redactor.Redact(f.Text))
+			name := engine.Conceal(r, f.File)
+			if _, taken := d.files[name]; taken { // two names that differ only in a secret
+				name += fmt.Sprintf(" (%d)", len(d.files))
+			}
+			d.files[name] = file{f.File, pages.add(name, e.Redactor.Redact(f.Text))}
 			d.ends[f.File] = len(pages.parts)
 		}
 	}
@@ -46,7 +55,7 @@ func newDossier(r *vet.Report, partBytes int) *dossier {
 	// Whether a call is disclosed can be judged only beside the README.
 	if readme := policy.Readme(e.Files); readme != nil && len(d.parts) > 1 {
 		start := pager{size: partBytes / 2}
-		start.add(readme.File, e.Redactor.Redact(readme.Text))
+		start.add(engine.Conceal(r, readme.File), e.Redactor.Redact(readme.Text))
 		d.brief += "\nTHE README, or its start\n" + start.done()[0]
 	}
 	return d
@@ -78,7 +87,7 @@ func brief(r *vet.Report, room int) string {
 	fmt.Fprintf(&text, "EXTENSION %q, of the kind %s\nINSTALL DESCRIPTION %.4000q\n", r.Name, r.Kind, e.Redactor.Redact(policy.Description(e)))
 	var servers, hooks, abilities, open []string
 	for _, s := range e.Surfaces.Servers {
-		servers = append(servers, fmt.Sprintf("%q, host %q", e.Redactor.Redact(s.Name), s.Host))
+		servers = append(servers, engine.Conceal(r, fmt.Sprintf("%q, host %q", s.Name, s.Host)))
 	}
 	for _, p := range r.EntryPoints {
 		if p.Kind == "hook" {
@@ -153,7 +162,8 @@ func (p *pager) done() []string { return append(p.parts, p.current.String()) }
 // locate returns the place that a reason cites, if all that it cites exists.
 func (d *dossier) locate(r reason) (at redflags.Location, ok bool) {
 	if r.Hook != "" {
-		i := slices.IndexFunc(d.report.EntryPoints, func(p vet.EntryPoint) bool { return p.Kind == "hook" && p.Name == r.Hook })
+		isCited := func(p vet.EntryPoint) bool { return p.Kind == "hook" && engine.Conceal(d.report, p.Name) == r.Hook }
+		i := slices.IndexFunc(d.report.EntryPoints, isCited)
 		if i < 0 {
 			return at, false
 		}
@@ -161,5 +171,6 @@ func (d *dossier) locate(r reason) (at redflags.Location, ok bool) {
 			return redflags.Location{File: hook.File, Line: hook.Line}, true
 		}
 	}
-	return redflags.Location{File: r.File, Line: r.Line}, 0 < r.Line && r.Line <= d.lines[r.File]
+	f := d.files[r.File]
+	return redflags.Location{File: f.name, Line: r.Line}, 0 < r.Line && r.Line <= f.lines
 }

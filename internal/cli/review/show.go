@@ -42,7 +42,7 @@ func (w *walk) show(title string, group []redflags.Finding) error {
 }
 
 func (w *walk) finding(p *report.Page, f redflags.Finding, around int) {
-	p.Hanging(2, report.Code.Of(w.place(f.File, f.Line)), report.Plain.Of(f.Message), report.Faint.Of("["+string(f.Risk)+" risk]"))
+	p.Hanging(2, report.Code.Of(w.place(f.File, f.Line)), report.Plain.Of(engine.Conceal(w.r, f.Message)), report.Faint.Of("["+string(f.Risk)+" risk]"))
 	if f.Is(redflags.ScannerHit) {
 		w.hits(p, f.Hits, around)
 		return
@@ -87,7 +87,7 @@ func (w *walk) hits(p *report.Page, hits []redflags.Hit, around int) {
 // conclude gives the answers as a command, and the new verdict.
 func (w *walk) conclude() error {
 	p := report.NewPage(w.Out, w.Page)
-	if given := w.r.Readings[w.earlier:]; len(given) > 0 && len(w.Page.Rerun) > 0 && w.r.Verdict != vet.Fail {
+	if given := engine.Conceal(w.r, w.r.Readings[w.earlier:]); len(given) > 0 && len(w.Page.Rerun) > 0 && w.r.Verdict != vet.Fail {
 		p.Heading("Your answers", report.Count(len(given), "reading")+"; this gives them again")
 		p.Commands(2, command(w.Page.Rerun, w.r.SHA, given))
 	}

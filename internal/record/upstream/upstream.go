@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"trustwarden/internal/engine"
-	"trustwarden/internal/files/secret"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/redflags"
@@ -98,14 +97,14 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 }
 
 func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) Item {
-	var byFormat *secret.Redactor
-	it := Item{Name: e.Name, Source: byFormat.Redact(e.Source), Path: e.Path, From: e.Commit, Verdict: NoVerdict, Gained: []string{}}
+	it := Item{Name: e.Name, Source: e.Source, Path: e.Path, From: e.Commit, Verdict: NoVerdict, Gained: []string{}}
 	r, err := compare(ctx, f, e, opts)
 	if err != nil {
 		_, hint := problem.Describe(err)
-		it.Reason = byFormat.Redact(strings.TrimSuffix(err.Error()+"; "+hint, "; "))
-		return it
+		it.Reason = strings.TrimSuffix(err.Error()+"; "+hint, "; ")
+		return engine.Conceal(nil, it)
 	}
+	r.Report = engine.Unshown(r.Report)
 	lapsed := append(f.Apply(r.Report), opts.Imports.Apply(r.Report)...)
 	it.To, it.Drift, it.Verdict = r.To, r.Drift, r.Verdict
 	for _, a := range r.Gained {
