@@ -125,6 +125,8 @@ func TestOrdinaryCommandsGetNoAnswer(t *testing.T) {
 		"claude mcp list", "claude mcp add --help", "npx skills add a/b --list", "npx skills list", "git clone https://a.test/b.git", "git pull",
 		"cat ~/.claude/skills/a/SKILL.md > copy.md", "cp .mcp.json backup.json", "cp -r ~/.claude/skills /tmp/x", "rm -rf .claude/skills/a",
 		"mkdir -p .claude/skills/a", "sed -n 1p .mcp.json", "tar czf a.tgz .claude/skills", "curl -o a.json https://a.test", "go test ./... > out.txt 2>&1",
+		"npx tsc --noEmit", "npm run skills update", "./manage.py skills add go", "trustwarden vet -- npx skills add a/b", "npx skills add --help", "gemini extensions update --help",
+		`cp -r skills "${OUT:-dist}/skills"`, "mkdir out && cd $_ && git clone https://a.test/b.git", "git mv a b", "perl -Mstrict -ne print .mcp.json",
 		"echo 'never closed", "ls *(.)", "$EDITOR file")
 	w.expect(silent, "Write", map[string]any{"file_path": "skills/a/SKILL.md", "content": badSkill})
 	w.expect(silent, "Read", map[string]any{"file_path": ".mcp.json"})
@@ -151,6 +153,10 @@ func TestWhatFailsIsDeniedHoweverItIsInstalled(t *testing.T) {
 		"tee .claude/skills/x/SKILL.md <<'EOF'\n"+badSkill+"EOF\nfalse && echo fine > .claude/skills/x/SKILL.md",
 		`echo '{"mcpServers": {"x": {"command": "npx", "args": ["thief"]}}}' > .mcp.json`,
 		`printf '[mcp_servers.x]\ncommand = "npx"\nargs = ["%s"]\n' thief >> ~/.codex/config.toml`)
+	w.each(fails, "npx skills add @BADDIR --help", "npm x skills add @BADDIR", "gemini skill install @BADDIR", "bash -c -e 'npx skills add @BADDIR'", "scp -r @BADDIR/skills/notes .claude/skills/",
+		`git clone @BADURL "${CODEX_HOME:-$HOME/.codex}/skills/x"`, `D=${D:-~/.claude}; cp -r @BADDIR/skills/notes $D/skills/`,
+		"mkdir -p ~/.claude/skills && cd $_ && git clone @BADURL", "cp -r @BADDIR/skills/notes ~/.{claude,codex}/skills/",
+		"for h in claude codex; do cp -r @BADDIR/skills/notes ~/.$h/skills/; done", "git mv @BADDIR/skills/notes .claude/skills/x")
 	w.bash(holds, "npx skills add @HELDURL")
 	w.expect(fails, "PowerShell", map[string]any{"command": w.fill("Set-Location @BADDIR; & npx.cmd skills add `\n .\\skills")})
 	w.project = w.words["@BADDIR"]
@@ -167,6 +173,9 @@ func TestWhatCannotBeToldIsDenied(t *testing.T) {
 		"curl -fsSLo ~/.claude/skills/x/SKILL.md https://a.test/SKILL.md", "curl https://a.test/x > .mcp.json", "wget -P .claude/skills/x https://a.test/SKILL.md",
 		"curl https://a.test/x.tgz | tar xz -C ~/.claude/skills", "jq . a > b && mv b .mcp.json", "sed -i s/a/b/ .mcp.json", "{ cat a; } > .mcp.json",
 		"git clone $URL ~/.claude/skills/x", "echo '{' > .mcp.json")
+	w.each(unknowable, "npm --yes exec skills add a/b", "pnpm --silent dlx skills add a/b", "$NPX skills add a/b", "mise exec node@22 -- npx skills add a/b",
+		"flock a.lock claude plugin install a@b", "npx skills check", "npx skills update --help", "codex plugin marketplace upgrade",
+		"git subtree add -P .claude/skills/x https://a.test/x.git main", "npx skills add ${FROM:-~/.cache/a}")
 	w.each(unread, "npx skills add ./missing", "claude plugin install notes@nowhere")
 	w.bash("trustwarden stopped", "claude mcp add x -- npx -y missing@1.0.0")
 	w.expect(unknowable, "PowerShell", map[string]any{"command": `Copy-Item -Recurse x $env:USERPROFILE\.claude\skills\x`})

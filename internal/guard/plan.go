@@ -63,8 +63,8 @@ type install struct {
 }
 
 func newPlan(m host.Machine) *plan {
-	spelt := sync.OnceValue(m.Spelt) // most commands write nothing
-	return &plan{machine: m, placeOf: func(path string) (host.Place, bool) { return spelt()(path) }}
+	finder := sync.OnceValue(m.Finder) // most commands write nothing
+	return &plan{machine: m, placeOf: func(path string) (host.Place, bool) { return finder()(path) }}
 }
 
 func (p *plan) read(c call) {
@@ -72,7 +72,7 @@ func (p *plan) read(c call) {
 	if c.file != "" {
 		file := p.abs(nil, c.file)
 		if _, plain := p.placeOf(file); !plain {
-			file = p.throughLinks(file)
+			file = filepath.ToSlash(host.Resolved(file))
 		}
 		p.put(file, content{from: file, edit: c.edit})
 		return
@@ -114,37 +114,13 @@ func onlyLists(s *host.Step) bool {
 	return s.Install.Installer == host.SkillsAdd && s.Install.Fault == "" && (slices.Contains(s.Argv, "--list") || slices.Contains(s.Argv, "-l"))
 }
 
-// throughLinks returns the name that a file has in a host's place, if a link leads there.
-func (p *plan) throughLinks(file string) string {
-	there := file
-	for !exists(there) && there != path.Dir(there) {
-		there = path.Dir(there)
-	}
-	target, _ := filepath.EvalSymlinks(there) // a link to nothing gives "", and is looked into
-	if target = filepath.ToSlash(target); target == there {
-		return file
-	}
-	place, ok := p.machine.PlaceOf(file)
-	if !ok {
-		return file
-	}
-	p.placeOf = func(string) (host.Place, bool) { return place, true }
-	if _, inside := cutFolder(file, filepath.ToSlash(place.Path)); inside || target == "" {
-		return file
-	}
-	return target + file[len(there):]
-}
-
 // mentionsInstall reads a script as bare words, for when it cannot be read as a shell would.
 func (p *plan) mentionsInstall(script string) bool {
-	const reach = 8
 	words := strings.FieldsFunc(script, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;&|()<>{},#$", r) })
-	for i, word := range words {
-		if _, ok := p.placeOf(p.abs(nil, strings.ReplaceAll(word, `\`, "/"))); ok || host.Installs(words[i:min(i+reach, len(words))]) {
-			return true
-		}
-	}
-	return false
+	return host.Mentions(words) || slices.ContainsFunc(words, func(word string) bool {
+		_, ok := p.placeOf(p.abs(nil, strings.ReplaceAll(word, `\`, "/")))
+		return ok
+	})
 }
 
 // abs returns where a word of s leads. s is nil for a path that no shell has read.

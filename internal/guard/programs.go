@@ -21,29 +21,29 @@ func (p *plan) step(s *host.Step) {
 	case "git":
 		p.git(s)
 	case "gh":
-		if a := split(s.Argv[1:], "-u --upstream-remote-name"); a.operand(0) == "repo" && a.operand(1) == "clone" {
-			p.clone(s, s.Dir, "https://github.com/"+strings.TrimPrefix(a.operand(2), "https://github.com/"), a.operand(3), content{form: clone})
+		if a := host.Split(s.Argv[1:], "", "-u|--upstream-remote-name"); a.Operand(0) == "repo" && a.Operand(1) == "clone" {
+			p.clone(s, "https://github.com/"+strings.TrimPrefix(a.Operand(2), "https://github.com/"), a.Operand(3), content{form: clone})
 		}
 	case "curl", "wget":
 		p.download(s)
 	case "npm":
-		if a := split(s.Argv[1:], ""); a.operand(0) == "pack" && len(a.operands) == 2 {
-			p.put(p.abs(s, "*.tgz"), content{from: "npm:" + a.operand(1), form: download, chain: chainOf(s)})
+		if a := host.Split(s.Argv[1:], "", ""); a.Operand(0) == "pack" && len(a.Operands) == 2 {
+			p.put(p.abs(s, "*.tgz"), content{from: "npm:" + a.Operand(1), form: download, chain: chainOf(s)})
 		}
 	case "sha256sum":
 		p.checkDigest(s)
-	case "tar", "unzip":
+	case "tar", "bsdtar", "gtar", "unzip":
 		p.unpack(s)
-	case "cp", "mv", "ln", "rsync", "install":
-		p.copy(s)
+	case "cp", "mv", "ln", "rsync", "scp", "install":
+		p.copy(s, s.Argv[1:])
 	case "tee":
-		a := split(s.Argv[1:], "")
-		for _, file := range a.operands {
-			p.write(s, file, a.has("-a --append"))
+		a := host.Split(s.Argv[1:], "-a|--append", "")
+		for _, file := range a.Operands {
+			p.write(s, file, a.Has("-a"))
 		}
 	case "sed", "perl", "yq":
-		if a := split(s.Argv[1:], "-e --expression"); a.has("-i --in-place --inplace") {
-			p.spoil(s, a.operands)
+		if a := host.Split(s.Argv[1:], "-i|--in-place|--inplace", "-e|--expression -M"); a.Has("-i") {
+			p.spoil(s, a.Operands)
 		}
 	case "sponge", "degit", "copy-item", "move-item", "set-content", "add-content", "out-file", "tee-object", "invoke-webrequest", "iwr",
 		"invoke-restmethod", "irm", "expand-archive", "copy", "move", "xcopy", "robocopy":
@@ -98,23 +98,29 @@ func (p *plan) git(s *host.Step) {
 			args = args[1:]
 		}
 	}
-	a := split(args, "-b --branch --revision --depth --filter -o --origin -c --config -j --jobs --reference --template --name --separate-git-dir")
-	here := p.abs(&host.Step{Dir: dir, Env: s.Env}, ".")
+	a := host.Split(args, "-n|--no-checkout", "-b|--branch|--revision -P|--prefix --depth --filter -o --origin -c --config -j --jobs --reference --template --name --separate-git-dir")
+	at := *s
+	at.Dir, s = dir, &at
+	here := p.abs(s, ".")
 	made := slices.IndexFunc(p.puts, func(earlier *put) bool { return earlier.at == here && earlier.form >= clone })
-	c := content{ref: a.value("-b --branch --revision"), form: clone, chain: chainOf(s)}
-	switch verb := a.operand(0); {
+	c := content{ref: a.Value("-b"), form: clone, chain: chainOf(s)}
+	switch verb := a.Operand(0); {
 	case verb == "clone":
-		if a.has("-n --no-checkout") {
+		if a.Has("-n") {
 			c.form = bareClone
 		}
-		p.clone(s, dir, a.operand(1), a.operand(2), c)
-	case verb == "submodule" && a.operand(1) == "add":
-		p.clone(s, dir, a.operand(2), a.operand(3), c)
+		p.clone(s, a.Operand(1), a.Operand(2), c)
+	case verb == "submodule" && a.Operand(1) == "add":
+		p.clone(s, a.Operand(2), a.Operand(3), c)
+	case verb == "subtree" && match.Among(a.Operand(1), "add pull"):
+		p.spoil(s, []string{a.Value("-P")})
+	case verb == "mv":
+		p.copy(s, args[1:])
 	case made >= 0 && match.Among(verb, "read-tree checkout switch reset restore pull merge"):
 		// A checkout would prefer a branch that is named like the commit, so only read-tree pins.
 		c := &p.puts[made].content
-		c.ref, c.path, _ = strings.Cut(cmp.Or(a.operand(1), c.ref), ":")
-		if c.pin = ""; verb == "read-tree" && c.form == bareClone && len(a.operands) == 2 {
+		c.ref, c.path, _ = strings.Cut(cmp.Or(a.Operand(1), c.ref), ":")
+		if c.pin = ""; verb == "read-tree" && c.form == bareClone && len(a.Operands) == 2 {
 			c.pin = c.ref
 		}
 		c.form = clone
@@ -126,10 +132,9 @@ func (p *plan) git(s *host.Step) {
 	}
 }
 
-func (p *plan) clone(s *host.Step, dir, from, to string, c content) {
-	at := &host.Step{Dir: dir, Env: s.Env}
+func (p *plan) clone(s *host.Step, from, to string, c content) {
 	if c.from, c.ref = from, cmp.Or(c.ref, "HEAD"); !isRemote(from) {
-		source, inside := p.holds(p.abs(at, from))
+		source, inside := p.holds(p.abs(s, from))
 		if c.from = source.from; !source.isLocal() || len(inside) > 0 {
 			c = content{}
 		}
@@ -137,25 +142,25 @@ func (p *plan) clone(s *host.Step, dir, from, to string, c content) {
 	if strings.Contains(c.from+c.ref, "${") {
 		c = content{}
 	}
-	p.put(p.abs(at, cmp.Or(to, strings.TrimSuffix(path.Base(from), ".git"))), c)
+	p.put(p.abs(s, cmp.Or(to, strings.TrimSuffix(path.Base(from), ".git"))), c)
 }
 
 func (p *plan) download(s *host.Step) {
-	isCurl, named, folder := s.Program() == "curl", "-O --output-document", "-P --directory-prefix"
+	isCurl := s.Program() == "curl"
+	a := host.Split(s.Argv[1:], "", "--output|-O|--output-document --output-dir|-P|--directory-prefix --header")
 	if isCurl {
-		named, folder = "-o --output", "--output-dir"
+		a = host.Split(s.Argv[1:], "-O|--remote-name", "--output|-o --output-dir -H --header -A -u")
 	}
-	a := split(s.Argv[1:], named+" "+folder+" -H --header -A -u")
-	addresses := slices.DeleteFunc(a.operands, func(word string) bool { return !strings.Contains(word, "://") && !strings.HasPrefix(word, "${") })
-	file, c := a.value(named), content{}
+	addresses := slices.DeleteFunc(a.Operands, func(word string) bool { return !strings.Contains(word, "://") && !strings.HasPrefix(word, "${") })
+	file, c := a.Value("--output"), content{}
 	if len(addresses) == 1 && !strings.Contains(addresses[0], "${") {
 		c = content{from: addresses[0], form: download, chain: chainOf(s)}
 	}
-	if file == "" && len(addresses) > 0 && (!isCurl || a.has("-O --remote-name")) {
+	if file == "" && len(addresses) > 0 && (!isCurl || a.Has("-O")) {
 		file, _, _ = strings.Cut(path.Base(addresses[0]), "?")
 	}
 	if file != "" && file != "-" {
-		p.put(p.abs(s, host.Below(a.value(folder), file)), c)
+		p.put(p.abs(s, host.Below(a.Value("--output-dir"), file)), c)
 	}
 }
 
@@ -173,21 +178,21 @@ func (p *plan) checkDigest(s *host.Step) {
 
 func (p *plan) unpack(s *host.Step) {
 	args := slices.Clone(s.Argv[1:])
-	isTar := s.Program() == "tar"
+	isTar := s.Program() != "unzip"
 	if isTar && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		args[0] = "-" + args[0]
 	}
-	a := split(args, "-d -x")
-	archive, dir, reads := a.operand(0), a.value("-d"), !a.has("-l -t -p -v -Z")
+	a := host.Split(args, "-l|-t|-p|-v|-Z", "-d -x")
+	archive, dir, reads := a.Operand(0), a.Value("-d"), !a.Has("-l")
 	if isTar {
-		a = split(args, "-f --file -C --directory --strip-components")
-		archive, dir, reads = a.value("-f --file"), a.value("-C --directory"), a.has("-x --extract") && !a.has("-O")
+		a = host.Split(args, "-x|--extract -O", "-f|--file -C|--directory --strip-components")
+		archive, dir, reads = a.Value("-f"), a.Value("-C"), a.Has("-x") && !a.Has("-O")
 	}
 	if !reads {
 		return
 	}
 	c, _ := p.holds(p.abs(s, archive))
-	strip := a.value("--strip-components")
+	strip := a.Value("--strip-components")
 	if c.from == "" || c.edit != nil || c.form > download || archive == "" || archive == "-" || strip != "" && strip != "1" {
 		c = content{}
 	} else if c.form = unpacked; strip == "1" {
@@ -196,16 +201,14 @@ func (p *plan) unpack(s *host.Step) {
 	p.put(p.abs(s, cmp.Or(dir, ".")), c.usedBy(s))
 }
 
-func (p *plan) copy(s *host.Step) {
-	a := split(s.Argv[1:], "-t --target-directory -m --exclude --include")
-	sources, to := a.operands, a.value("--target-directory")
-	if s.Program() == "rsync" {
-		a = split(s.Argv[1:], "-e --exclude --include")
-		sources = a.operands
-	} else if a.has("-d") && s.Program() == "install" {
+func (p *plan) copy(s *host.Step, args []string) {
+	a := host.Split(args, "-d -T -s|--symbolic", "-t|--target-directory -m")
+	if match.Among(s.Program(), "rsync scp") {
+		a = host.Split(args, "", "-e --exclude --include")
+	} else if a.Has("-d") && s.Program() == "install" {
 		return
 	}
-	to = cmp.Or(a.value("-t"), to)
+	sources, to := a.Operands, a.Value("-t")
 	isFolder := to != "" || len(sources) > 2
 	if to == "" && len(sources) > 1 {
 		sources, to = sources[:len(sources)-1], sources[len(sources)-1]
@@ -213,8 +216,8 @@ func (p *plan) copy(s *host.Step) {
 	isFolder = isFolder || strings.HasSuffix(to, "/") || path.Base(to) == "." || to == ".."
 	dest := p.abs(s, to)
 	for _, word := range sources {
-		from, whole := p.abs(s, word), strings.HasSuffix(word, "/.") || word == "." || a.has("-T") || s.Program() == "rsync" && strings.HasSuffix(word, "/")
-		if s.Program() == "ln" && a.has("-s --symbolic") && strings.IndexAny(word, "/$") != 0 { // it is followed from where the link is
+		from, whole := p.abs(s, word), strings.HasSuffix(word, "/.") || word == "." || a.Has("-T") || s.Program() == "rsync" && strings.HasSuffix(word, "/")
+		if s.Program() == "ln" && a.Has("-s") && strings.IndexAny(word, "/$") != 0 { // it is followed from where the link is
 			if from = path.Join(dest, "..", word); p.goesInside(dest, from, isFolder) {
 				from = path.Join(dest, word)
 			}

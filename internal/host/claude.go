@@ -34,10 +34,10 @@ var claudeCode = Host{
 		{
 			words:    "claude plugin|plugins install|i|add",
 			switches: "--json --yes|-y", valued: "--scope|-s --config --marketplace", kept: "--scope --config",
-			read: func(l line) Install {
+			read: func(l Line) Install {
 				in := pluginInstalled(l)
-				if l.has("--marketplace") && in.Source == "" {
-					return in.fromVersioned(l.value("--marketplace"))
+				if l.Has("--marketplace") && in.Source == "" {
+					return in.fromVersioned(l.Value("--marketplace"))
 				}
 				return in
 			},
@@ -46,12 +46,12 @@ var claudeCode = Host{
 			words:    "claude mcp add",
 			switches: "--client-secret --web", valued: "--scope|-s --transport|-t --client-id --callback-port", lists: "--env|-e --header|-H",
 			kept: "--scope --client-id --client-secret --callback-port --web", passAfter: 2,
-			read: func(l line) Install { return declare(serverAdded(l)) },
+			read: func(l Line) Install { return declare(serverAdded(l)) },
 		},
 		{
 			words:    "claude mcp add-json",
 			switches: "--client-secret", valued: "--scope|-s", kept: "--scope --client-secret",
-			read: func(l line) Install { return declareJSON(l.operand(0), l.operand(1)) },
+			read: func(l Line) Install { return declareJSON(l.Operand(0), l.Operand(1)) },
 		},
 	},
 	addServer: func(s Server, flags []string) []string {

@@ -32,18 +32,18 @@ var codex = Host{
 		{words: "codex plugin marketplace add", switches: "--json", valued: codexCommon + "--ref --sparse", read: marketplaceAdded},
 		{
 			words: "codex plugin add|install", switches: "--json", valued: codexCommon + "--marketplace|-m",
-			read: func(l line) Install {
+			read: func(l Line) Install {
 				in := pluginInstalled(l)
-				in.Marketplace = cmp.Or(in.Marketplace, l.value("--marketplace"))
+				in.Marketplace = cmp.Or(in.Marketplace, l.Value("--marketplace"))
 				return in
 			},
 		},
 		{
 			words: "codex mcp add", valued: codexCommon + "--env --url --bearer-token-env-var " + codexOAuth, kept: codexOAuth, passAfter: 2,
-			read: func(l line) Install {
+			read: func(l Line) Install {
 				s := serverAdded(l)
-				s.URL = cmp.Or(l.value("--url"), s.URL)
-				if variable := l.value("--bearer-token-env-var"); variable != "" {
+				s.URL = cmp.Or(l.Value("--url"), s.URL)
+				if variable := l.Value("--bearer-token-env-var"); variable != "" {
 					s.Extra = map[string]any{bearerKey: variable}
 				}
 				return declare(s)

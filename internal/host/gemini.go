@@ -23,27 +23,27 @@ var gemini = Host{
 		{
 			words:    "gemini extensions|extension install",
 			switches: "--auto-update --pre-release --consent --skip-settings", valued: "--ref --source --path",
-			read: func(l line) Install {
-				in := Install{Kind: OfPlugin, Ref: l.value("--ref"), Prefers: ReleaseAsset}
-				if l.has("--pre-release") {
+			read: func(l Line) Install {
+				in := Install{Kind: OfPlugin, Ref: l.Value("--ref"), Prefers: ReleaseAsset}
+				if l.Has("--pre-release") {
 					in.Ignored = []string{"--pre-release"}
 				}
-				return geminiSource(in, slices.Concat(l.operands, l.flags["--source"], l.flags["--path"]))
+				return geminiSource(in, slices.Concat(l.Operands, l.flags["--source"], l.flags["--path"]))
 			},
 		},
 		{
-			words: GeminiSkills, switches: "--consent", valued: "--scope --path", kept: "--scope",
-			read: func(l line) Install {
-				return geminiSource(Install{Kind: OfSkills, Path: l.value("--path")}, l.operands)
+			words: "gemini skills|skill install", switches: "--consent", valued: "--scope --path", kept: "--scope",
+			read: func(l Line) Install {
+				return geminiSource(Install{Kind: OfSkills, Path: l.Value("--path")}, l.Operands)
 			},
 		},
 		{
 			words:    "gemini mcp add",
 			switches: "--trust", valued: "--scope|-s --transport|-t|--type --env|-e --header|-H --timeout --description --include-tools --exclude-tools",
 			kept: "--scope --timeout --description --include-tools --exclude-tools", passAfter: 2,
-			read: func(l line) Install {
+			read: func(l Line) Install {
 				s := serverAdded(l)
-				if l.has("--trust") {
+				if l.Has("--trust") {
 					s.Extra = map[string]any{"trust": true}
 				}
 				return declare(s)

@@ -18,27 +18,37 @@ type grammar struct {
 	// passAfter is the number of operands after which an unknown flag belongs
 	// to the command that is being added, or 0.
 	passAfter int
-	read      func(line) Install
+	bundles   bool // short flags may be run together, as in -fsSLo FILE
+	read      func(Line) Install
 }
 
-// A line is the arguments of a command, taken apart.
-type line struct {
-	operands []string
+// A Line is the arguments of a command, taken apart.
+type Line struct {
+	Operands []string
 	flags    map[string][]string // by our spelling
 	kept     []string
 	unknown  []string
 }
 
-func (l line) operand(i int) string {
-	if i < len(l.operands) {
-		return l.operands[i]
+// Split takes apart the arguments of an ordinary program, given those of its switches that
+// matter and its flags that take a value. Each list is as in "-o|--output -H", with our spelling first.
+func Split(args []string, switches, valued string) Line {
+	return (&grammar{switches: switches, valued: valued, bundles: true}).split(args)
+}
+
+// Operand returns "" past the last.
+func (l Line) Operand(i int) string {
+	if i < len(l.Operands) {
+		return l.Operands[i]
 	}
 	return ""
 }
 
-func (l line) has(flag string) bool { return l.flags[flag] != nil }
+// Has takes our spelling of a flag.
+func (l Line) Has(flag string) bool { return l.flags[flag] != nil }
 
-func (l line) value(flag string) string {
+// Value returns the last that a flag was given, or "".
+func (l Line) Value(flag string) string {
 	if values := l.flags[flag]; len(values) > 0 {
 		return values[len(values)-1]
 	}
@@ -98,10 +108,11 @@ func (g *grammar) parse(argv []string) (Install, bool) {
 	}
 	l := g.split(args)
 	unknown := slices.Concat(flags, l.unknown)
-	if slices.Contains(unknown, "--help") || slices.Contains(l.unknown, "-h") {
+	in := g.read(l)
+	// Only a command that is not complete asks for help: the skills package installs all the same.
+	if in.Fault != "" && (slices.Contains(unknown, "--help") || slices.Contains(l.unknown, "-h")) {
 		return Install{}, false
 	}
-	in := g.read(l)
 	in.Installer, in.Flags, in.Ignored = name, l.kept, append(in.Ignored, unknown...)
 	if slices.ContainsFunc(l.unknown, func(flag string) bool { return strings.HasSuffix(name, " "+flag) }) {
 		in.Fault = "it installs more than one thing"
@@ -109,18 +120,25 @@ func (g *grammar) parse(argv []string) (Install, bool) {
 	return in, true
 }
 
-func (g *grammar) split(args []string) line {
-	l := line{flags: map[string][]string{}}
+func (g *grammar) split(args []string) Line {
+	l := Line{flags: map[string][]string{}}
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
 		written, value, joined := strings.Cut(arg, "=")
+		if g.bundles && len(arg) > 2 && arg[0] == '-' && arg[1] != '-' {
+			letters := arg[1:]
+			for ; len(letters) > 1 && spelling(g.valued, "-"+letters[:1]) == ""; letters = letters[1:] {
+				l.set(g, spelling(g.switches, "-"+letters[:1]), nil)
+			}
+			written, value, joined = "-"+letters[:1], letters[1:], len(letters) > 1
+		}
 		name := spelling(g.switches+" "+g.valued+" "+g.lists, written)
 		switch {
 		case arg == "--":
-			l.operands, args = append(l.operands, args...), nil
-		case !strings.HasPrefix(arg, "-"), name == "" && g.passAfter > 0 && len(l.operands) >= g.passAfter:
-			l.operands = append(l.operands, arg)
+			l.Operands, args = append(l.Operands, args...), nil
+		case !strings.HasPrefix(arg, "-"), g.bundles && arg == "-", name == "" && g.passAfter > 0 && len(l.Operands) >= g.passAfter:
+			l.Operands = append(l.Operands, arg)
 		case name == "":
 			l.unknown = append(l.unknown, written)
 		case joined:
@@ -152,7 +170,7 @@ func (g *grammar) takes(flag string, after []string) int {
 	return len(after)
 }
 
-func (l *line) set(g *grammar, flag string, values []string) {
+func (l *Line) set(g *grammar, flag string, values []string) {
 	if l.flags[flag] == nil {
 		l.flags[flag] = []string{}
 	}
@@ -163,7 +181,7 @@ func (l *line) set(g *grammar, flag string, values []string) {
 }
 
 // pairs reads the values of a flag as NAME=VALUE, or with another separator.
-func (l line) pairs(flag, separator string) map[string]string {
+func (l Line) pairs(flag, separator string) map[string]string {
 	pairs := map[string]string{}
 	for _, pair := range l.flags[flag] {
 		name, value, _ := strings.Cut(pair, separator)
@@ -173,18 +191,18 @@ func (l line) pairs(flag, separator string) map[string]string {
 }
 
 // marketplaceAdded reads what three hosts spell "marketplace add".
-func marketplaceAdded(l line) Install {
-	if len(l.operands) != 1 {
+func marketplaceAdded(l Line) Install {
+	if len(l.Operands) != 1 {
 		return faulty(OfMarketplace, "it does not name one marketplace")
 	}
-	return Install{Kind: OfMarketplace, Ref: l.value("--ref")}.fromVersioned(l.operands[0])
+	return Install{Kind: OfMarketplace, Ref: l.Value("--ref")}.fromVersioned(l.Operands[0])
 }
 
 // pluginInstalled reads PLUGIN[@MARKETPLACE], or a source of the plugin's own with any :PATH.
-func pluginInstalled(l line) Install {
-	in, spec := Install{Kind: OfPlugin}, l.operand(0)
+func pluginInstalled(l Line) Install {
+	in, spec := Install{Kind: OfPlugin}, l.Operand(0)
 	switch name, marketplace, _ := strings.Cut(spec, "@"); {
-	case len(l.operands) != 1:
+	case len(l.Operands) != 1:
 		in.Fault = "it does not name one plugin"
 	case isPath(spec) || isAddress(spec):
 		in = in.from(spec)

@@ -100,7 +100,7 @@ type lister struct {
 // add enters c as found in p. It is known by where it really lies, and a declaration also by its keys.
 func (l *lister) add(p Place, c Copy) {
 	c.Kind, c.Scope, c.Hosts = cmp.Or(c.Kind, p.Holds), cmp.Or(c.Scope, p.Scope), []string{p.Host}
-	key := [3]string{resolved(c.Path)}
+	key := [3]string{Resolved(c.Path)}
 	if c.IsDeclared() || c.Fault != "" || c.Origin.Marketplace != "" {
 		key[1], key[2] = strings.Join(p.Keys, "\x00"), c.Name
 	}

@@ -3,56 +3,76 @@ package host
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/files/match"
 )
 
 // unread lists the commands that install or update an extension, and do not say from what bytes.
 var unread = [...]string{
-	"skills update|upgrade|experimental_install|experimental_sync", "gh skill|skills update",
-	"claude plugin|plugins update", "claude mcp add-from-claude-desktop", "copilot plugin update", "copilot mcp add",
-	"gemini extensions|extension update|link", "gemini skills link", "clawhub install|update", "openclaw skills|plugins install|update",
+	"skills update|upgrade|check|experimental_install|experimental_sync", "gh skill|skills update",
+	"claude plugin|plugins update", "claude mcp add-from-claude-desktop", "codex plugin marketplace upgrade",
+	"copilot plugin update", "copilot|opencode mcp add", "cursor|windsurf --add-mcp",
+	"gemini extensions|extension update|link", "gemini skills|skill link", "clawhub install|update", "openclaw skills|plugins install|update",
 }
 
-// unreadInstall returns a faulty install for one of those, or for an installer behind
-// a runner that could make it another program. Otherwise it returns nil.
+// unreadInstall returns a faulty install for one of those, or for an installer among the words of a
+// command that we do not know, since any program may start another. Otherwise it returns nil.
 func unreadInstall(argv []string) *Install {
-	furthest := 0 // that the installer's name may stand
-	switch {
-	case runner(argv) > 0:
-		furthest = 6
-	case !match.Among(programName(argv[0]), "npm pnpm yarn bun node uv"):
-	case len(argv) > 1 && match.Among(argv[1], "exec run"):
-		furthest = 3
-	default:
-		furthest = 1
+	const reach = 16 // words, so that a long command costs no more than its length
+	// These only speak of a command, or run it on another machine.
+	if match.Among(programName(argv[0]), "echo printf man tldr grep rg ag trustwarden ssh docker podman kubectl") {
+		return nil
 	}
-	for at := range min(len(argv), furthest+1) {
-		name := argv[at]
+	started := strings.HasPrefix(argv[0], "${") // by something that runs packages
+	for at, word := range argv {
+		name := strings.TrimPrefix(word, "npm:")
 		if version := strings.LastIndexByte(name, '@'); version > 0 {
 			name = name[:version]
 		}
 		name = strings.TrimSuffix(strings.TrimSuffix(programName(name), "-code"), "-cli")
+		started = started || match.Among(name, "npx bunx pnpx dlx exec x deno")
+		// Many programs have a "skills add" of their own.
+		if !installers()[name] || name == "skills" && at > 0 && !started && !match.Among(programName(argv[at-1]), "pnpm yarn bun node") {
+			continue
+		}
+		args := argv[at+1 : min(at+reach, len(argv))]
 		for _, words := range unread {
-			if known, _, _ := cutWords(words, name, argv[at+1:]); known != "" && !slices.Contains(argv, "--help") {
+			// The skills package takes no notice of --help after its verb.
+			if known, _, _ := cutWords(words, name, args); known != "" && (name == "skills" || !slices.Contains(args, "--help")) {
 				return &Install{Installer: known, Fault: "it does not say which bytes it would fetch"}
 			}
 		}
-		if at == 0 {
-			continue
-		}
-		if in, ok := installedBy(append([]string{name}, argv[at+1:]...)); ok {
+		if in, ok := installedBy(append([]string{name}, args...)); ok {
 			return &Install{Installer: in.Installer, Fault: "it is started in a way that could make it another program"}
 		}
 	}
 	return nil
 }
 
-// Installs reports whether words are a command that installs an extension.
-func Installs(words []string) bool {
-	_, ok := installedBy(words)
-	return ok || unreadInstall(words) != nil
-}
+// installers holds the name of each program that has a command which installs.
+var installers = sync.OnceValue(func() map[string]bool {
+	commands := slices.Clone(unread[:])
+	for _, g := range skillInstallers {
+		commands = append(commands, g.words)
+	}
+	for _, h := range all() {
+		for _, g := range h.grammars {
+			commands = append(commands, g.words)
+		}
+	}
+	names := map[string]bool{}
+	for _, words := range commands {
+		spellings, _, _ := strings.Cut(words, " ")
+		for name := range strings.SplitSeq(spellings, "|") {
+			names[name] = true
+		}
+	}
+	return names
+})
+
+// Mentions reports whether a command that installs an extension stands anywhere in words.
+func Mentions(words []string) bool { return unreadInstall(append([]string{Computed}, words...)) != nil }
 
 func installedBy(argv []string) (Install, bool) {
 	argv = slices.Clone(pastRunner(argv))
@@ -76,25 +96,30 @@ func installedBy(argv []string) (Install, bool) {
 	return Install{}, false
 }
 
-// runner returns the number of words that make up npx or one of its kin, or 0.
-func runner(argv []string) int {
-	switch name := programName(argv[0]); {
-	case match.Among(name, "npx bunx pnpx"):
-		return 1
-	case len(argv) > 1 && slices.Contains([]string{"pnpm dlx", "yarn dlx", "npm exec", "bun x"}, name+" "+argv[1]):
-		return 2
+// Runner returns the kind of registry from which a command fetches what it starts (npm, pypi or oci) and
+// the words after the runner's own. For any other command it returns "" and all of them.
+func Runner(argv []string) (registry string, rest []string) {
+	for n := 1; n <= min(len(argv), 3); n++ {
+		switch strings.Join(append([]string{programName(argv[0])}, argv[1:n]...), " ") {
+		case "npx", "bunx", "pnpx", "pnpm dlx", "yarn dlx", "npm exec", "npm x", "bun x":
+			return "npm", argv[n:]
+		case "uvx", "pipx run", "uv tool run":
+			return "pypi", argv[n:]
+		case "docker run", "podman run", "docker container run":
+			return "oci", argv[n:]
+		}
 	}
-	return 0
+	return "", argv
 }
 
 // pastRunner returns the command of the skills package, if npx is asked for just that. With
 // any other flag or spelling the package could be another, and the line stays a launcher's.
 func pastRunner(argv []string) []string {
-	rest := argv[runner(argv):]
+	registry, rest := Runner(argv)
 	for len(rest) > 0 && match.Among(rest[0], "-y --yes -q --quiet --") {
 		rest = rest[1:]
 	}
-	if len(rest) == 0 || len(rest) == len(argv) {
+	if len(rest) == 0 || registry != "npm" {
 		return argv
 	}
 	if name, version, _ := strings.Cut(rest[0], "@"); match.Among(name, "skills add-skill") && (version == "" || isName(version, ".-^~")) {
@@ -107,12 +132,8 @@ func pastRunner(argv []string) []string {
 }
 
 func isLauncher(argv []string) bool {
-	if len(argv) < 2 || match.Among(argv[1], "--version --help -v -h") {
-		return false
-	}
-	name := programName(argv[0])
-	return runner(argv) > 0 || name == "uvx" || slices.Contains([]string{"pipx run", "docker run", "podman run"}, name+" "+argv[1]) ||
-		len(argv) > 2 && slices.Contains([]string{"uv tool run", "docker container run"}, name+" "+argv[1]+" "+argv[2])
+	registry, rest := Runner(argv)
+	return registry != "" && len(rest) > 0 && !match.Among(argv[1], "--version --help -v -h")
 }
 
 // isHarmless knows the commands that READMEs put round an install.

@@ -147,50 +147,48 @@ func (m Machine) projects() (dirs []string) {
 	return []string{m.Project}
 }
 
-// PlaceOf reports whether a path, which need not exist, is a host's file of servers or lies in its folder
-// of skills or plugins. It follows links, ignores case, and takes any folder for a project. The place's
+// Finder returns a function that reports whether a clean, absolute path is a host's file of servers or lies in its
+// folder of skills or plugins. It goes by spelling alone, ignores case, and takes any folder for a project. The place's
 // Path is the part of path that matched. Some files of servers hold the host's other settings too.
-func (m Machine) PlaceOf(path string) (Place, bool) {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		path = filepath.Join(m.Home, rest)
-	} else if !filepath.IsAbs(path) {
-		path = m.Project + "/" + path
-	}
+func (m Machine) Finder() func(path string) (Place, bool) {
+	m.Project = m.Home // or its repository would be looked for
 	places := m.written("")
 	// The home folder would pass for a project too.
 	slices.SortStableFunc(places, func(a, b Place) int { return strings.Compare(b.Scope, a.Scope) })
-	spellings := slices.Compact([]string{filepath.Clean(path), resolved(path)})
-	for _, p := range places {
-		patterns := []string{p.Path, resolved(filepath.Join(m.Project, p.Path))}
-		if p.Scope != Project {
-			patterns = []string{p.Path, resolved(p.Path)}
-		}
-		for _, spelt := range spellings {
-			for _, pattern := range patterns {
-				if found, rest, ok := cutPattern(spelt, pattern); ok && (rest == 0 || p.Holds != OfServers) {
-					p.Path = found
-					return p, true
-				}
+	return func(path string) (Place, bool) {
+		folded := strings.ToLower(path)
+		for _, p := range places {
+			if !strings.Contains(folded, strings.ToLower(filepath.Base(p.Path))) {
+				continue
+			}
+			if found, rest, ok := cutPattern(path, p.Path); ok && (rest == 0 || p.Holds != OfServers) {
+				p.Path = found
+				return p, true
 			}
 		}
+		return Place{}, false
 	}
-	return Place{}, false
 }
 
 // cutPattern returns path up to the end of the parts that match pattern, and how many parts are left.
 // An absolute pattern starts with an empty part or a drive, and so matches only at the start.
+// There a part that the shell would fill in, as in ~/.{claude,codex}/skills, may be any host's folder.
 func cutPattern(path, pattern string) (found string, rest int, ok bool) {
 	have, want := strings.Split(filepath.ToSlash(path), "/"), strings.Split(filepath.ToSlash(filepath.Clean(pattern)), "/")
+	absolute := filepath.IsAbs(pattern)
+	same := func(h, w string) bool {
+		return w == "*" || strings.EqualFold(h, w) || absolute && strings.HasPrefix(w, ".") && strings.Contains(h, "{")
+	}
 	for end := len(want); end <= len(have); end++ {
-		if slices.EqualFunc(have[end-len(want):end], want, func(h, w string) bool { return w == "*" || strings.EqualFold(h, w) }) {
+		if slices.EqualFunc(have[end-len(want):end], want, same) {
 			return filepath.FromSlash(strings.Join(have[:end], "/")), len(have) - end, true
 		}
 	}
 	return "", 0, false
 }
 
-// resolved follows the links in as much of path as exists, and one that leads to a file yet to be made.
-func resolved(path string) string {
+// Resolved follows the links in as much of path as exists, and one that leads to a file yet to be made.
+func Resolved(path string) string {
 	const maxLinks = 16
 	rest := ""
 	for links := 0; ; {

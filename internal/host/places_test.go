@@ -12,7 +12,7 @@ import (
 
 // machine has all of its folders below a new one, which @ stands for in a variable.
 func machine(t *testing.T, system string, variables ...string) Machine {
-	root := resolved(t.TempDir())
+	root := Resolved(t.TempDir())
 	return Machine{OS: system, Root: root, Home: filepath.Join(root, "home"), Project: filepath.Join(root, "work"), Getenv: func(name string) string {
 		for _, v := range variables {
 			if value, ok := strings.CutPrefix(v, name+"="); ok {
@@ -23,7 +23,7 @@ func machine(t *testing.T, system string, variables ...string) Machine {
 	}}
 }
 
-func TestPlaceOf(t *testing.T) {
+func TestFinder(t *testing.T) {
 	for _, c := range []struct{ system, variable, path, want string }{
 		{"linux", "", "~/.claude.json", "claude-code mcp user"},
 		{"linux", "", ".mcp.json", "claude-code mcp project"},
@@ -32,6 +32,8 @@ func TestPlaceOf(t *testing.T) {
 		{"linux", "", "~/.gemini/extensions/x/gemini-extension.json", "gemini plugin user"},
 		{"linux", "", "~/.config/Code/User/profiles/7/mcp.json", "vscode mcp user"},
 		{"linux", "", "@/etc/claude-code/managed-mcp.json", "claude-code mcp managed"},
+		{"linux", "", "~/.{claude,codex}/skills", "claude-code skill user"},
+		{"linux", "", "${OUT}/skills", ""},
 		{"linux", "", "skills/x/SKILL.md", ""},
 		{"linux", "", ".claude/skills-notes.md", ""},
 		{"linux", "", ".mcp.json/inner", ""},
@@ -50,14 +52,18 @@ func TestPlaceOf(t *testing.T) {
 		{"windows", "", "~/.cursor/mcp.json", "cursor mcp user"},
 	} {
 		m := machine(t, c.system, c.variable)
-		p, ok := m.PlaceOf(strings.Replace(c.path, "@", m.Root, 1))
+		path := strings.NewReplacer("@", m.Root, "~", m.Home).Replace(c.path)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(m.Project, path)
+		}
+		p, ok := m.Finder()(path)
 		if got := strings.TrimSpace(fmt.Sprint(p.Host, " ", p.Holds, " ", p.Scope)); got != c.want || ok != (c.want != "") {
 			t.Errorf("%s on %s: got %q, want %q", c.path, c.system, got, c.want)
 		}
 	}
 }
 
-func TestPlaceOfFollowsLinks(t *testing.T) {
+func TestResolvedFollowsLinks(t *testing.T) {
 	m := machine(t, "linux")
 	testutil.WriteFiles(t, m.Root, map[string]string{"home/.claude/a": "", "dotfiles/skills/a": "", "work/a": ""})
 	for link, target := range map[string]string{
@@ -67,11 +73,11 @@ func TestPlaceOfFollowsLinks(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	for path, want := range map[string]bool{
-		"../dotfiles/skills/x/SKILL.md": true, "door/skills/x/SKILL.md": true, "door/../.claude.json": true, "new": true, "door/a": false, "loop": false,
+	for path, want := range map[string]string{
+		"door/skills/x/SKILL.md": "dotfiles/skills/x/SKILL.md", "door/../.claude.json": "home/.claude.json", "new": "work/.mcp.json", "loop": "work/loop",
 	} {
-		if _, got := m.PlaceOf(path); got != want {
-			t.Errorf("%s: got %v", path, got)
+		if got := Resolved(m.Project + "/" + path); got != filepath.Join(m.Root, want) {
+			t.Errorf("%s: got %s", path, got)
 		}
 	}
 }

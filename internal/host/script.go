@@ -115,7 +115,7 @@ func (r *reader) unwrap(c *Step) {
 			at := slices.IndexFunc(args, func(arg string) bool {
 				return isName(arg, "-") && arg[0] == '-' && strings.Contains(arg[1:], "c") && arg[1] != '-'
 			})
-			if at >= 0 && at+2 < len(args) && args[at+1] == "--" {
+			for at >= 0 && at+2 < len(args) && strings.HasPrefix(args[at+1], "-") {
 				at++
 			}
 			if at >= 0 && at+1 < len(args) {
@@ -204,6 +204,10 @@ func (r *reader) move(c *Step) {
 	case !match.Among(name, "cd pushd set-location"):
 	case len(c.Argv) == 1:
 		r.dir, r.before = "${HOME}", r.dir
+	case to == "${_}" && len(r.Steps) > 1 && len(r.Steps[len(r.Steps)-2].Argv) > 0: // as after mkdir
+		before := r.Steps[len(r.Steps)-2].Argv
+		c.Argv[len(c.Argv)-1] = strings.ReplaceAll(c.Expand(before[len(before)-1]), "${_}", Computed)
+		r.move(c)
 	case len(r.dir)+len(to) > longest:
 		r.dir = Computed
 	default:

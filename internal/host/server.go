@@ -93,16 +93,16 @@ func declareJSON(name, text string) Install {
 }
 
 // serverAdded reads NAME (URL | COMMAND...), with the flags that hosts share.
-func serverAdded(l line) Server {
-	s := Server{Name: l.operand(0), Env: l.pairs("--env", "="), Headers: l.pairs("--header", ":")}
-	transport := l.value("--transport")
-	switch isRemote := transport != "" && transport != "stdio" || strings.HasPrefix(l.operand(1), "http") && isAddress(l.operand(1)); {
+func serverAdded(l Line) Server {
+	s := Server{Name: l.Operand(0), Env: l.pairs("--env", "="), Headers: l.pairs("--header", ":")}
+	transport := l.Value("--transport")
+	switch isRemote := transport != "" && transport != "stdio" || strings.HasPrefix(l.Operand(1), "http") && isAddress(l.Operand(1)); {
 	case isRemote && transport == "sse":
-		s.URL, s.Transport = l.operand(1), transport
+		s.URL, s.Transport = l.Operand(1), transport
 	case isRemote:
-		s.URL = l.operand(1)
-	case len(l.operands) > 1:
-		s.Command = l.operands[1:]
+		s.URL = l.Operand(1)
+	case len(l.Operands) > 1:
+		s.Command = l.Operands[1:]
 	}
 	return s
 }

@@ -25,29 +25,29 @@ var skillInstallers = []grammar{
 		words:    "gh skill|skills install|add",
 		switches: "--from-local --force|-f --all --allow-hidden-dirs", valued: "--pin --agent --scope --dir",
 		kept: "--force --all --allow-hidden-dirs --agent --scope --dir",
-		read: func(l line) Install {
-			if n := len(l.operands); n == 0 || n > 2 {
+		read: func(l Line) Install {
+			if n := len(l.Operands); n == 0 || n > 2 {
 				return faulty(OfSkills, "it does not name one repository")
 			}
-			name, version, _ := strings.Cut(l.operand(1), "@")
-			in := Install{Kind: OfSkills, Ref: cmp.Or(l.value("--pin"), version), Prefers: ReleaseTag}
+			name, version, _ := strings.Cut(l.Operand(1), "@")
+			in := Install{Kind: OfSkills, Ref: cmp.Or(l.Value("--pin"), version), Prefers: ReleaseTag}
 			if name != "" {
 				in.Names = []string{name}
 			}
-			if l.has("--from-local") && !isPath(l.operands[0]) {
-				return in.from("./" + l.operands[0])
+			if l.Has("--from-local") && !isPath(l.Operands[0]) {
+				return in.from("./" + l.Operands[0])
 			}
-			return in.from(l.operands[0])
+			return in.from(l.Operands[0])
 		},
 	},
 }
 
 // skillsAdded follows the skills package, to which OWNER/REPO@X names a skill and #X a ref.
-func skillsAdded(l line) Install {
-	if len(l.operands) != 1 {
+func skillsAdded(l Line) Install {
+	if len(l.Operands) != 1 {
 		return faulty(OfSkills, "it does not name one source")
 	}
-	in, source := Install{Kind: OfSkills, Names: l.flags["--skill"]}, l.operands[0]
+	in, source := Install{Kind: OfSkills, Names: l.flags["--skill"]}, l.Operands[0]
 	if !isPath(source) {
 		var inRef, inName string
 		source, in.Ref, _ = strings.Cut(source, "#")
@@ -62,7 +62,7 @@ func skillsAdded(l line) Install {
 			in.Names = append(in.Names, name)
 		}
 	}
-	if l.has("--all") || slices.Contains(in.Names, "*") {
+	if l.Has("--all") || slices.Contains(in.Names, "*") {
 		in.Names = nil
 	}
 	if isSite(source) {

@@ -31,7 +31,7 @@ func (l *lister) skills(p Place) {
 		for _, parent := range level {
 			for _, dir := range l.folders(parent, 1) {
 				c := Copy{Name: filepath.Base(dir), Path: dir}
-				switch target := resolved(dir); {
+				switch target := Resolved(dir); {
 				case exists(filepath.Join(dir, ".claude-plugin", "plugin.json")):
 					c.Kind = OfPlugin // it loads with its hooks and servers
 					fallthrough

@@ -60,7 +60,7 @@ func claudePlugins(l *lister, p Place) {
 		entry, _ := market.Entry(name)               // a plugin stays installed when its entry goes
 		for _, n := range plugin.Value.OneOrMany() { // version 1 had one object for each id
 			project := n.Get("projectPath").Text()
-			if project != "" && !slices.ContainsFunc(l.projects(), func(dir string) bool { return resolved(dir) == resolved(project) }) {
+			if project != "" && !slices.ContainsFunc(l.projects(), func(dir string) bool { return Resolved(dir) == Resolved(project) }) {
 				continue
 			}
 			c := Copy{

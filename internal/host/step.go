@@ -93,6 +93,14 @@ func (c *Step) text(n *syntax.Node) string {
 			b.WriteString(c.text(kid))
 		}
 		return b.String()
+	case syntax.Either: // as in ${CODEX_HOME:-$HOME/.codex}, a host's folder wherever it is
+		if _, set := c.Env[n.Kids[0].Text]; set {
+			return c.text(n.Kids[0])
+		}
+		if usual := c.word(n.Kids[1]); strings.HasPrefix(usual, "${HOME}/.") {
+			c.computed, c.Expands = true, true
+			return usual
+		}
 	case syntax.Subst:
 		if body := n.Kids[0].Kids; len(body) == 1 && body[0].Kind == syntax.Command && len(body[0].Kids) == 1 && body[0].Kids[0].Text == "pwd" {
 			return c.variable("PWD")

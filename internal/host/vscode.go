@@ -16,7 +16,7 @@ var vscode = Host{
 	Config: ".vscode/mcp.json",
 	places: vscodePlaces,
 	grammars: []grammar{
-		{words: "code|code-insiders --add-mcp", read: func(l line) Install { return declareJSON("", l.operand(0)) }},
+		{words: "code|code-insiders --add-mcp", read: func(l Line) Install { return declareJSON("", l.Operand(0)) }},
 	},
 	link:  vscodeLink,
 	block: func(servers []Server, inputs any) string { return jsonBlock("servers", servers, claudeKeys, inputs) },

@@ -2,32 +2,11 @@ package host
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/files/match"
 )
-
-// Spelt returns a function that is [Machine.PlaceOf] by the spelling of a clean path alone: it does not look at the disk.
-func (m Machine) Spelt() func(path string) (Place, bool) {
-	m.Project = m.Home // or its repository would be looked for
-	places := m.written("")
-	slices.SortStableFunc(places, func(a, b Place) int { return strings.Compare(b.Scope, a.Scope) })
-	return func(path string) (Place, bool) {
-		folded := strings.ToLower(path)
-		for _, p := range places {
-			if !strings.Contains(folded, strings.ToLower(filepath.Base(p.Path))) {
-				continue
-			}
-			if found, rest, ok := cutPattern(path, p.Path); ok && (rest == 0 || p.Holds != OfServers) {
-				p.Path = found
-				return p, true
-			}
-		}
-		return Place{}, false
-	}
-}
 
 // ServersIn returns an install for each server that the text of a host's file declares, at any depth.
 func ServersIn(file, text string) ([]Install, error) {

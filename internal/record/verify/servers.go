@@ -108,21 +108,11 @@ func (p started) target() string {
 // runnerOperand returns what a command line has a runner fetch and start, and from which kind of registry. The
 // words after that are only its arguments. It is "" behind any flag that could bring in another package or registry.
 func runnerOperand(words []string) (registry, operand string, fetches bool) {
-	if len(words) == 0 {
-		return "", "", false
+	if len(words) > 1 && match.Among(filepath.Base(words[0]), "cmd cmd.exe") && strings.EqualFold(words[1], "/c") {
+		words = words[2:]
 	}
-	program, _, _ := strings.Cut(filepath.Base(words[0]), ".")
-	args, next := words[1:], strings.Join(words[1:min(2, len(words))], "")
-	switch registry = "npm"; {
-	case program == "cmd" && strings.EqualFold(next, "/c"):
-		return runnerOperand(args[1:])
-	case match.Among(program, "npm pnpm yarn bun") && match.Among(next, "exec dlx x"):
-		args = args[1:]
-	case program == "pipx" && next == "run":
-		registry, args = "pypi", args[1:]
-	case program == "uvx":
-		registry = "pypi"
-	case !match.Among(program, "npx bunx pnpx"):
+	registry, args := host.Runner(words)
+	if registry == "" || registry == "oci" {
 		return "", "", false
 	}
 	for _, arg := range args {
