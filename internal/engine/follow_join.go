@@ -41,6 +41,9 @@ func (v *visit) join(p *policy.Policy) {
 		default:
 			j.pin(l, next)
 			j.add(l, next)
+			if r.Description == nil && r.Kind == "mcp" && len(v.leads) == 1 { // a launcher is for what its package is for
+				r.Description = next.report.Description
+			}
 		}
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return j.read[f.ID] })

@@ -7,6 +7,7 @@ import (
 	"index/suffixarray"
 	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
@@ -109,7 +110,6 @@ func (q quoter) snippet(f *redflags.Finding, line int) string {
 	if line == 0 {
 		return ""
 	}
-	const minified = 1000
 	text, at := strings.TrimSpace(q.line(f.File, line)), 0
 	switch {
 	case len(text) > excerptSize:
@@ -127,7 +127,10 @@ func (q quoter) snippet(f *redflags.Finding, line int) string {
 	return strings.ReplaceAll(q.excerpt(text, max(at, 0)), "\n", " ")
 }
 
-const excerptSize = 200
+const (
+	excerptSize = 200
+	minified    = 1000 // a longer line is taken to be minified
+)
 
 // excerpt is the part of text round at, redacted.
 func (q quoter) excerpt(text string, at int) string {
@@ -163,6 +166,9 @@ func placeIn(long *longLine, f *redflags.Finding) int {
 		}
 	}
 	words := strings.FieldsFunc(f.Subject, func(r rune) bool { return strings.ContainsRune(" ~*():", r) })
+	if len(words) > 1 && len(line) > minified { // a plain word may be our own, and a bundle has every one somewhere
+		words = slices.DeleteFunc(words, func(word string) bool { return strings.TrimFunc(word, unicode.IsLower) == "" })
+	}
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	for _, name := range append([]string{f.Subject, f.Details["host"]}, words...) {
 		if at := long.find(name); at >= 0 && len(name) > len("to") {

@@ -12,11 +12,12 @@ import (
 	"trustwarden/vet"
 )
 
-// gravestFirst orders findings by severity, then attacks before the rest, then by risk.
+// gravestFirst orders findings by severity, then what is reached and attacks before the rest, then by risk.
 func gravestFirst(findings []redflags.Finding) []redflags.Finding {
 	attack := func(f redflags.Finding) int { return map[redflags.Nature]int{redflags.Attack: 1}[f.Nature] }
+	reached := func(f redflags.Finding) int { return map[bool]int{false: 1}[f.Unreached] }
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b redflags.Finding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), attack(b)-attack(a), b.Risk.Rank()-a.Risk.Rank())
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), reached(b)-reached(a), attack(b)-attack(a), b.Risk.Rank()-a.Risk.Rank())
 	})
 }
 
@@ -36,20 +37,25 @@ func (p *Page) deciding(r *vet.Report, findings []redflags.Finding) []redflags.F
 	}
 	queue := slices.SortedStableFunc(slices.Values(only(stops, func(f redflags.Finding) bool { return !minor(f) })),
 		func(a, b redflags.Finding) int { return turn[a.ID] - turn[b.ID] })
-	const screen, ending = 38, 8 // lines
+	const screen, ending = 38, 6 // lines
 	n := min(1, len(queue))
 	if r.Verdict == vet.Hold && len(queue) == 2 {
 		n = 2 // one more is cheaper than a second run
 	}
 	for ; n < len(queue); n++ {
 		trial := &Page{Options: p.Options, quote: p.quote}
-		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+ending+n > screen {
+		need := ending
+		if n+1 == len(queue) {
+			need += 1 + len(queue) // only once all are shown does the last command accept them, on a line each
+		}
+		if trial.stops(r, queue[:n+1]); p.lines()+trial.lines()+need > screen {
 			break
 		}
 	}
 	p.stops(r, queue[:n])
 	if rest := slices.Concat(queue[n:], only(stops, minor)); len(rest) > 0 {
-		p.Line(2, Faint.Of(fmt.Sprintf("and %d more: %s", len(rest), p.fit(distinct(rest, func(f redflags.Finding) string { return f.Rule }), p.Width-narrowest))))
+		// Not indented, since they need not be of the nature that the last heading names.
+		p.Line(0, Faint.Of(fmt.Sprintf("And %d more: %s", len(rest), p.fit(distinct(rest, func(f redflags.Finding) string { return f.Rule }), p.Width-narrowest))))
 		p.capped = true
 	}
 	return gravestFirst(queue[:n])

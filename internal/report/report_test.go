@@ -71,6 +71,17 @@ func TestOnlyWhatWasShownCanBeAccepted(t *testing.T) {
 	}
 }
 
+func TestSeveralHoldsTakeTheRoomOfLesserRows(t *testing.T) {
+	for n, want := range map[int]bool{1: true, 3: false} {
+		r := stopped(redflags.Hold, n)
+		r.Capabilities = append(r.Capabilities, vet.Capability{Kind: "exec", Subject: "tool"})
+		out := render(t, report.Text, r, report.Options{Width: 100})
+		if strings.Contains(out, "Can also") != want || strings.Count(out, "--accept=") != n {
+			t.Errorf("%d holds:\n%s", n, out)
+		}
+	}
+}
+
 func TestTheVerdictStaysOnTheScreen(t *testing.T) {
 	for n := 1; n < 9; n++ {
 		for _, r := range []*vet.Report{stopped(redflags.Hold, n), stopped(redflags.Fail, n)} {

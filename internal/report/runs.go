@@ -67,6 +67,12 @@ func (p *Page) starts(r *vet.Report) (unasked, asked []string) {
 		e, kind := alike[0], kindOf(alike[0])
 		count, names := Count(len(alike), kind.noun), distinct(alike, func(e vet.EntryPoint) string { return e.Name })
 		when := ", " + moment(e) + aside(e)
+		switch {
+		case e.Kind == "mcp-server": // several hosts' files may each declare the same one
+			count = Count(len(names), kind.noun)
+		case len(alike) > 1:
+			when = strings.NewReplacer("runs it", "runs one", "run it", "run one", "it is asked", "one is asked").Replace(when)
+		}
 		clause := cmp.Or(p.oneLine(count+" (", names, ")"+when), count+when)
 		switch {
 		case e.Kind == "hook":

@@ -48,7 +48,7 @@ func (p *Page) whatItDoes(r *vet.Report) {
 		unasked = append([]string{"the server, once you add it to your host"}, unasked...)
 	}
 	p.row("Runs unasked", 3, or(unasked, "nothing")...)
-	if r.Verdict != vet.Fail { // nobody weighs the lesser abilities of what they will not install
+	if !crowded(r) {
 		p.row("Runs if asked", 2, asked...)
 		p.row("Skips prompts", 1, p.oneLine("", can["permission"], ""))
 		p.row("Can also", 1, p.oneLine("", slices.Concat(counted("listen on", can["listen"], "port"), counted("write to", can["write"], "place"),
@@ -58,6 +58,12 @@ func (p *Page) whatItDoes(r *vet.Report) {
 	p.row("Your secrets", 3, p.secrets(can["credential"])...)
 	p.row("Not read", 3, p.unread(r.Coverage), p.oneLine("what it fetches: ", notFollowed(r, can["unpinned"]), ""),
 		p.oneLine("what it calls: ", distinct(notFollowed(r, can["opaque"]), func(what string) string { return strings.TrimPrefix(what, "the library ") }), ""))
+}
+
+// crowded reports whether the findings need the room. Nobody weighs the lesser abilities of
+// what they will not install, and a hold that is not on the screen costs a second run.
+func crowded(r *vet.Report) bool {
+	return r.Verdict == vet.Fail || len(only(r.Findings, func(f redflags.Finding) bool { return f.Severity == redflags.Hold })) > 2
 }
 
 // counted names one or two subjects after a verb, and counts more.
@@ -197,7 +203,7 @@ func inARow(f redflags.Finding) bool {
 // conditions lets one finding stand for each rule that no row has covered, the gravest first.
 func (p *Page) conditions(r *vet.Report) {
 	few := map[vet.Verdict]int{vet.Pass: 4, vet.Conditional: 4, vet.Hold: 1}[r.Verdict]
-	if few == 0 {
+	if crowded(r) {
 		return
 	}
 	said := map[string]bool{} // by a hold, or by the row "Accepted"

@@ -59,10 +59,12 @@ func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error 
 func (p *Page) headline(r *vet.Report) {
 	const longest = 40
 	about := clip(inert.Terminal(r.Name), longest) + ", " + kindNoun(r)
-	switch r.Licence {
-	case "":
+	switch {
+	case r.Origin.Pasted != nil && r.Origin.Pasted.Declared: // a line of config has no licence, whatever it starts
+		about += " (as declared)"
+	case r.Licence == "":
 		about += " (no licence)"
-	case licence.Unrecognised:
+	case r.Licence == licence.Unrecognised:
 		about += " (unknown licence)"
 	default:
 		about += " (" + clip(r.Licence, longest) + ")"
