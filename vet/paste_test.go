@@ -172,6 +172,16 @@ func TestEachServerTakesThePinOfItsOwnLauncher(t *testing.T) {
 	}
 }
 
+func TestALauncherIsPinnedToAndDescribedByItsPackage(t *testing.T) {
+	testutil.NewRegistries(t).Publish(longAgo, nodeServer("db", "1.0.0", `, "description": "Keeps rows."`, quietJS))
+	for _, spec := range []string{"db", "'db@0.9.0 - 1.0.0'", "'db@0.x || 1.x'"} {
+		r := mustVetPasted(t, "claude mcp add a -- npx "+spec, vet.Options{})
+		if got := installLines(r); got != "claude-code: claude mcp add a -- npx db@1.0.0" || r.Description == nil || r.Description.Text != "Keeps rows." {
+			t.Errorf("%s gives %q and %+v", spec, got, r.Description)
+		}
+	}
+}
+
 func TestAPastedPackageThatWasNotFetchedIsSaid(t *testing.T) {
 	testutil.NewRegistries(t)
 	for text, opts := range map[string]vet.Options{"npx --userconfig rc db@1.0.0": {}, "npx db@1.0.0": {NoFollow: true}} {

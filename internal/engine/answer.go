@@ -147,7 +147,10 @@ func replaceSpec(argv []string, asked, pinned string) (_ []string, found bool) {
 		}
 	}
 	for i, word := range argv {
-		words := strings.Split(word, " ") // it may be a script for sh -c
+		words := []string{word} // a range may have spaces
+		if strings.TrimPrefix(word, "--with=") != asked {
+			words = strings.Split(word, " ") // it may be a script for sh -c
+		}
 		for j := range words {
 			if strings.TrimPrefix(words[j], "--with=") == asked {
 				words[j], found = strings.TrimSuffix(words[j], asked)+pinned, true

@@ -63,7 +63,7 @@ func pasteIn(target string, opts Options) (host.Paste, bool) {
 	case err != nil && strings.ContainsAny(target, " \t\n{?"):
 		paste := host.Parse(target)
 		// An address may have a query, and a mistyped path or a plugin's name a space.
-		isPlain := !strings.ContainsFunc(target, unicode.IsSpace) || strings.IndexAny(target, "./") == 0 && !strings.HasPrefix(target, "/plugin")
+		isPlain := !strings.ContainsFunc(target, unicode.IsSpace) || strings.IndexAny(target, "./") == 0 && !strings.HasPrefix(target, "/plugin") && !strings.HasPrefix(target, "/add-plugin ")
 		return paste, len(paste.Installs) > 0 || !isPlain
 	case err != nil || !info.Mode().IsRegular() || opts.Ref != "" || strings.EqualFold(info.Name(), "SKILL.md"):
 		return host.Paste{}, false
@@ -160,6 +160,9 @@ func nearest(argv []string) string {
 	switch program := strings.TrimRight(path.Base(argv[0]), "0123456789."); {
 	case slices.Contains(operands, "mcp") && name != "":
 		return "for a server, give it as 'claude mcp add NAME -- COMMAND', or give its block of config"
+	case strings.HasPrefix(name, "npm:"):
+	case strings.HasPrefix(name, "git:") && !strings.HasPrefix(name, "git://"):
+		form, name = "https://", strings.TrimPrefix(name, "git:")
 	case slices.Contains([]string{"curl", "wget", "irm", "iwr"}, program):
 		return "no pin covers a script that is downloaded and run; vet the repository that it installs"
 	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program):

@@ -17,7 +17,7 @@ func Parse(text string) Paste {
 		return Paste{Unparsed: true}
 	}
 	var p Paste
-	for _, part := range fenced(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")) {
+	for _, part := range fenced(unquoted(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"))) {
 		if in, ok := parseConfig(part); ok {
 			p.Installs = append(p.Installs, in)
 		} else if in, ok := parseLink(strings.TrimSpace(part)); ok {
@@ -27,6 +27,19 @@ func Parse(text string) Paste {
 		}
 	}
 	return p
+}
+
+// unquoted takes the marks off text that is all one Markdown block quote.
+func unquoted(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t"), ">")
+		if !ok || !strings.HasPrefix(rest, " ") && strings.TrimSpace(rest) != "" {
+			return text
+		}
+		b.WriteString(strings.TrimPrefix(rest, " "))
+	}
+	return b.String()
 }
 
 // fenced returns the insides of the Markdown fences in text, or all of it if there are none.

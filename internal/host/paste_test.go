@@ -57,6 +57,7 @@ var pastes = [][2]string{
 
 	{"```sh\n$ npx -y skills@latest add team/notes#v2 \\\n  -s a b -g --new\n```", "skill " + repo + " ref=v2 names=a,b flags=--global ignored=--new"},
 	{"`bunx skills i github:team/notes/skills/a --skill '*'`", "skill " + repo + " path=skills/a"},
+	{"> - uses: team/notes@v1\n>\n>   with: {a: b}", "action " + repo + " ref=v1"},
 	{"npx skills add ~/notes", "skill ${HOME}/notes"},
 	{"npx skills add https://docs.test", "fault"},
 	{"npx skills add $REPO", "fault"},
