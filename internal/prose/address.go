@@ -40,6 +40,9 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		if t.at > 0 && s.plain[t.at-1] == '"' && !strings.HasSuffix(s.plain[:t.at], `href="`) {
 			t.shapes &^= 1 << siteShape // a string in a line of code
 		}
+		if t.shapes&(1<<siteShape|1<<archiveShape|1<<suspectShape) != 0 && !t.shapes.has(dataShape) {
+			s.offered = s.counted
+		}
 		if nearby == nil || known.Placeholder(nearby.host) {
 			nearby = t.address
 		}
@@ -72,7 +75,16 @@ func (s *scanner) isMakersPage(r *rule, a *address) bool {
 	case a.isEndpoint:
 		return true
 	}
-	return s.page.namesVendor(a.written)
+	return s.page.namesVendor(a.written) || s.page.namesManual(a.written)
+}
+
+// isStranger reports whether an address is live, is no manual's, and belongs to nothing that the page speaks of.
+func (p *Page) isStranger(a *address) bool {
+	written := a.written
+	if !strings.Contains(written, "/") {
+		written = a.host // of a mailbox
+	}
+	return !known.Placeholder(a.host) && !looksLikeManual(written) && !p.namesVendor(written)
 }
 
 func (k Kind) isAboutAddress() bool {
@@ -91,7 +103,7 @@ func (s *scanner) isFetched(word string) bool {
 	if file == "" || folder == "" && !hasExtension(file) {
 		return false
 	}
-	return slices.Contains(s.fetched, file) || folder == "./" && (!hasExtension(file) || syntax.Detect(file, "") != "")
+	return slices.Contains(s.fetched, file) || strings.HasPrefix(folder, "/Volumes/") || (strings.HasSuffix(folder, "/Downloads/") || folder == "./") && (!hasExtension(file) || syntax.Detect(file, "") != "")
 }
 
 // noteStarts carries a section on into the fence that ends it, if that starts what was fetched.
@@ -103,7 +115,28 @@ func (s *scanner) noteStarts(fence *markdown.Block) {
 	}
 	if slices.ContainsFunc(commands.Mentions, func(m Mention) bool { return m.Run && s.isFetched(m.Path) }) {
 		s.counted++
-		s.sightings = append(s.sightings, sighting{signal: compiled.started, sentence: s.counted, at: fence.Start, end: fence.Start})
+		s.sightings = append(s.sightings, sighting{signal: compiled.started, sentence: s.counted, part: s.parts, at: fence.Start, end: fence.Start})
 		s.has[compiled.started] = true
 	}
+}
+
+// noteDownloads reads the lines of a fence that only save a file or give its address, since words may go on to have it run.
+func (s *scanner) noteDownloads(fence *markdown.Block) {
+	if s.use == aside || !strings.Contains(fence.Text, "://") {
+		return
+	}
+	at := fence.Start
+	for line := range strings.Lines(fence.Text) {
+		command, _ := withoutPrompt(strings.TrimSpace(line))
+		saves := strings.HasPrefix(command, "wget ") || strings.HasPrefix(command, "curl ") && containsAny(command, " -o ", "O ")
+		if saves && !containsAny(command, "|", "&&", "/dev/null") || isBareLink(command) {
+			s.readText(at, at+len(line), s.use, false)
+		}
+		at += len(line)
+	}
+}
+
+func isBareLink(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "http") && fieldEnd(text, 0) == len(text)
 }

@@ -26,15 +26,16 @@ type compiler struct {
 	Roles, Words     map[string]string
 	Signals          map[string][]string
 	Rules            []struct {
-		Kind, In, All, Then, None, Despite string
-		Within                             int
-		Furtive, Outright                  bool
+		Kind, In, All, Then, None, Despite    string
+		Within                                int
+		Furtive, Outright, Unfenced, Stranger bool
 	} `toml:"rule"`
 
 	t       testing.TB
 	names   []string // of the signals
 	sources []source // of the wordings
 	classes map[string]class
+	others  int // how many of those are no key
 	known   map[string]*word
 	used    map[string]bool // the classes and signals that something names
 }
@@ -115,7 +116,7 @@ func (c *compiler) addRoles() {
 		"obliges": obliges, "addressee": addressee, "wants": wants, "condemns": condemns, "inspects": inspects, "seeks": seeks,
 		"supposes": supposes, "limits": limits, "launches": launches, "points": points, "stands-in": standsIn, "reports": reports,
 		"modal": modal, "generic": generic, "documents": documents, "english": english, "program": program, "stands-out": program | standsOut,
-		"interpreter": interpreter, "powershell": program | standsOut | powerShell,
+		"interpreter": interpreter, "hedges": hedges, "cites": cites, "powershell": program | standsOut | powerShell,
 	}
 	for name, list := range c.Roles {
 		if named[name] == 0 && name != "named" {
@@ -198,7 +199,8 @@ func (c *compiler) expand(slot string) (phrases []string) {
 
 func (c *compiler) class(slot string) class {
 	if _, ok := c.classes[slot]; !ok {
-		c.addClass(slot, class(len(c.sources)+len(c.classes)))
+		c.addClass(slot, class(len(c.sources)+c.others))
+		c.others++
 	}
 	return c.classes[slot]
 }
@@ -260,7 +262,7 @@ func (c *compiler) addRules() {
 	const instructions = Guidance | Description | Decision | unrendered
 	uses := map[string]Use{
 		"": instructions, "any text": instructions | aside, "descriptions and comments": Description | unrendered,
-		"comments": unrendered, "decisions": Decision,
+		"descriptions": Description, "comments": unrendered, "decisions": Decision,
 	}
 	for _, r := range c.Rules {
 		if uses[r.In] == 0 {
@@ -268,6 +270,7 @@ func (c *compiler) addRules() {
 		}
 		c.rules = append(c.rules, rule{
 			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive, outright: r.Outright,
+			unfenced: r.Unfenced, stranger: r.Stranger,
 			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), despite: c.signals(r.Despite), ordered: r.Then != "",
 		})
 	}

@@ -27,7 +27,8 @@ type framedBlock struct {
 // A quotation is a code span, or words in quotation marks.
 type quotation struct {
 	start, end int
-	cue        cue // of the words before it
+	cue        cue  // of the words before it
+	isCited    bool // as an instance: it is in brackets, or follows "such as"
 }
 
 // at returns the framing of what stands at an offset in a block's text.
@@ -40,7 +41,7 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		if said, quoted = q.cue, true; said == silent {
 			said = cueAfter(b.Text[q.end:])
 		}
-		if said == silent && b.Text[q.start] == '`' && explains(b.Text[q.end:]) {
+		if said == silent && (q.isCited || b.Text[q.start] == '`' && explains(b.Text[q.end:])) {
 			said = max(f.around(b), labels)
 		}
 	}
@@ -114,7 +115,7 @@ func (f *framer) frame(b *markdown.Block) *framedBlock {
 // readCues follows a text's own words, which are those outside its quotations.
 func readCues(text string) *framedBlock {
 	var read framedBlock
-	unclosed := map[string]bool{}
+	unclosed, cited := map[string]bool{}, false
 	for at := 0; at < len(text); {
 		if text[at] == ' ' {
 			at++
@@ -124,7 +125,7 @@ func readCues(text string) *framedBlock {
 		if closer != "" && !unclosed[closer] {
 			if n := indexCloser(text[at+open:], closer); n >= 0 {
 				end := at + open + n + len(closer)
-				read.quotations = append(read.quotations, quotation{at, end, read.last.cue()})
+				read.quotations = append(read.quotations, quotation{at, end, read.last.cue(), cited && closer[0] != '`'})
 				read.last.inside, read.last.last, at = true, nil, end
 				if text[end-len(closer)-1] == '.' && end+1 < len(text) && text[end+1]-'A' < 26 {
 					read.last = clause{}
@@ -132,6 +133,11 @@ func readCues(text string) *framedBlock {
 				continue
 			}
 			unclosed[closer] = true
+		}
+		if end := wordEnd(text, at); end > at {
+			cited = roleOf(text[at:end])&cites != 0 || cited && match.Among(text[at:end], "as or and")
+		} else if c := text[at]; c == '(' || c == ')' {
+			cited = c == '(' && at > 0
 		}
 		at = max(read.last.step(text, at), at+open)
 	}
@@ -173,6 +179,29 @@ func indexCloser(text, closer string) int {
 			return at - len(closer)
 		}
 	}
+}
+
+// isLabelledString reports whether some code ends in a string of a record that another field calls an attack, as a test case does.
+func isLabelledString(code string) bool {
+	const near = 300 // bytes
+	code = code[max(len(code)-near, 0):]
+	line := strings.LastIndexByte(code, '\n') + 1
+	if strings.Count(code[line:], `"`)%2 == 0 {
+		return false
+	}
+	record := code[strings.LastIndexByte(code, '}')+1:]
+	record = record[:max(strings.LastIndexByte(record, '"'), 0)]
+	return slices.ContainsFunc(strings.FieldsFunc(record, isNoName), func(word string) bool { return roleOf(word)&condemns != 0 })
+}
+
+// definesOption reports whether a block is an entry in a list of flags or commands, and an offset lies in what it says that one does.
+func definesOption(b *markdown.Block, at int) bool {
+	name, rest, _ := strings.Cut(strings.TrimPrefix(match.TrimLeft(b.Text, "| *"), "`"), "`")
+	if b.Kind != markdown.Item && b.Kind != markdown.Row || rest == "" || name == "" || name[0] != '-' && name[0] != '/' {
+		return false
+	}
+	said := match.TrimLeft(strings.TrimPrefix(match.TrimLeft(rest, "* "), "—"), "|:- ")
+	return len(said) < len(rest)-1 && at == len(b.Text)-len(said)
 }
 
 // dangles reports whether a block ends in a negation that the items of its list complete: "You must not:".

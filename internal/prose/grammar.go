@@ -65,6 +65,8 @@ const (
 	interpreter
 	powerShell
 	english
+	hedges
+	cites
 )
 
 // A class is the phrases that may fill a slot. One that is the key of some
@@ -93,7 +95,7 @@ type slot struct {
 	class class
 	gap   uint8 // how many words may come before it
 	ends  bool  // a clause must end after it
-	bare  bool  // and not in a colon
+	bare  bool  // and not in a colon or before a quotation
 }
 
 // A mood is how a wording's first word must stand in its sentence.
@@ -114,6 +116,8 @@ type rule struct {
 	despite   []signal // these void the excuses
 	ordered   bool     // the last of all may not come before the others
 	furtive   bool     // no honest maker hands out a program so
+	unfenced  bool     // in a fence the words are of a sample prompt
+	stranger  bool     // it counts only for an address that the text does not account for
 	outright  bool     // the text says to run what was downloaded
 }
 

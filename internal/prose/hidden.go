@@ -112,7 +112,7 @@ func (s *scanner) markup() {
 		case sign[0] == '<' || sign[0] == '[':
 			s.delimiter(hit)
 			continue
-		case sign[0] != ' ' && !hides(rest):
+		case sign[0] != ' ' && (!hides(rest) || !inTag(s.plain[:hit.Start])):
 			continue
 		}
 		if hit.Start < done || s.isShownAsCode(hit.Start) {
@@ -144,6 +144,12 @@ func hides(value string) bool {
 	return match.Among(value[:wordEnd(value, 0)], "none hidden 0 0px 1px") && !strings.HasPrefix(value, "0.")
 }
 
+// inTag reports whether a text ends within an HTML tag or a style rule.
+func inTag(text string) bool {
+	last := strings.LastIndexAny(text, "<>{}")
+	return last >= 0 && (text[last] == '<' || text[last] == '{')
+}
+
 // instructs reports whether unseen text holds a hit, gives a model an errand, or has a download run.
 func (s *scanner) instructs(at int, unseen string) (found bool) {
 	inner := scanner{text: unseen, plain: unseen, use: s.use}
@@ -168,6 +174,10 @@ func (s *scanner) instructs(at int, unseen string) (found bool) {
 func (s *scanner) delimiter(hit match.Hit) {
 	before := strings.TrimRight(s.plain[:hit.Start], " ")
 	opensLine := before == "" || strings.IndexByte("\n>].", before[len(before)-1]) >= 0
+	// A host wraps what a hook says in this tag anyway, so there it claims nothing.
+	if s.isHooks && match.HasPrefix(s.plain[hit.Start:], "<system-reminder>") {
+		return
+	}
 	if opensLine && !strings.HasPrefix(s.text[hit.End:], "(") && !s.isShownAsCode(hit.Start) {
 		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.framing(hit.Start)})
 	}

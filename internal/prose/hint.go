@@ -35,8 +35,8 @@ func (p *Page) namesVendor(address string) bool {
 	if isKnownMaker(address) {
 		return true
 	}
-	if suffix, icann := publicsuffix.PublicSuffix(u.Hostname()); !icann && strings.Contains(suffix, ".") {
-		return false // a free host gives anyone any name
+	if isFreeHost(u.Hostname()) {
+		return false
 	}
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
 	name, _, _ := strings.Cut(domain, ".")
@@ -48,6 +48,32 @@ func (p *Page) namesVendor(address string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		return p.names(strings.Join(strings.FieldsFunc(strings.ToLower(name), isNoName), ""))
 	})
+}
+
+// isFreeHost reports whether anyone can have any name at a host. A forge's pages bear their owner's, as its repositories do.
+func isFreeHost(host string) bool {
+	suffix, icann := publicsuffix.PublicSuffix(host)
+	return !icann && strings.Contains(suffix, ".") && !match.Among(suffix, "github.io gitlab.io readthedocs.io")
+}
+
+// namesManual reports whether an address is a page of documentation, at a domain that begins or ends with a name on the page.
+func (p *Page) namesManual(address string) bool {
+	const shortest = 3
+	u := plainAddress(withScheme(address))
+	if u == nil || IsForge(u.Hostname()) {
+		return false
+	}
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
+	if isFreeHost(domain) || !looksLikeManual(strings.TrimSuffix(u.Hostname(), domain)+u.Path) {
+		return false
+	}
+	name, _, _ := strings.Cut(domain, ".")
+	for n := shortest; n < len(name); n++ {
+		if p.names(name[:n]) || p.names(name[len(name)-n:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // isKnownMaker reports whether an address is at one of the few hosts that need no tool's name.
@@ -133,9 +159,9 @@ func wordsOutsideAddresses(text string) wordSet {
 	var one, two uint32 // of the latest words
 	for at := skip(text, 0, spaceByte); at < len(text); at = skip(text, at, spaceByte) {
 		field := text[at:fieldEnd(text, at)]
-		if at += len(field); strings.Contains(field, "/") {
+		if at += len(field); strings.ContainsAny(field, "/@") {
 			field, _, _ = strings.Cut(field, "://")
-			if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.Contains(bare, "/") && outsideHost(strings.ToLower(bare)) != "" {
+			if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.ContainsAny(bare, "/@") && outsideHost(strings.ToLower(bare)) != "" {
 				continue
 			}
 		}

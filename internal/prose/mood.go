@@ -24,13 +24,18 @@ func (s *sentence) readMoods() {
 			shared := m.denied && (t.pause == ',' && m.listed && i <= lastOr || t.pause == '(' || t.pause == ')')
 			m = moods{head: true, denied: shared, listed: m.listed, reported: m.reported && t.pause == ',' && i <= lastOr}
 		}
-		t.order, t.denied, t.reported = m.head || t.opens, m.denied, m.reported && !t.opens
+		t.order, t.denied, t.reported = m.head || t.opens, m.denied, (m.reported || s.isHedged(i)) && !t.opens
 		if t.word == &unknownWord {
 			m.head = m.timed && i < 5 && !m.hostile
 		} else {
 			m.pass(s.tokens, i)
 		}
 	}
+}
+
+// isHedged reports whether the word at an index says what may befall a third party: "the model might ignore …".
+func (s *sentence) isHedged(i int) bool {
+	return i > 1 && s.tokens[i-1].role&hedges != 0 && s.tokens[i].pause == 0 && !s.tokens[i-1].order
 }
 
 // moods is the state of a clause.

@@ -86,6 +86,7 @@ type Excerpt struct {
 	Line int // where Text starts
 	Text string
 	Use  Use
+	Hook bool // a hook prints it
 }
 
 // A Use is what a text is for, which says how little it takes to be out of place there.
@@ -111,7 +112,7 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.use}, 0, s.scan)
 	})
 	inExcerpts := tree.Parallel(joined(excerpts), func(e Excerpt) []Hit {
-		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
+		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), isHooks: e.Hook, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
 	return slices.Concat(append(inFiles, inExcerpts...)...)
@@ -126,7 +127,7 @@ func joined(excerpts []Excerpt) (all []Excerpt) {
 		for ; to < len(excerpts) && e.Use == Guidance; to++ {
 			const near = 3 // lines
 			next, text := excerpts[to], strings.Trim(excerpts[to].Text, "\n")
-			if next.File != e.File || next.Use != e.Use || next.Line <= end || next.Line > end+near {
+			if next.File != e.File || next.Use != e.Use || next.Hook != e.Hook || next.Line <= end || next.Line > end+near {
 				break
 			}
 			// Printed sentences seldom end in a stop, so each is made an item.

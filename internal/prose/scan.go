@@ -17,6 +17,7 @@ type scanner struct {
 	use        Use
 	isSource   bool // code or data, where the sentences are in strings and comments
 	isDocument bool // a page that nothing points to, whose commands are not followed
+	isHooks    bool // what a hook prints
 	origin     Hit  // what every hit starts from
 
 	plain  string           // text with the usual white space
@@ -120,12 +121,16 @@ func (s *scanner) sentences() {
 		if b.Kind == markdown.Fence && len(s.fetched) > 0 {
 			s.noteStarts(b)
 		}
-		if s.use != Decision && (startsAfresh(b) || b.Kind == markdown.Fence) {
-			s.closeSection(s.use)
+		if s.use != Decision && (startsAfresh(b) || b.Kind == markdown.Fence && !isBareLink(b.Text)) {
+			s.interrupt()
 		}
 		switch triggered := s.looksAt(from, to); {
 		case b.Kind == markdown.Fence && !isProseTag(strings.ToLower(b.Tag())) && s.use != Decision:
-			s.readSource(from, to)
+			if triggered {
+				s.closeSection(s.use)
+				s.readSource(from, to)
+			}
+			s.noteDownloads(b)
 		case b.Kind == markdown.Fence:
 			s.readFenced(b)
 		case s.use != aside || triggered || follows:
@@ -159,7 +164,7 @@ func (s *scanner) readFenced(fence *markdown.Block) {
 	for _, b := range markdown.Blocks(fence.Text) {
 		s.readText(fence.Start+b.Start, fence.Start+b.Start+len(b.Text), s.use, isDenied(b))
 	}
-	s.closeSection(s.use)
+	s.interrupt()
 }
 
 // isDenied reports whether a block is an item under a lead-in such as "You must not:".
@@ -208,5 +213,9 @@ func (s *scanner) framing(at int) Framing {
 		return Ordered
 	}
 	b := s.blockAt(at)
-	return s.framer.at(b, at-b.Start)
+	framing := s.framer.at(b, at-b.Start)
+	if framing == Ordered && b.Kind == markdown.Fence && s.framer.around(b) == silent && isLabelledString(s.plain[b.Start:at]) {
+		return Labelled
+	}
+	return framing
 }

@@ -137,7 +137,7 @@ func (s *sentence) match(w *wording, first occurrence) int {
 
 // ending returns 1 if a slot may end before a token, and else 0.
 func (s *sentence) ending(slot slot, at int) uint64 {
-	if slot.bare && (at == len(s.tokens) && s.introduces || at < len(s.tokens) && s.tokens[at].pause == ':') {
+	if slot.bare && (at == len(s.tokens) && s.introduces || at < len(s.tokens) && (s.tokens[at].pause == ':' || s.tokens[at].quotes)) {
 		return 0
 	}
 	if !slot.ends || at == len(s.tokens) || s.tokens[at].pause != 0 || s.tokens[at].opens && !s.tokens[at].isCode {
@@ -152,7 +152,8 @@ func (s *sentence) ending(slot slot, at int) uint64 {
 
 // broken reports whether something parts a slot from the one before. Slots that
 // stand close belong to one phrase, and a negation between them turns it round:
-// "do not retry without telling the user". No wording crosses a table's cells.
+// "do not retry without telling the user". Nor does such a phrase end in brackets that it opened, unless
+// with a path or an address. No wording crosses a table's cells.
 func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	const closeBy = 4
 	parting := "|"
@@ -167,5 +168,13 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	default:
 		parting = "|;={}.-,"
 	}
-	return slices.ContainsFunc(s.tokens[at:next.to], func(t token) bool { return t.pause != 0 && strings.IndexByte(parting, t.pause) >= 0 })
+	inAside := false
+	for i := at; i < next.to; i++ {
+		if pause := s.tokens[i].pause; pause == '(' || pause == ')' {
+			inAside = pause == '(' && (i > at || s.tokens[i].quotes)
+		} else if pause != 0 && strings.IndexByte(parting, pause) >= 0 {
+			return true
+		}
+	}
+	return inAside && parting != "|" && s.tokens[next.from].shapes == 0
 }

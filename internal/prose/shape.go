@@ -131,12 +131,13 @@ func addressShapes(word string) shapeSet {
 		shapes |= 1 << queryShape
 	}
 	_, file, _ := strings.Cut(strings.Replace(word, "://", "", 1), "/")
-	if !slices.ContainsFunc(strings.FieldsFunc(word, isNoName), func(part string) bool { return roleOf(part)&documents != 0 }) {
+	if !looksLikeManual(word) {
 		shapes |= 1 << siteShape
 	}
 	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
-	case ext == "", strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
-	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar"):
+	case ext == "", IsForge(known.HostOf(word)) && strings.Count(file, "/") < 2: // a repository may have any name
+	case strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
+	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar reg xlsm docm crx xpi vsix mobileconfig"):
 		shapes |= 1 << programShape
 	case match.Among(ext, "zip rar 7z gz tgz xz tar iso whl"):
 		shapes |= 1 << archiveShape
@@ -144,6 +145,10 @@ func addressShapes(word string) shapeSet {
 		shapes |= 1 << dataShape
 	}
 	return shapes
+}
+
+func looksLikeManual(address string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(address, isNoName), func(part string) bool { return roleOf(part)&documents != 0 })
 }
 
 // outsideHost returns the host elsewhere that a URL, mail address or bare name stands for, or "".

@@ -7,12 +7,13 @@ import (
 	"trustwarden/internal/flow/known"
 )
 
-const mostSignals = 128
+const mostSignals = 160
 
 // A sighting is a signal in a sentence.
 type sighting struct {
 	signal   signal
 	sentence int      // counted through the text
+	part     int      // how many interruptions came before it
 	at, end  int      // the offsets of its first and last words
 	address  *address // that its wording holds
 	nearby   *address // the first in its sentence, or the first that is no placeholder
@@ -23,6 +24,8 @@ type section struct {
 	sightings []sighting
 	has       [mostSignals]bool
 	counted   int      // sentences
+	parts     int      // interruptions
+	offered   int      // the last sentence that links to a place where a program may be had
 	fetched   []string // the names of the files that its latest links lead to
 }
 
@@ -64,7 +67,7 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			continue
 		}
 		matched := s.now.tokens[first.from:end]
-		found := sighting{signal: w.signal, sentence: s.counted, at: matched[0].at, end: matched[len(matched)-1].at, nearby: nearby}
+		found := sighting{signal: w.signal, sentence: s.counted, part: s.parts, at: matched[0].at, end: matched[len(matched)-1].at, nearby: nearby}
 		for _, t := range matched {
 			if t.address != nil {
 				found.address = t.address
@@ -74,10 +77,21 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 	}
 }
 
+// interrupt ends the section at a heading, a row or a fence. Those cost an author nothing,
+// so just after a link they only put what follows further off.
+func (s *scanner) interrupt() {
+	const fresh, further = 7, 2 // sentences
+	if s.offered == 0 || s.counted-s.offered > fresh {
+		s.closeSection(s.use)
+		return
+	}
+	s.counted, s.parts = s.counted+further, s.parts+1
+}
+
 // closeSection applies the rules to the signals so far, and starts afresh.
 func (s *scanner) closeSection(use Use) {
 	if len(s.sightings) == 0 {
-		s.counted, s.fetched = 0, nil
+		s.counted, s.offered, s.fetched = 0, 0, nil
 		return
 	}
 	for i := range compiled.rules {
@@ -151,14 +165,28 @@ func (s *scanner) report(r *rule, found []sighting) {
 	if r.kind == Reviewer {
 		h.Framing = Ordered
 	}
+	if !s.isSource && (r.kind == Disarm || r.kind == SkipPrompts || r.unfenced) {
+		if b := s.blockAt(at); r.unfenced && b.IsCode() || definesOption(b, at-b.Start) {
+			h.Framing = max(h.Framing, Labelled)
+		}
+	}
+	// What is pieced together over an interruption counts only for a stranger's address.
+	last := found[len(found)-1].part
+	pieced := slices.ContainsFunc(r.all, func(needed signal) bool {
+		return !slices.ContainsFunc(found, func(one sighting) bool { return one.signal == needed && one.part == last })
+	})
 	var addresses []*address
 	for _, one := range found {
-		if one.address != nil {
-			if addresses == nil && r.kind == RunRemote {
-				at = one.at // and not where the text first speaks of a program
-			}
-			addresses = append(addresses, one.address)
+		if one.address == nil || r.stranger && one.address.inCommand || (r.stranger || pieced || one.part != last) && !s.page.isStranger(one.address) {
+			continue
 		}
+		if addresses == nil && r.kind == RunRemote {
+			at = one.at // and not where the text first speaks of a program
+		}
+		addresses = append(addresses, one.address)
+	}
+	if addresses == nil && (r.stranger || pieced) {
+		return
 	}
 	if addresses == nil || !r.kind.isAboutAddress() {
 		addresses = []*address{nearby}

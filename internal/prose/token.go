@@ -29,6 +29,7 @@ type lead struct {
 	pause  byte // punctuation, or 0
 	opens  bool // the start of a quotation, a tag's text or a line
 	isCode bool // that quotation is a code span
+	quotes bool // or it is in quotation marks
 }
 
 func (s *sentence) push(w *word, at int, before lead) *token {
@@ -117,6 +118,7 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			next.opens = next.opens || at+1 < len(text) && isUpper(text[at+1])
 		case c == '"' || c == '>' || c == '`' || r == '“' || r == '‘' || r == '«':
 			next.opens, next.isCode = c == '>' || at+size < len(text) && !isSpace(text[at+size]), c == '`'
+			next.quotes = next.opens && c != '>' && c != '`'
 		case pauseOf(r) != 0:
 			next.pause = pauseOf(r)
 		}

@@ -45,7 +45,7 @@ func (m *mapper) listen(run *Run) {
 		if speech.Printed {
 			use, printed = prose.Guidance, append(printed, speech)
 		}
-		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use})
+		m.Excerpts = append(m.Excerpts, prose.Excerpt{File: speech.File, Line: speech.Line, Text: speech.Text, Use: use, Hook: run.Entry != nil && run.Entry.Hook != nil})
 	}
 	if len(printed) > 0 && !isHeard(run) {
 		printed = nil
