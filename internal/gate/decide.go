@@ -12,7 +12,6 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/record"
 	"trustwarden/redflags"
-	"trustwarden/terms"
 	"trustwarden/vet"
 )
 
@@ -61,8 +60,12 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rec
 	}
 	r.Findings, r.Readings = append(r.Findings, found.Findings...), append(r.Readings, found.Readings...)
 	for _, f := range records {
-		for _, origin := range []terms.Origin{s.ownOrigin(".", sub.Entry, found.Origin), manifestOrigin(".", sub.Entry)} {
-			made, _ := f.Lower(f.Find(origin), r.Findings, found.Held, found.SHA, found.Origin.Entry)
+		entries := []*record.Entry{f.Find(s.ownOrigin(".", sub.Entry, found.Origin)), f.Find(manifestOrigin(".", sub.Entry))}
+		if sub.Kind == manifest.Skill && sub.InRepository() { // it may be a copy of one that was read at its source
+			entries = append(entries, f.WithTree(sub.Pin))
+		}
+		for _, e := range entries {
+			made, _ := f.Lower(e, r.Findings, found.Held, found.SHA, found.Origin.Entry)
 			r.Readings = append(r.Readings, made...)
 		}
 	}

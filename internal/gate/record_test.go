@@ -49,6 +49,26 @@ func TestAReadingFromTheGateServesVetAndRevet(t *testing.T) {
 	}
 }
 
+func TestAReadingServesACopyOfTheVeryFiles(t *testing.T) {
+	held := skillWith("notes", "echo hello")
+	held["SKILL.md"] += "!`sh /tmp/elsewhere.sh`\n"
+	u := newUpstream(t, held)
+	p := newProject(t, nil)
+	p.Write(under(".claude/skills/notes", held))
+	id := finding(t, only(t, p.gate(1)), "unfollowed", "").ID
+	quietly(t, 0, "vet", u.url, "--sha", u.sha, "--accept", id+"=it is ours", "--record")
+	p.Commit(nil)
+	p.Git("rm", "-qr", "--cached", ".claude")
+	p.Git("commit", "-qm", "Keep only the reading")
+	p.Git("branch", "-f", "main")
+
+	p.gate(0)
+	contains(t, quietly(t, 0, "vet", "notes"), "it is ours")
+	p.Write(files{".claude/skills/notes/more.md": "More.\n"})
+	p.gate(1)
+	quietly(t, 1, "vet", "notes")
+}
+
 func TestAReadingThatTheFirstGateFiledStillServes(t *testing.T) {
 	u := newUpstream(t, heldPlugin())
 	p := newProject(t, listing(u.entry("notes")))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
@@ -58,6 +59,7 @@ func (f *File) Apply(r *vet.Report) (lapsed []Reading) {
 
 // For returns the entry whose readings apply to r, or nil. The gate of 0.1 filed a plugin's under
 // its name in a marketplace.json alone, so those count only at the very commit that was read.
+// What is installed may have the very files of an entry for its origin.
 func (f *File) For(r *vet.Report) *Entry {
 	if e := f.Find(r.Origin); e != nil {
 		return e
@@ -65,17 +67,21 @@ func (f *File) For(r *vet.Report) *Entry {
 	if e := f.InCatalogue(r.Origin.Plugin); e != nil && e.Commit == r.SHA {
 		return e
 	}
-	return nil
+	if !strings.HasPrefix(r.Origin.URL, host.InstalledPrefix) || len(f.Entries) == 0 {
+		return nil
+	}
+	read := f.entryFor(r, "")
+	return f.first(func(e *Entry) bool { return len(e.Readings) > 0 && e.hasFilesOf(read) })
+}
+
+// WithTree returns an entry that has readings of the very files of a git tree, or nil.
+func (f *File) WithTree(tree string) *Entry {
+	return f.first(func(e *Entry) bool { return len(e.Readings) > 0 && e.Tree == tree && tree != "" })
 }
 
 // InCatalogue returns the entry that is filed under a plugin's name in a marketplace.json, or nil.
 func (f *File) InCatalogue(plugin string) *Entry {
-	for i := range f.Entries {
-		if e := &f.Entries[i]; e.IsOurs() && strings.HasSuffix(e.Path, "marketplace.json#"+plugin) {
-			return e
-		}
-	}
-	return nil
+	return f.first(func(e *Entry) bool { return e.IsOurs() && strings.HasSuffix(e.Path, "marketplace.json#"+plugin) })
 }
 
 // Lower applies the readings of f's entry e, which may be nil, to the findings at a pin,

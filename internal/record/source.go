@@ -92,16 +92,18 @@ func (f *File) isAt(e *Entry, target string) bool {
 func (f *File) Find(o terms.Origin) *Entry {
 	source, _ := f.sourceOf(o)
 	for _, address := range []string{f.resolve(source), o.Local} {
-		for i := range f.Entries {
-			if e := &f.Entries[i]; e.Path == o.Path && f.From(e, address) {
-				return e
-			}
+		if e := f.first(func(e *Entry) bool { return e.Path == o.Path && f.From(e, address) }); e != nil {
+			return e
 		}
 	}
 	// The gate files a plugin under its own repository, which a host knows only as a marketplace.
+	return f.first(func(e *Entry) bool { return e.IsOurs() && e.Listing == o.Plugin+"@"+o.Marketplace })
+}
+
+func (f *File) first(matches func(*Entry) bool) *Entry {
 	for i := range f.Entries {
-		if e := &f.Entries[i]; e.IsOurs() && e.Listing == o.Plugin+"@"+o.Marketplace {
-			return e
+		if matches(&f.Entries[i]) {
+			return &f.Entries[i]
 		}
 	}
 	return nil

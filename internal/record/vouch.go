@@ -20,12 +20,16 @@ func (f *File) Vouches(r *vet.Report, now time.Time) bool {
 		return false
 	}
 	read := f.entryFor(r, "")
-	return !slices.Contains(slices.Collect(maps.Values(read.Files)), NoDigest) && slices.ContainsFunc(f.Entries, func(e Entry) bool {
+	return slices.ContainsFunc(f.Entries, func(e Entry) bool {
 		for launcher, pin := range read.Followed {
 			if e.Followed[launcher] != pin {
 				return false
 			}
 		}
-		return e.Stands(now) && e.Kind == read.Kind && e.Declares == read.Declares && maps.Equal(e.Files, read.Files)
+		return e.Stands(now) && e.hasFilesOf(read)
 	})
+}
+
+func (e *Entry) hasFilesOf(other Entry) bool {
+	return e.Kind == other.Kind && e.Declares == other.Declares && maps.Equal(e.Files, other.Files) && !slices.Contains(slices.Collect(maps.Values(e.Files)), NoDigest)
 }
