@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ func Default() (string, error) {
 		return "", err
 	}
 	config := data.ParseForm(file, text, 1)
+	findLost(config)
 	if !config.Has("policy") {
 		return "", config.Err()
 	}
@@ -37,6 +39,28 @@ func Default() (string, error) {
 		config.Fail("policy", "there is no policy at "+name, "give strict, marketplace, or a path from this file's folder")
 	}
 	return name, config.Err()
+}
+
+// findLost fails on a line that was meant to name the policy, and is misspelt or was added below a
+// table: the user would have no policy, and no word of it. Other faults are for those who read the tables.
+func findLost(config data.Form) {
+	for _, key := range config.Keys() {
+		var tables []data.Form
+		switch kind := config.Kind(key); {
+		case key == "policy":
+		case kind == data.String:
+			config.Fail(key, fmt.Sprintf("unknown key %.40q", key), "the only text at the top is the policy: policy = \"NAME\"")
+		case kind == data.Map:
+			tables = append(tables, config.Table(key))
+		case kind == data.List:
+			tables = config.Tables(key)
+		}
+		for _, table := range tables {
+			if table.Has("policy") {
+				table.Fail("policy", "policy stands inside a table", "move the line above the first heading")
+			}
+		}
+	}
 }
 
 // InForce returns the policy that a command judges by: the one named, or else the

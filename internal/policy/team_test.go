@@ -149,6 +149,12 @@ func TestTheDefaultIsFoundFromTheConfigAndNotTheWorkingFolder(t *testing.T) {
 	if p, err := policy.InForce(""); p != nil || err != nil {
 		t.Errorf("without a config: %+v, %v", p, err)
 	}
+	for _, lost := range []string{"\npolcy = 'strict'", "[reviewer]\npolicy = 'strict'", "[[scanner]]\npolicy = 'strict'"} {
+		testutil.WriteFiles(t, config, files{"trustwarden/config.toml": "version = 1\n" + lost})
+		if _, err := policy.InForce(""); err == nil || !strings.Contains(err.Error(), "config.toml, line 3") {
+			t.Errorf("%q gives %v", lost, err)
+		}
+	}
 	testutil.WriteFiles(t, config, files{"trustwarden/config.toml": "version = 1\npolicy = 'ours.toml'"})
 	if _, err := policy.InForce(""); err == nil || !strings.Contains(err.Error(), "config.toml, line 2: there is no policy at") {
 		t.Errorf("without the file: %v", err)

@@ -80,6 +80,9 @@ func (t Form) FailAt(line int, cause, hint string) {
 // Has reports whether key is there.
 func (t Form) Has(key string) bool { return t.node.Get(key) != nil }
 
+// Kind returns that of a key's value.
+func (t Form) Kind(key string) Kind { return t.node.Get(key).Kind() }
+
 // Keys returns the keys in the order written.
 func (t Form) Keys() []string {
 	var keys []string
