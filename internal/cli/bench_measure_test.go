@@ -25,12 +25,17 @@ type cost struct {
 // ours runs the binary as on a first use: with an empty home, and so no cache.
 func ours(b *testing.B, args ...string) cost {
 	b.Helper()
+	return measure(b, ourCommand(b, args...), 1) // any verdict, but no refusal
+}
+
+func ourCommand(b *testing.B, args ...string) *exec.Cmd {
+	b.Helper()
 	if *binary == "" {
 		b.Skip("run scripts/bench, which builds the binary")
 	}
 	cmd := exec.Command(*binary, args...)
 	cmd.Env = []string{"HOME=" + b.TempDir(), "PATH=" + os.Getenv("PATH")}
-	return measure(b, cmd, 1) // any verdict, but no refusal
+	return cmd
 }
 
 func measureVet(b *testing.B, target ...string) cost {
@@ -71,6 +76,19 @@ func claim(b *testing.B, got, limit float64, unit string) {
 	if got > limit {
 		b.Errorf("%.1f %s is over the limit of %g", got, unit, limit)
 	}
+}
+
+// BenchmarkGuard is the whole process, which a host starts before each command.
+func BenchmarkGuard(b *testing.B) {
+	var times []time.Duration
+	for b.Loop() {
+		for range 20 {
+			cmd := ourCommand(b, "guard")
+			cmd.Stdin = strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "cd src && npx tsc > out.txt"}}`)
+			times = append(times, measure(b, cmd, 0).cpu)
+		}
+	}
+	claim(b, milliseconds(median(times)), 10, "cpu-ms")
 }
 
 func BenchmarkVersion(b *testing.B) {
