@@ -4,6 +4,7 @@ package main
 
 import (
 	"trustwarden/internal/cli"
+	_ "trustwarden/internal/cli/hugepage"
 )
 
 func main() {

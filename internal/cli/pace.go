@@ -25,7 +25,6 @@ const (
 func PaceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		set(0)
-		preferHugePages()
 	}
 }
 
