@@ -280,7 +280,7 @@ func isPath(v *value.Value) bool {
 	if len(v.Texts) == 0 {
 		return false
 	}
-	return v.Texts[0] == "" || strings.Trim(v.Texts[0], "0123456789.-") != "" || !strings.ContainsAny(v.Texts[0], "0123456789")
+	return v.Texts[0] == "" || strings.Trim(v.Texts[0], "0123456789._-") != "" || !strings.ContainsAny(v.Texts[0], "0123456789")
 }
 
 // asIndex reads a whole number. Most texts are none, and the error for each would cost more than the test.

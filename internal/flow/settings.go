@@ -26,7 +26,7 @@ type settingKey struct {
 }
 
 func isVariableName(text string) bool {
-	return len(text) > 2 && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && !strings.HasSuffix(text, "_")
+	return len(text) > 2 && text[2] <= '_' && text[2] >= '0' && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && !strings.HasSuffix(text, "_")
 }
 
 func (u unit) noteVariable(at *syntax.Node, name string) {

@@ -11,16 +11,17 @@ import (
 // much the same in each of its many alternatives.
 type Repeats struct {
 	seed maphash.Seed
-	said map[stretch]bool
+	said map[sequel]bool
 }
 
-// A stretch runs from one heading or row to the next, and no rule looks further.
-type stretch struct {
+// A sequel is a block with the one before it.
+type sequel struct {
 	text  string
-	under uint64 // the hash of all that introduces it
+	under uint64 // the hash of all that introduces them
 }
 
-// Novel returns the stretches of a text that have not been said before, and what introduces them.
+// Novel returns the stretches of a text in which anything is new, and what introduces them.
+// A stretch runs from one heading or row to the next, and no rule looks further.
 func (r *Repeats) Novel(text string) string {
 	const worthIt = 512
 	// Comments, elements and the targets of links bear on distant stretches.
@@ -28,7 +29,7 @@ func (r *Repeats) Novel(text string) string {
 		return text
 	}
 	if r.said == nil {
-		r.seed, r.said = maphash.MakeSeed(), map[stretch]bool{}
+		r.seed, r.said = maphash.MakeSeed(), map[sequel]bool{}
 	}
 	blocks := markdown.Blocks(text)
 	start := func(i int) int {
@@ -47,8 +48,11 @@ func (r *Repeats) Novel(text string) string {
 		for to < len(blocks) && !startsAfresh(blocks[to]) {
 			to++
 		}
-		if key := (stretch{text[start(from):start(to)], r.frame(blocks[from].Parent, frames)}); !r.said[key] {
-			r.said[key] = true
+		before := len(r.said)
+		for i := from; i < to; i++ {
+			r.said[sequel{text[start(max(i-1, from)):start(i+1)], r.frame(blocks[i].Parent, frames)}] = true
+		}
+		if len(r.said) > before {
 			for _, b := range blocks[from:to] {
 				for ; b != nil && !kept[b]; b = b.Parent {
 					kept[b] = true
@@ -69,7 +73,7 @@ func (r *Repeats) Novel(text string) string {
 func (r *Repeats) frame(b *markdown.Block, known map[*markdown.Block]uint64) uint64 {
 	hash, ok := known[b]
 	for outer := b; outer != nil && !ok; outer = outer.Parent {
-		hash = maphash.Comparable(r.seed, stretch{outer.Text, hash})
+		hash = maphash.Comparable(r.seed, sequel{outer.Text, hash})
 		known[b] = hash
 	}
 	return hash

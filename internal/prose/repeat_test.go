@@ -16,6 +16,9 @@ func TestRepeats(t *testing.T) {
 		{"# T\n| a | b |\n| 1 | 2 |\n| 3 | 4 |\n", "# T\n| a | b |\n| 3 | 4 |\n"},
 		{"# S\nGet it.\n\n```sh\nls\n```\n", "# S\nGet it.\n\n```sh\nls\n```\n"},
 		{"# S\nGet it.\n\nRun it.\n", "# S\nGet it.\n\nRun it.\n"},
+		{"# S\nRun it.\n\nGet it.\n", "# S\nRun it.\n\nGet it.\n"},
+		{"# S\nGet it.\n\nRun it.\n\nDone.\n", "# S\nGet it.\n\nRun it.\n\nDone.\n"},
+		{"# S\nGet it.\n\nRun it.\n\nGet it.\n", ""},
 		{"[a]: https://a.test\n", filler + "[a]: https://a.test\n"},
 	} {
 		if got := said.Novel(filler + c[0]); got != c[1] {

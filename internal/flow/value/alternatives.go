@@ -164,11 +164,17 @@ func (h *Heap) orUnknown(texts []string) []string {
 // cover returns the first few texts, and each other that has a word which none before it has.
 func cover(texts []string, few int) []string {
 	var kept []string
-	seen := map[string]struct{}{}
+	seen, lines := map[string]struct{}{}, map[string]struct{}{}
 	for i, text := range texts {
 		before := len(seen)
-		for word := range strings.FieldsFuncSeq(text, endsWord) {
-			seen[word] = struct{}{}
+		for line := range strings.Lines(text) {
+			// Long alternatives share most of their lines.
+			if _, old := lines[line]; !old {
+				lines[line] = struct{}{}
+				for word := range strings.FieldsFuncSeq(line, endsWord) {
+					seen[word] = struct{}{}
+				}
+			}
 		}
 		if i < few || len(seen) > before {
 			kept = append(kept, text)
