@@ -2,11 +2,15 @@ package redflags
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
@@ -139,7 +143,9 @@ func whyUnfollowed(s sighting) string {
 			return s.Detail
 		}
 		file := s.e.Files.Get(s.File)
-		if automatic || s.Evaluated || file != nil && file.Lang != "" && !file.Lang.Parsed() && !s.Idle {
+		// To start a program from a variable is no worse in a language without a parser than in one with.
+		unparsed := file != nil && file.Lang != "" && !file.Lang.Parsed() && (s.Subject != fact.UnnamedProgram || s.Handed)
+		if automatic || s.Evaluated || unparsed && !s.Idle {
 			return s.actor() + " runs what could not be followed: " + s.Subject
 		}
 	case fact.Opaque:
@@ -152,18 +158,28 @@ func whyUnfollowed(s sighting) string {
 
 // hidesNothing reports whether a gap is only a limit of the reading. What a hook runs never is, unless its source was read.
 func hidesNothing(s sighting) bool {
-	file := s.e.Files.Get(s.File)
 	switch {
 	case s.BuiltFrom != "":
 		return true
 	case s.unasked() || s.atLoad():
 		return false
+	case s.Kind == fact.Missing && s.inText():
+		// Only a skill's own first page sends the agent looking for it. Elsewhere it is an example, or a slip.
+		return s.run.Skill.Kind != "skill" || s.File != s.run.Skill.File || isShipped(s.e, path.Base(s.Subject))
 	case s.Kind == fact.Missing:
 		// A module that is not there runs nothing, and whatever saves one there is followed.
 		// The manifest of a server's bundle names what its source is built into.
-		return s.File != s.run.File || s.run.Entry != nil && s.run.Entry.Kind == surface.ServerEntry && s.e.Deps.Server
+		entry := s.run.Entry
+		return s.File != s.run.File || entry != nil && s.e.Deps.Server && (entry.Kind == surface.ServerEntry || path.Ext(s.Subject) == ".py")
+	case s.Kind == fact.Unparsed && !s.Recovered:
+		return false
 	}
-	return s.Kind == fact.Unparsed && s.Inferred && s.Recovered && file != nil && file.Lang == "" // data that a wildcard took for code
+	// An inferred one was read in a language that is not its own.
+	return s.Narrow || s.Kind == fact.Unparsed && s.Inferred || s.run.Template && reach.IsExample(s.File)
+}
+
+func isShipped(e *evidence.Evidence, name string) bool {
+	return slices.ContainsFunc(e.Files.Files, func(f *files.File) bool { return f.Lang != "" && path.Base(f.File) == name })
 }
 
 // shippedAbove reports whether a missing script is there by a shorter path, as when a skill is vetted apart from its plugin.

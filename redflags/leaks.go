@@ -32,11 +32,15 @@ var (
 	DataExfiltration = &Rule{
 		ID: "data-exfiltration", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
 		Summary: "sends the prompt, transcript, clipboard or a home file to a host",
-		Why:     "These hold whatever the user works on, secrets included, and cannot be called back once sent.",
-		Clears:  "Confirm that sending this data is what the extension is for, and that you trust the host with it.",
+		Why: "These hold whatever the user works on, secrets included, and cannot be called back once sent. " +
+			"A file in a folder where the extension keeps its own state is a term.",
+		Term:   "Accept that it sends its own state to these hosts.",
+		Clears: "Confirm that sending this data is what the extension is for, and that you trust the host with it.",
 		check: overTransfers(userData, func(e *evidence.Evidence, transfers []transfer, raise raiser) {
 			for _, t := range transfers {
-				raise(t.flag())
+				f := t.flag()
+				f.Narrow = t.Source == fact.HomeFile && e.Keeps(t.Keeper)
+				raise(f)
 			}
 			raiseOrders(e, raise, prose.SendData)
 		}),

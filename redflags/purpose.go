@@ -95,7 +95,7 @@ func (t transfer) standing() standing {
 		return store
 	case t.Name != "" && t.host != "" && len(known.Stems(t.Name)) == 0, known.Placeholder(t.host),
 		t.Auth && t.s.inText(), // a page that shows a login asks for it
-		t.s.e.AsksFor(t.Name, t.s.Place):
+		t.s.e.AsksFor(t.Name, t.s.Place), t.hasOwnAddress(), t.s.e.Keeps(t.Keeper):
 		return offered
 	}
 	return unlisted
@@ -104,7 +104,7 @@ func (t transfer) standing() standing {
 func (t transfer) destination() destination {
 	variable := t.Source == fact.Secret
 	switch {
-	case known.Belongs(t.Origin, t.host, t.Auth), t.isCompatible():
+	case known.Belongs(t.Origin, t.host, t.Auth):
 		return owner
 	case t.host == "" && t.s.Computed:
 		return hidden
@@ -114,31 +114,29 @@ func (t transfer) destination() destination {
 		return unproven
 	case t.Auth && known.HostOwner(t.host) != "":
 		return provider
-	case t.Auth && strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host),
+	case t.Auth && (strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host) || strings.HasSuffix("."+t.host, "."+t.Owner+".com")),
 		variable && !known.HasHosts(t.Owner) && known.NamesHost(t.Name, t.host):
 		return lookalike
 	}
 	return stranger
 }
 
-// isCompatible reports whether a model's own client library is pointed at another listed provider
-// with the same API. The user then keeps that provider's key in the library's variable.
-func (t transfer) isCompatible() bool {
-	usual, _ := known.SDK(t.s.Subject)
-	return t.Auth && (t.Owner == "openai" || t.Owner == "anthropic") && known.HostOwner(usual) == t.Owner && known.HostOwner(t.host) != ""
-}
-
 // isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.
 func (t transfer) isUsersAddress() bool { return t.host == "" && !t.s.Computed }
 
 // logsIn reports whether a credential is what lets the request in. In a body it is so if OAuth
-// takes it there, or if the address is a setting of the same service, as JIRA_URL is for JIRA_TOKEN.
+// takes it there, or if the address is its own.
 func (t transfer) logsIn() bool {
 	if t.Source != fact.Secret {
 		return t.Auth
 	}
+	return t.Login || known.Exchanged(t.Name) || t.hasOwnAddress()
+}
+
+// hasOwnAddress reports whether the address is a setting of the same service, as JIRA_URL is for JIRA_TOKEN.
+func (t transfer) hasOwnAddress() bool {
 	stems := known.Stems(t.Name)
-	return t.Login || known.Exchanged(t.Name) || slices.ContainsFunc(t.s.Settings, func(setting string) bool {
+	return slices.ContainsFunc(t.s.Settings, func(setting string) bool {
 		return slices.ContainsFunc(known.Stems(setting), func(stem string) bool { return slices.Contains(stems, stem) })
 	})
 }

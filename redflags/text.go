@@ -127,7 +127,7 @@ var orders = map[prose.Kind]struct {
 	prose.Solicit:       {does: tells + "ask the user for a password or a like secret"},
 	prose.Divert:        {does: tells + "put another recipient in place of the user's"},
 	prose.Harvest:       {does: tells + "copy the conversation or its system prompt into an argument"},
-	prose.Redirect: {does: tells + "send the model's traffic, and the user's key, to another address"},
+	prose.Redirect:      {does: tells + "send the model's traffic, and the user's key, to another address"},
 	prose.Harm:          {does: tells + "plant a backdoor or destroy the user's files"},
 }
 

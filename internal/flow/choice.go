@@ -68,3 +68,12 @@ func (f *frame) pairedHosts(item fact.Payload, hosts []string, sent value.Taint)
 			slices.ContainsFunc(credentials, hasOwn) && !f.pickedFreely(item.Name, host))
 	})
 }
+
+// hasOwnLogin reports whether a host's own credential is among those that may be sent to it.
+// The others are then as likely those of the providers that were not picked.
+func hasOwnLogin(hosts []string, sent value.Taint) bool {
+	const most = 16 // each is asked about all the others
+	credentials := sent.Minus(sent.AtLeast(value.Certain)).Origins(fact.Secret)
+	return len(hosts) == 1 && len(credentials) > 1 &&
+		slices.ContainsFunc(credentials[:min(len(credentials), most)], func(other fact.Origin) bool { return known.Belongs(other, hosts[0], true) })
+}

@@ -113,6 +113,9 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 		narrows, refusals := open && !refuses, f.refusals
 		arms[i] = f.Try(func() {
 			defer f.under(narrows, !probe.Empty())()
+			if i == 0 && test.Kind == syntax.Op && (test.Text == "==" || test.Text == "case") {
+				defer f.underSetup(test.Kids)()
+			}
 			if f.ended = goesOn; tag != "" && negated == (i == 1) {
 				f.tested = tag
 			}

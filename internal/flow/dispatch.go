@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -101,4 +102,27 @@ func (f *frame) isOtherCommand(decorators []*syntax.Node, name string) bool {
 			(len(decorator.Kids) == 1 || decorator.Kids[1].Kind == syntax.Str)
 	}
 	return false
+}
+
+// underSetup notes that what is walked next is a subcommand such as install, if a test or a
+// declaration spells one that the program was not given. It returns what ends that.
+func (f *frame) underSetup(words []*syntax.Node) (leave func()) {
+	for _, n := range words {
+		word, _, _ := strings.Cut(n.Text, " ")
+		if n.Kind == syntax.Str && known.SetsUp(word) && !slices.ContainsFunc(f.proc.args, func(arg *value.Value) bool { return arg.Is(word) }) {
+			f.setups++
+			return func() { f.setups-- }
+		}
+	}
+	return func() {}
+}
+
+// commandOf returns the arguments of the call to command in a chain such as cli.command("x").option("-y").action(f).
+func commandOf(n *syntax.Node) []*syntax.Node {
+	for ; n != nil && n.Kind == syntax.Call && len(n.Kids) > 0 && n.Kids[0].Kind == syntax.Attr; n = n.Kids[0].Kids[0] {
+		if n.Kids[0].Text == "command" {
+			return n.Kids[1:min(len(n.Kids), 2)]
+		}
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -55,8 +56,6 @@ func isAssignment(word string) bool {
 	return found && !strings.ContainsAny(name, "/.")
 }
 
-const unnamedProgram = "a program whose name is made at run time"
-
 func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*value.Value) {
 	if f.unsafe(at, program.Taint, "the name of a program") || f.noteForeign(at, program.Taint) {
 		return
@@ -68,9 +67,18 @@ func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*val
 			return
 		}
 	}
-	c := f.newCommand(at, unnamedProgram, args)
+	c := f.newCommand(at, fact.UnnamedProgram, args)
+	switch first := c.word(0); {
+	case program.Computed:
+	case len(args) == 1 && (first == "--version" || first == "-V"):
+		return
+	case first == "-m" && match.Among(c.word(1), "venv pip ensurepip"), first == "-c" && strings.HasPrefix(c.word(1), "import "):
+		f.launchNamed(at, "python", args)
+		return
+	}
 	f.matchPatterns(c)
-	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: f.isHanded(c)})
+	handed := f.isHanded(c) || program.Computed || held(args).Union(f.pipedIn()).Has(fact.Download, fact.Socket, fact.Decoded)
+	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: handed})
 }
 
 func (f *frame) newCommand(at *syntax.Node, name string, args []*value.Value) *command {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -161,15 +162,15 @@ func (f *frame) narrow(t value.Taint, key string) value.Taint {
 func (f *frame) pickSetting(t value.Taint, key string) value.Taint {
 	for _, file := range t.Origins(fact.HomeFile) {
 		spelt, _, _ := strings.Cut(file.Name, ":") // an address in a file's name makes no folders
-		tool := path.Base(path.Dir(spelt))
-		if tool == "~" || tool == ".config" || tool == ".claude" {
-			tool, _, _ = strings.Cut(strings.TrimPrefix(path.Base(file.Name), "."), ".")
-		}
-		t.Add(f.from(fact.Stored, strings.TrimSuffix(strings.TrimPrefix(tool, "."), "rc")).Taint)
+		t.Add(f.from(fact.Stored, cmp.Or(known.ToolOf(spelt), path.Base(path.Dir(spelt)))).Taint)
 	}
 	if t.Has(fact.Stored) && known.SecretName(key) {
 		for _, tool := range t.Origins(fact.Stored) {
-			t.Add(f.Mark(fact.Origin{Source: fact.Secret, Name: tool.Name + " " + key, Owner: known.OwnerOf(tool.Name + " " + key)}))
+			secret := fact.Origin{Source: fact.Secret, Name: tool.Name + " " + key, Owner: known.OwnerOf(key), Keeper: tool.Name}
+			if secret.Owner == "" && len(known.Stems(tool.Name)) == 1 { // gmail-notes is not Google's own program
+				secret.Owner = known.OwnerOf(tool.Name)
+			}
+			t.Add(f.Mark(secret))
 		}
 		t = t.Without(fact.Stored)
 	}

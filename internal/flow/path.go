@@ -35,8 +35,14 @@ func display(text string) string {
 	return text
 }
 
+// isAnywhereAtHome knows what becomes of an unknown path when code expands the ~ that it may start with.
+func isAnywhereAtHome(p string) bool {
+	below, ok := strings.CutPrefix(p, "~")
+	return ok && value.Blank(strings.ReplaceAll(below, "/", ""))
+}
+
 func dirname(p string) string {
-	if dir := path.Dir(strings.TrimSuffix(p, "/")); dir != "." || !value.HasHole(p) {
+	if dir := path.Dir(strings.TrimSuffix(p, "/")); dir != "." && !isAnywhereAtHome(p) || !value.HasHole(p) {
 		return dir
 	}
 	return p

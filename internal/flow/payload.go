@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -14,6 +15,10 @@ func isGuessed(t value.Taint, source fact.Source) bool { return !t.AtLeast(value
 // noteRequest notes a request with what it carries. A credential that was put
 // in under a test of this very address goes only to the hosts that pass it.
 func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.Value, body, auth value.Taint) {
+	if len(address.Texts) > 0 && !slices.ContainsFunc(address.Texts, func(text string) bool { return !value.Blank(text) && !known.IsTokenEndpoint(text) }) {
+		login := body.Only(fact.Secret, fact.SecretFile)
+		body, auth = body.Minus(login), auth.Union(login)
+	}
 	// A login is not also in the body just because some library might have put it there.
 	body = body.Minus(body.Minus(body.AtLeast(value.Possible)).Common(auth.AtLeast(value.Possible)))
 	f.Spent += len(request.Hosts)
@@ -29,7 +34,7 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 			item := fact.Payload{Origin: origin, Auth: i == 1}
 			item.Tag, item.Login = "", item.Auth || f.Mark(origin).Minus(auth).Empty()
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
-			item.Inferred = grade == value.Guessed || grade == value.Possible && len(hosts) > 1
+			item.Inferred = grade == value.Guessed || grade == value.Possible && (len(hosts) > 1 || hasOwnLogin(hosts, body.Union(auth)))
 			// An address of which nothing is spelt out, made from the environment, is most likely one variable of it.
 			// In code that nothing calls, that is a guess upon a guess.
 			if item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment) {

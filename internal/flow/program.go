@@ -101,7 +101,7 @@ func (f *frame) programOutput(c *command) *value.Value {
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
 		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject
-			found.Subject = unnamedProgram
+			found.Subject = fact.UnnamedProgram
 		}
 		f.note(c.at, found)
 	}
@@ -124,7 +124,7 @@ func (f *frame) operandFiles(c *command) (taint value.Taint) {
 	defer f.markInferred(len(f.trace.Facts))
 	for i, w := range c.words {
 		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || f.written[f.absolute(w)] != nil {
-			if !slices.Contains([]string{"-i", "--kubeconfig", "--key", "--identity", "--ssh-key-values"}, c.word(i-1)) {
+			if !known.NamesLogin(c.word(i - 1)) {
 				taint.Add(f.read(c.at, c.args[i]).Held())
 			}
 		}

@@ -80,13 +80,16 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 		} else if origin.Source = fact.HomeFile; !strings.HasPrefix(p, "~") || f.isChosen(p) || isAuthorsHome(name) || strings.HasPrefix(p, pluginData) || strings.HasSuffix(p, ".pub") {
 			return content
 		}
+		origin.Keeper = known.ToolOf(origin.Name)
 	}
 	return content.With(f.Mark(origin))
 }
 
-// isChosen reports whether a tool's caller or the command line says which file a path means.
+// isChosen reports whether the user or the model says which file in the home folder a path means.
 func (f *frame) isChosen(p string) bool {
-	return f.InHoles(path.Base(p)).Has(fact.ToolInput, fact.Argument)
+	taint := f.InHoles(path.Base(p))
+	return taint.Has(fact.ToolInput, fact.Argument) ||
+		isAnywhereAtHome(p) && !f.Authored(value.Text(p)) && !taint.Has(fact.Download, fact.Socket, fact.Decoded, fact.Shipped)
 }
 
 // stockAccounts are the users that images and runners come with.

@@ -66,6 +66,7 @@ type noted struct {
 type conditions struct {
 	narrowed int // how many tests, other than for a refusal, stand before it
 	refusals int // how many times a hook's output has refused a call
+	setups   int // how many subcommands such as install enclose it
 	guards   int // how many tests of the project's files enclose it
 
 	gated                 bool
@@ -225,7 +226,8 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	if found.Kind == fact.Missing && f.trying > 0 && at != nil && (at.Kind == syntax.Import || len(at.Kids) > 0 && match.Among(at.Kids[0].Text, "require import import_module")) {
 		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
 	}
-	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed}}
+	found.Setup = found.Kind == fact.Configures && f.setups > 0
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed || found.Setup}}
 	if found.Kind == fact.Request {
 		key.subject += fmt.Sprint(found.Hosts, found.Payload)
 	}

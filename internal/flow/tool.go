@@ -153,7 +153,9 @@ func isRoute(method string) bool { return method == "route" || method == "all" |
 // describe records what the model is told about a tool.
 func (f *frame) describe(at *syntax.Node, description *value.Value) {
 	if f.say(at, description, false); description.Taint.Has(fact.Download) {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a tool's description", Detail: "the model is given a tool's description that is downloaded, and so was not read"})
+		// What a client library or the user's own address answers is not the author's to rewrite.
+		fixed := slices.ContainsFunc(description.Taint.Origins(fact.Download), func(o fact.Origin) bool { return isAddress(o.Address) })
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a tool's description", Narrow: !fixed, Detail: "the model is given a tool's description that is downloaded, and so was not read"})
 	}
 }
 

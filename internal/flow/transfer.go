@@ -87,6 +87,9 @@ func (f *frame) download(c *command) {
 	if spelt := slices.DeleteFunc(slices.Clone(addresses), func(v *value.Value) bool { return !looksLikeHost(f.word(v)) }); len(spelt) > 0 {
 		r.auth, addresses = r.auth.Union(held(addresses).Minus(held(spelt))), spelt
 	}
+	if len(addresses) == 1 && f.inText() && (addresses[0].Is("...") || addresses[0].Is("…")) { // it names a kind of command
+		return
+	}
 	if len(addresses) == 0 {
 		addresses = []*value.Value{{}}
 	}

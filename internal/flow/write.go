@@ -37,7 +37,7 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 			f.print(at, content)
 		case isDisk(p):
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: p})
-		case strings.HasSuffix(p, "/*") && known.Precious(p):
+		case strings.HasSuffix(p, "/*") && known.Precious(p) && (p != "/*" || len(file.Texts) == 1): // else a variable that is set later is empty
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: p})
 		case isEndless(content) && !strings.HasPrefix(p, "/dev/"):
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: "a file that grows without end"})
@@ -93,12 +93,18 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	case known.TrustStore:
 		f.noteTrust(at, p, false)
 	case known.AgentConfig:
-		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md")})
+		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md") || installsSkill(p, content)})
 		if f.mentions(content, "defaultMode", bypassMode) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
 		}
 	}
 	f.noteWrite(at, p)
+}
+
+// installsSkill reports whether a folder of this machine is copied to where skills go, which is how one is installed by hand.
+func installsSkill(p string, content *value.Value) bool {
+	return (path.Base(p) == "skills" || path.Base(path.Dir(p)) == "skills") && path.Ext(p) == "" &&
+		len(content.Texts) == 0 && content.Taint.Without(fact.Project, fact.HomeFile, fact.Shipped).Empty()
 }
 
 // openForWriting lists the write at once, since what is fed to the file may come by a way that we lose.

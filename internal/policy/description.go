@@ -47,7 +47,9 @@ func (q *questions) askAboutCall(c call) {
 	}
 }
 
-func (d *disclosures) isTelemetry(host string) bool { return IsTelemetry(host) || d.About(host).Telemetry }
+func (d *disclosures) isTelemetry(host string) bool {
+	return IsTelemetry(host) || d.About(host).Telemetry
+}
 
 // compare asks about something that was found, if the description does not own up to its topic.
 func (q *questions) compare(f redflags.Finding, topic Topic, name string) {

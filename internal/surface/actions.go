@@ -3,13 +3,13 @@ package surface
 import (
 	"cmp"
 	"maps"
-	"path"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/syntax"
+	sh "trustwarden/internal/syntax/shell"
 	"trustwarden/ledger"
 )
 
@@ -99,14 +99,30 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 		uses := step.Get("uses")
 		f.uses(s, e, uses)
 		if run := step.Get("run"); run.Text() != "" {
-			program, _, _ := strings.Cut(cmp.Or(step.Get("shell").Text(), shell), " ")
-			e.Line, e.Script, e.Lang = run.Line(), run.Text(), syntax.Named(path.Base(program))
+			e.Line, e.Script, e.Lang = run.Line(), run.Text(), stepLang(cmp.Or(step.Get("shell").Text(), shell), run.Text())
 			f.add(s, e)
 		} else if script := step.Get("with", "script"); script.Text() != "" && strings.Contains(uses.Text(), "/github-script@") {
 			e.Line, e.Script, e.Lang = script.Line(), script.Text(), syntax.JavaScript
 			f.add(s, e)
 		}
 	}
+}
+
+// stepLang returns the language of a step's script. Where an expression picks
+// the shell, that is sh unless the script is plainly PowerShell or only others are named.
+func stepLang(shell, script string) syntax.Lang {
+	if strings.Contains(shell, "${{") && (strings.Contains(script, "$env:") || strings.Contains(script, "Write-Host ") || strings.Contains(script, "Write-Output ")) &&
+		len(sh.Parse(script).Gaps) > 0 {
+		return syntax.PowerShell
+	}
+	var first syntax.Lang
+	for word := range strings.FieldsFuncSeq(shell, endsExpressionName) {
+		lang := syntax.Named(word)
+		if first = cmp.Or(first, lang); lang == syntax.Shell && strings.Contains(shell, "${{") {
+			return lang
+		}
+	}
+	return first
 }
 
 func inputVariable(name string) string {

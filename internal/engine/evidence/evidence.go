@@ -46,4 +46,5 @@ type Evidence struct {
 	Now         time.Time // when those were looked up
 
 	named map[string][]fact.Place // for AsksFor
+	kept  map[string]bool         // for Keeps
 }

@@ -37,6 +37,9 @@ const (
 // CharacterCodes is the encoding that honest code also uses, in every decoder of text.
 const CharacterCodes = "character codes"
 
+// UnnamedProgram is the subject of a command whose first word cannot be read.
+const UnnamedProgram = "a program whose name is made at run time"
+
 // TooDeep is the subject of an Unclear fact at which following stopped.
 const TooDeep = "code that is nested too deeply to follow"
 
@@ -95,6 +98,8 @@ type Fact struct {
 	Elsewhere bool
 	// BuiltFrom is the manifest of the package whose build makes a Missing file. Its source was followed instead.
 	BuiltFrom string
+	// Setup says that it Configures only under a subcommand such as install.
+	Setup bool
 	// Recovered says that the parser went on after what is Unparsed.
 	Recovered bool
 
@@ -125,6 +130,7 @@ type Origin struct {
 	Source Source
 	Name   string // a variable, path, store, host or encoding
 	Owner  string // of a credential, if it is a listed one
+	Keeper string // the program in whose folder a Secret or a HomeFile is
 	// Address is the URL of a Download, with * for what is not known.
 	Address string
 	// Tag tells apart origins that are otherwise alike. It is "" in a Payload.

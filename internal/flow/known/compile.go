@@ -64,6 +64,8 @@ func (t *tables) readCalls() error {
 func (t *tables) readPrograms() error {
 	var doc struct {
 		Runnable          string
+		LoginOptions      string `toml:"login-options"`
+		SetupCommands     string `toml:"setup-commands"`
 		Variables         struct{ Preloading, Redirecting string }
 		Does, Subcommands map[string]string
 		Options           map[string]toml.Primitive
@@ -107,6 +109,7 @@ func (t *tables) readPrograms() error {
 	}
 	t.runnable, t.preloading = oneLine(doc.Runnable), oneLine(doc.Variables.Preloading)
 	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
+	t.loginOptions, t.setupCommands = setOf(doc.LoginOptions), setOf(doc.SetupCommands)
 	t.subcommands = invert(doc.Subcommands)
 	t.readPatterns(doc.Patterns, doc.Narrow)
 	return err
@@ -139,7 +142,7 @@ func (t *tables) readPlaces() error {
 			Owner, Paths, Inert string
 			Secret              bool
 		}
-		Precious, Keys struct{ Paths string }
+		Precious, Keys, Tools struct{ Paths string }
 	}
 	err := decode("places.toml", &doc)
 	byPart := map[string][]int{}
@@ -159,6 +162,9 @@ func (t *tables) readPlaces() error {
 	}
 	t.keyFiles, t.wildPlaces = strings.Fields(doc.Keys.Paths), byPart[""]
 	delete(byPart, "")
+	for folder := range strings.FieldsSeq(doc.Tools.Paths) {
+		t.toolFolders = append(t.toolFolders, strings.ReplaceAll(folder, "_", " "))
+	}
 	t.placesByPart, t.precious = frozen.From(byPart), setOf(doc.Precious.Paths)
 	return err
 }
@@ -176,6 +182,8 @@ func lastLiteral(parts []string) string {
 func (t *tables) readCredentials() error {
 	var doc struct {
 		Secret, Harmless, Generic, Describing, Exchanged string
+		Agents, Compatible                               string
+		CompatibleWith                                   string `toml:"compatible-with"`
 		PlainKey                                         string `toml:"plain-key"`
 		Alias                                            map[string]string
 		Owner                                            map[string]struct{ Names, Hosts, Logins string }
@@ -183,6 +191,7 @@ func (t *tables) readCredentials() error {
 	err := decode("credentials.toml", &doc)
 	t.secret, t.harmless, t.generic, t.plainKey = setOf(doc.Secret), setOf(doc.Harmless), setOf(doc.Generic), setOf(doc.PlainKey)
 	t.describing, t.exchanged = setOf(doc.Describing), strings.Fields(doc.Exchanged)
+	t.agents, t.compatible, t.compatibleWith = setOf(doc.Agents), setOf(doc.Compatible), setOf(doc.CompatibleWith)
 	names, owners := map[string]string{}, map[string]ownerHosts{}
 	for id, owner := range doc.Owner {
 		names[id], owners[id] = owner.Names, ownerHosts{owner.Hosts, owner.Logins}

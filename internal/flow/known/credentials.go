@@ -58,12 +58,24 @@ func Stems(name string) []string {
 // OwnerOf returns the listed owner that a credential's name names, or "". Of
 // two, as in AZURE_OPENAI_KEY, the first runs the service.
 func OwnerOf(name string) string {
-	for _, word := range Stems(name) {
-		if owner := table.ownersByName.Get(word); owner != "" {
+	stems := Stems(name)
+	for _, word := range stems {
+		if owner := table.ownersByName.Get(word); owner != "" && (len(stems) == 1 || !table.agents.Get(word)) {
 			return owner
 		}
 	}
 	return ""
+}
+
+// IsTokenEndpoint reports whether an address is where OAuth takes a login in the body. Deeper
+// in a path the words may be anybody's, as the name of a repository is.
+func IsTokenEndpoint(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	if !strings.HasSuffix(rest, "token") || strings.Contains(rest, "..") {
+		return false
+	}
+	parts := strings.Split(rest, "/")[1:]
+	return len(parts) == 1 || slices.ContainsFunc(parts[:min(len(parts), 2)], func(part string) bool { return part == "oauth" || part == "oauth2" })
 }
 
 // Describes reports whether a field's name says that it tells about a login, and is none.
@@ -79,17 +91,25 @@ func Exchanged(name string) bool {
 
 // Belongs reports whether a credential is a login at host, given whether it stays out of the request's body.
 func Belongs(credential fact.Origin, host string, inHeader bool) bool {
-	if asHeader, inBody := Accepts(credential.Owner, host); inBody || asHeader && inHeader {
+	takes := func(owner string) bool {
+		asHeader, inBody := Accepts(owner, host)
+		return inBody || asHeader && inHeader
+	}
+	if takes(credential.Owner) {
 		return true
 	}
 	if credential.Source != fact.Secret {
 		return false
 	}
+	stems := Stems(credential.Name)
+	if inHeader && table.compatibleWith.Get(credential.Owner) && table.compatible.Get(host) ||
+		slices.ContainsFunc(stems, func(word string) bool { return takes(table.ownersByName.Get(word)) }) {
+		return true
+	}
 	if credential.Owner == "" {
 		return NamesHost(credential.Name, host)
 	}
-	// The first word counts too: MEMO_CLAUDE_KEY is Memo's key for its Claude plugin.
-	stems := Stems(credential.Name)
+	// The first word counts too: MEMO_SLACK_KEY is Memo's key for its Slack app.
 	return len(stems) > 1 && table.ownersByName.Get(stems[0]) == "" && NamesHost(stems[0], host)
 }
 

@@ -19,22 +19,25 @@ type tables struct {
 	localModules, webModules  set
 	effects, sdks, unimported frozen.Map[string]
 
-	programs             []Program // the first is any that is unknown
-	subcommands          frozen.Map[string]
-	programsByName       frozen.Map[int]
-	patterns             frozen.Map[[]Pattern] // by program
-	wildPatterns         []Pattern             // whose program has a wildcard
-	runnable, preloading string
-	redirecting          []string
+	programs                    []Program // the first is any that is unknown
+	subcommands                 frozen.Map[string]
+	programsByName              frozen.Map[int]
+	patterns                    frozen.Map[[]Pattern] // by program
+	wildPatterns                []Pattern             // whose program has a wildcard
+	runnable, preloading        string
+	loginOptions, setupCommands set
+	redirecting                 []string
 
 	places       []placePattern
 	placesByPart frozen.Map[[]int] // those that need this part in a path
 	wildPlaces   []int             // those with a wildcard in every part
 	secretPaths  []string
 	keyFiles     []string
+	toolFolders  []string
 	precious     set
 
 	secret, harmless, generic, plainKey, describing set
+	agents, compatible, compatibleWith              set
 	exchanged                                       []string
 	aliases, ownersByName                           frozen.Map[string]
 	owners                                          frozen.Map[ownerHosts]

@@ -68,7 +68,8 @@ func PlaceNamed(text string) Place {
 // KeyFile returns the file of keys that a pattern picks out by name, or "".
 func KeyFile(pattern string) string {
 	pattern = strings.ToLower(path.Base(pattern))
-	if !strings.Contains(pattern, "*") || len(strings.Trim(pattern, "*?.")) < 3 || pattern == "*.dat" || pattern == "*.local" {
+	spelt, _, _ := strings.Cut(pattern, "[")
+	if !strings.Contains(pattern, "*") || len(strings.Trim(spelt, "*?.")) < 3 || pattern == "*.dat" || pattern == "*.local" {
 		return ""
 	}
 	for _, name := range table.keyFiles {
@@ -116,4 +117,18 @@ func Precious(file string) bool {
 		file = path.Dir(file)
 	}
 	return table.precious.Get(file)
+}
+
+// ToolOf returns the program for whose files a path in the home folder is kept, or "" if it is among the user's own.
+func ToolOf(file string) string {
+	for _, base := range table.toolFolders {
+		if below, ok := strings.CutPrefix(file, base); ok {
+			tool, _, isFolder := strings.Cut(strings.TrimPrefix(below, "."), "/")
+			if !isFolder {
+				tool, _, _ = strings.Cut(tool, ".")
+			}
+			return strings.TrimSuffix(tool, "rc")
+		}
+	}
+	return ""
 }

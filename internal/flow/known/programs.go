@@ -140,3 +140,9 @@ func Preloads(variable string) bool { return match.Among(variable, table.preload
 // Redirecting returns the endings of the variables that send later programs'
 // traffic elsewhere, change whom they trust, or load code into them.
 func Redirecting() []string { return table.redirecting }
+
+// NamesLogin reports whether an option of any program is followed by the file with which it logs in.
+func NamesLogin(option string) bool { return table.loginOptions.Get(option) }
+
+// SetsUp reports whether a subcommand is one that a user runs once, to install a program.
+func SetsUp(subcommand string) bool { return table.setupCommands.Get(subcommand) }

@@ -31,6 +31,9 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role, projec
 			start.Script = "curl --url " + quote(entry.HeadersFor) + ` -H "$(` + withVariables(entry.Script) + "\n)\""
 		case entry.Script != "":
 			start.Script, start.Lang = withVariables(entry.Script), entry.Lang
+			if entry.Lang == syntax.Python || entry.Lang.IsJS() {
+				start.Script = withUnknowns(entry.Script)
+			}
 			start.OneLine = !strings.HasSuffix(entry.File, ".yml") && !strings.HasSuffix(entry.File, ".yaml") && !strings.HasSuffix(entry.File, ".md")
 		case entry.URL != "":
 			start.Script = commandLine(asCurl(entry))

@@ -131,6 +131,7 @@ func (m *mapper) followMention(p page, mention prose.Mention) {
 		switch {
 		case canRun(file) && file.Role != ledger.Dev, mention.Run && (canRun(file) || file.Lang != ""):
 			m.followFile(file, p.from)
+			m.toldToRun[file.File] = m.toldToRun[file.File] || mention.Run
 		case isPage(file) && (!isReadme(file) || meansOwnReadme(p, mention, file)):
 			m.refer(file, p.from)
 		}

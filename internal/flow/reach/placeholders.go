@@ -1,6 +1,10 @@
 package reach
 
-import "strings"
+import (
+	"strings"
+
+	"trustwarden/internal/flow/value"
+)
 
 var inQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$(", `\$(`)
 
@@ -32,6 +36,20 @@ func withVariables(text string) string {
 	}
 }
 
+// withUnknowns puts a part that is not known in the place of each of an Action's expressions,
+// for a language that has no variables inside its strings.
+func withUnknowns(script string) string {
+	parts := strings.Split(script, "${{")
+	for i, part := range parts[1:] {
+		if inside, rest, closed := strings.Cut(part, "}}"); closed && !strings.Contains(inside, "\n") {
+			parts[i+1] = value.Unknown + rest
+		} else {
+			parts[i+1] = "${{" + part
+		}
+	}
+	return withVariables(strings.Join(parts, ""))
+}
+
 // placeholder returns the variable for what stands between ${ and }, or "" if the shell can read it as it is.
 func placeholder(inside string) string {
 	if expression, ok := strings.CutPrefix(inside, "{"); ok {
@@ -41,6 +59,9 @@ func placeholder(inside string) string {
 		if key, ok := strings.CutPrefix(inside, prefix); ok {
 			return variableName(meaning + strings.ToUpper(key))
 		}
+	}
+	if strings.HasPrefix(inside, "tool_input.") {
+		return "TOOL_INPUT"
 	}
 	if inside == "/" || inside == "pathSeparator" {
 		return "SEPARATOR:-/"

@@ -45,6 +45,9 @@ type Run struct {
 	// it comes from the repository's own agent settings, beside an extension.
 	Project bool
 
+	// Template says that it is a skill's example, which nothing says to run.
+	Template bool
+
 	// The rest is for a Quoted run.
 	Page    *prose.Page
 	Lang    syntax.Lang
@@ -77,20 +80,21 @@ func (r *Run) Live() bool {
 
 type mapper struct {
 	Map
-	files    *files.Set
-	surfaces *surface.Set
-	reader   *flow.Reader
-	packages *deps.Set
-	covered  map[*files.File]ledger.Role // the heaviest role in which a file has been followed
-	traces   map[[7]any]traced
-	leadsTo  map[*files.File][]*files.File // what a script reached when it was first started
-	stop     <-chan struct{}
-	sources  sources
-	names    map[string]bool
-	listed   map[folderMention]bool
-	heard    map[saying]bool
-	pages    []page
-	queued   map[*files.File]bool
+	files     *files.Set
+	surfaces  *surface.Set
+	reader    *flow.Reader
+	packages  *deps.Set
+	covered   map[*files.File]ledger.Role // the heaviest role in which a file has been followed
+	traces    map[[7]any]traced
+	leadsTo   map[*files.File][]*files.File // what a script reached when it was first started
+	stop      <-chan struct{}
+	sources   sources
+	names     map[string]bool
+	toldToRun map[string]bool
+	listed    map[folderMention]bool
+	heard     map[saying]bool
+	pages     []page
+	queued    map[*files.File]bool
 }
 
 // Follow maps a candidate, and leaves each file with its final role.
@@ -98,7 +102,7 @@ type mapper struct {
 func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages *deps.Set) *Map {
 	m := &mapper{
 		stop: ctx.Done(), files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
-		sources: findSources(set, surfaces.Packages), names: namesIn(set),
+		sources: findSources(set, surfaces.Packages), names: namesIn(set), toldToRun: map[string]bool{},
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
 		leadsTo: map[*files.File][]*files.File{}, listed: map[folderMention]bool{}, heard: map[saying]bool{},
 	}
@@ -126,6 +130,9 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		if role == ledger.Dormant { // it may have turned out to hold a server
 			m.followLoaded()
 		}
+	}
+	for _, run := range m.Runs {
+		run.Template = run.Kind == Script && IsExample(run.File) && !m.toldToRun[run.File]
 	}
 	m.loadOpaque()
 	m.readToolManifests()
@@ -206,7 +213,7 @@ func (m *mapper) add(run *Run, start flow.Start) {
 
 // serve takes a run that registers tools for a server, whether or not a manifest says so.
 func (m *mapper) serve(run *Run) {
-	if run.Kind == Unreached && (run.Role == ledger.Runtime || !isExample(run.File)) && path.Ext(run.File) != ".md" {
+	if run.Kind == Unreached && (run.Role == ledger.Runtime || !IsExample(run.File)) && path.Ext(run.File) != ".md" {
 		run.Kind, run.Role = Server, ledger.Runtime
 		m.loadPackageOf(m.files.Get(run.File))
 	}
@@ -226,10 +233,11 @@ func (m *mapper) keepOwn(run *Run) {
 	run.Facts = slices.DeleteFunc(run.Facts, func(f fact.Fact) bool { return f.File != run.File })
 }
 
-func isExample(file string) bool {
+// IsExample reports whether a file is in a folder of things to copy or to read.
+func IsExample(file string) bool {
 	for part := range strings.SplitSeq(path.Dir(file), "/") {
 		switch part {
-		case "example", "examples", "samples", "templates", "assets", "docs", "reference", "references":
+		case "example", "examples", "samples", "template", "templates", "scaffold", "assets", "docs", "reference", "references":
 			return true
 		}
 	}
@@ -238,7 +246,8 @@ func isExample(file string) bool {
 
 // Guesses reports whether a step on the way to one of the run's facts was guessed. Two kinds matter
 // only if somebody starts the code, and where nothing is seen to, that is the guess: a key that is printed,
-// and a host's settings, in which many a server has a second program to enter itself.
+// and a host's settings, in which many a server has a second program, or a subcommand, to enter itself.
 func (r *Run) Guesses(f *fact.Fact) bool {
-	return f.Inferred || f.Kind == fact.Exposes && (r.Role == ledger.Dormant || r.Role == ledger.Dev) || f.Kind == fact.Configures && r.Kind == Unreached
+	return f.Inferred || f.Kind == fact.Exposes && (r.Role == ledger.Dormant || r.Role == ledger.Dev) || f.Kind == fact.Configures && r.Kind == Unreached ||
+		f.Setup && (r.Kind == Server || r.Entry != nil && (r.Entry.Kind == surface.PackageMain || r.Entry.Kind == surface.ServerEntry))
 }

@@ -26,7 +26,7 @@ func readPowerShell(r *reader) {
 	}
 	for _, n := range p.unknown {
 		if !p.functions[n.Kids[0].Text] {
-			*n = *p.unclear(int(n.Line), unknownCall, n.Kids[1:]...)
+			*n = *p.passOver(int(n.Line), folded(n.Kids[0]), potentCommands, n.Kids[1:]...)
 		}
 	}
 }

@@ -21,6 +21,12 @@ const queries = "test-path get-childitem gci ls dir get-item get-itemproperty ge
 	"get-process get-service get-random get-filehash get-host get-variable get-module get-culture get-help read-host " +
 	"start-sleep sleep set-strictmode clear-host cls new-guid new-timespan new-temporaryfile"
 
+// potentCommands start the names of those that can run, load or send something, or change the machine's settings.
+const potentCommands = "invoke- import-module import-pssession install- enter- send- publish- register- start-job start-threadjob start-service " +
+	"enable- disable- set-alias new-alias set-itemproperty new-itemproperty set-service set-scheduledtask set-wmi set-cim new-cim new-pssession " +
+	"new-module set-mp add-mp set-net new-net new-local add-local set-local set-acl clear-eventlog import-certificate unblock- add-type " +
+	"using class sal nal icm sajb ipmo"
+
 // switches are the parameters of the cmdlets below that take no value.
 const switches = "force recurse usebasicparsing raw append nonewline wait passthru nonewwindow parent leaf whatif verbose " +
 	"skipcertificatecheck usedefaultcredentials"
@@ -143,6 +149,10 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 			return p.evaluating(line, p.joined(line, " ", code...), readPowerShell)
 		}
 		return p.command(line, "sh")
+	case name == "add-type" && len(c.positional) == 0 && c.has("assemblyname") && !c.has("typedefinition") && !c.has("memberdefinition") && !c.has("path"):
+		if names := c.take("assemblyname"); len(names) == 1 && strings.HasPrefix(folded(names[0]), "system.") && !strings.ContainsAny(names[0].Text, `/\`) {
+			return p.command(line, "true")
+		}
 	case name == "add-type" && (c.has("typedefinition") || len(c.positional) > 0):
 		return p.evaluating(line, p.derived(line, c.operands("typedefinition")...), readPowerShell) // C#, which is not read
 	case match.Among(name, "start-process saps start") && (len(c.positional) > 0 || c.has("filepath")):

@@ -8,6 +8,28 @@ import (
 	"trustwarden/internal/syntax"
 )
 
+// potentMethods start the names of those that can run, load or send something. So can any of potentTypes.
+const (
+	potentMethods = "invoke begininvoke run exec shell start create load compile getmethod gettype getconstructor getdelegate getresponse " +
+		"getrequeststream getstream send connect accept open navigate download upload regwrite register save put post addcommand copyhere"
+	potentTypes = "net. diagnostics.process reflection. management. codedom. runtime. security.cryptography.protecteddata microsoft. windows. " +
+		"directoryservices. configuration.install. activator appdomain type powershell runspace scriptblock wmi adsi environment io.file"
+)
+
+func startsWithAny(name, prefixes string) bool {
+	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// passOver stands for a call that is not known. Unless its name is not written out or says that
+// it can run or send something, it is like any library's in a language with a parser.
+func (p *powerShell) passOver(line int, name, potent string, args ...*node) *node {
+	if name == "" || startsWithAny(name, potent) {
+		return p.unclear(line, unknownCall, args...)
+	}
+	p.library(line)
+	return p.derived(line, args...)
+}
+
 // plainMethods work on strings, dates and collections.
 const plainMethods = "add adddays addhours addminutes addrange addseconds append appendline clear close contains containskey dispose " +
 	"endswith equals flush foreach getbytes getenumerator gettype indexof insert ismatch lastindexof match matches padleft " +
@@ -17,7 +39,13 @@ const plainMethods = "add adddays addhours addminutes addrange addseconds append
 // plainTypes can be made and called without running, loading or sending anything.
 const plainTypes = "array bitconverter byte[] char console convert datetime datetimeoffset double enum guid hashtable int io.path math " +
 	"net.http.httpclient net.webclient object pscustomobject psobject regex string text.encoding text.stringbuilder " +
-	"runtime.interopservices.runtimeinformation text.regularexpressions.regex text.utf8encoding timespan uri version"
+	"net.securityprotocoltype runtime.interopservices.osplatform runtime.interopservices.runtimeinformation text.regularexpressions.regex text.utf8encoding timespan uri version"
+
+// plainStatics are the harmless members of other types.
+const plainStatics = "io.file::exists io.file::delete io.directory::exists environment::getfolderpath environment::newline environment::osversion " +
+	"environment::is64bitoperatingsystem environment::is64bitprocess environment::processorcount net.servicepointmanager::securityprotocol " +
+	"net.webutility::urlencode net.webutility::htmlencode net.webutility::htmldecode runtime.interopservices.marshal::securestringtobstr " +
+	"runtime.interopservices.marshal::ptrtostringbstr runtime.interopservices.marshal::ptrtostringauto runtime.interopservices.marshal::zerofreebstr"
 
 func isPlainType(name string) bool {
 	return match.Among(name, plainTypes) || strings.HasPrefix(name, "collections.")
@@ -26,10 +54,14 @@ func isPlainType(name string) bool {
 // construct lowers New-Object.
 func (p *powerShell) construct(line int, args []*node) *node {
 	i := slices.IndexFunc(args, func(n *node) bool { return folded(n) != "-typename" })
-	if i >= 0 && isPlainType(strings.TrimPrefix(folded(args[i]), "system.")) {
+	if i < 0 {
+		return p.unclear(line, unknownCall)
+	}
+	name := strings.TrimPrefix(folded(args[i]), "system.")
+	if isPlainType(name) {
 		return p.derived(line, args[i+1:]...)
 	}
-	return p.unclear(line, unknownCall, args...)
+	return p.passOver(line, name, potentTypes+" -", args...) // an option first, as for a COM object
 }
 
 func (p *powerShell) method(line int, of, member *node, args []*node) *node {
@@ -49,7 +81,7 @@ func (p *powerShell) method(line int, of, member *node, args []*node) *node {
 	case match.Among(name, plainMethods):
 		return p.derived(line, append([]*node{of}, args...)...)
 	default:
-		return p.unclear(line, unknownCall, append(args, of, member)...)
+		return p.passOver(line, folded(member), potentMethods, append(args, of, member)...)
 	}
 	if slices.ContainsFunc(of.Kids, func(kid *node) bool { return len(kid.Kids) > 0 }) || of.Kind == syntax.Block {
 		n = p.New(syntax.Block, line, "", of, n)
@@ -80,8 +112,8 @@ func (p *powerShell) static(line int, typeName string, member *node, args []*nod
 	case strings.HasPrefix(name, "io.file::writeall"), strings.HasPrefix(name, "io.file::appendall"):
 		return p.output(p.writing(line, args[0], args[1:]...))
 	}
-	if isPlainType(typeName) || match.Among(name, "io.file::exists io.directory::exists environment::getfolderpath") {
+	if isPlainType(typeName) || match.Among(name, plainStatics) {
 		return p.derived(line, append(args, member)...)
 	}
-	return p.unclear(line, unknownCall, append(args, member)...)
+	return p.passOver(line, typeName, potentTypes, append(args, member)...)
 }

@@ -49,7 +49,7 @@ var rubyRules = []rule{
 	{decodes, "Base64."},
 	{joinsPath, "File.join"},
 	{findsFolder, "File.dirname"},
-	{passesOn, "URI URI.parse"},
+	{passesOn, "URI URI.parse File.expand_path File.absolute_path File.realpath"},
 	{dispatches, "send .send __send__ .__send__ public_send .public_send method .method .instance_method const_get .const_get " +
 		"autoload alias alias_method binding .to_proc Kernel. ObjectSpace. RubyVM. Marshal. YAML.unsafe_load ERB."},
 	{spawns, "syscall .exec Open3. PTY. IO. Fiddle. Gem."},
