@@ -55,7 +55,11 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 		return nil, nil
 	}
 	if e == nil {
-		f.Entries = append(f.Entries, Entry{})
+		// What was adopted by its digest alone gives way to an entry that says where those files are from.
+		read := f.entryFor(r, date)
+		f.Entries = append(slices.DeleteFunc(f.Entries, func(loose Entry) bool {
+			return loose.Unreviewed && !loose.HasUpstream() && read.HasUpstream() && loose.hasFilesOf(read)
+		}), Entry{})
 		e = &f.Entries[len(f.Entries)-1]
 	}
 	old := *e

@@ -32,9 +32,9 @@ type Adoption struct {
 // Enter adopts it in f, and reports whether that added an entry.
 func (a Adoption) Enter(f *record.File, now time.Time) (bool, error) {
 	f.Entries = slices.DeleteFunc(f.Entries, func(e record.Entry) bool { return e.Source == a.replaces && e.Unreviewed })
-	before := len(f.Entries)
+	isNew := f.Find(a.Report.Origin) == nil
 	_, err := f.Adopt(a.Report, now)
-	return len(f.Entries) > before, err
+	return isNew && err == nil, err
 }
 
 // Adoptions vets what the record does not know. Each is read at its origin if that has the very
