@@ -45,9 +45,13 @@ func TestATeamOfFortyPins(t *testing.T) {
 	receipts, _ := json.Marshal(map[string]any{"version": 3, "skills": origins})
 	testutil.WriteFiles(t, os.Getenv("XDG_STATE_HOME"), files{"skills/.skill-lock.json": string(receipts)})
 	ups[0].move(files{"CHANGELOG.md": "After it was installed.\n"})
-	contains(t, run(t, 1, "verify"), "40 of 40 not as recorded")
-	contains(t, run(t, 0, "verify", "--record"), "nobody has reviewed 40 of 40")
+	testutil.WriteFiles(t, home, files{".cursor/mcp.json": `{"mcpServers": {"wiki": {"url": "https://api.vendor.test/mcp"}}}`}) // which has no pin
+	contains(t, run(t, 1, "verify"), "41 of 41 not as recorded")
+	contains(t, run(t, 0, "verify", "--record"), "nobody has reviewed 41 of 41")
 	p.Commit(nil)
+	if r := p.gate(0); r.Sent != len(ups) {
+		t.Errorf("the gate read %d entries of the new record", r.Sent)
+	}
 	p.Git("branch", "-f", "main")
 
 	// A month passes upstream.

@@ -8,6 +8,7 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
+	"trustwarden/internal/record"
 )
 
 // skills reads skills-lock.json, which seldom names a commit, but holds a hash of each skill's files.
@@ -46,8 +47,9 @@ func records(root *data.Node) []Entry {
 	for _, n := range root.Get("extension").Items() {
 		text := func(key string) string { return n.Get(key).Text() }
 		source := text("source")
-		// These only carry readings: for something still held, or for what is in this repository.
-		if text("verdict") == "HOLD" && len(n.Get("reading").Items()) > 0 || path.Clean(source) == "." {
+		// These pin nothing that could be fetched. They carry readings, for something still held
+		// or for what is in this repository, or the digests of what was pasted or adopted as it lay.
+		if of := (record.Entry{Source: source}); text("verdict") == "HOLD" && len(n.Get("reading").Items()) > 0 || of.IsOurs() || !of.HasUpstream() {
 			continue
 		}
 		pin := object{}
