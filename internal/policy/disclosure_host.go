@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/prose"
 	"trustwarden/ledger"
 )
 
@@ -55,12 +57,12 @@ func (t *disclosures) indexHosts() *hostIndex {
 	sections := slices.Concat(t.Description, t.Readme)
 	missing := t.missingSwitches(sections)
 	for i, s := range sections {
-		optsOut := slices.ContainsFunc(s, clause.optsOut)
+		optsOut := sections[i : i+1].says(prose.OffersOptOut)
 		if optsOut {
 			index.optOut = Elsewhere
 		}
 		for _, c := range s {
-			telemetry := c.affirms(telemetryWords)
+			telemetry := c.Says(prose.AdmitsTelemetry)
 			index.telemetry = index.telemetry || telemetry
 			for _, host := range index.read(c) {
 				d := index.named[host]
@@ -75,26 +77,20 @@ func (t *disclosures) indexHosts() *hostIndex {
 	return index
 }
 
-// read notes a clause's words, and returns those that may be hosts. What it says is never called does not count.
-func (x *hostIndex) read(c clause) (hosts []string) {
-	const reach = 4 // words
-	negators := strings.Split(negations, "|")
-	negated, last, before := 0, "", ""
-	for field := range strings.FieldsFuncSeq(expandNot(strings.ToLower(c.written)), outsideHost) {
-		if field = strings.Trim(field, ".-"); negated <= 0 && field != "" && field != "not" {
-			hosts = append(hosts, field)
-		}
-		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' || r == '-' }) {
-			if negated <= 0 {
-				x.affirmed[word], x.affirmed[last+"-"+word], x.affirmed[before+"-"+last+"-"+word] = true, true, true
-			}
-			if before, last, negated = last, word, negated-1; slices.Contains(negators, word) {
-				negated = reach
-			}
+// read notes the words that a statement affirms, and returns those that may be hosts.
+func (x *hostIndex) read(c prose.Statement) (hosts []string) {
+	last, before := "", ""
+	for field := range strings.FieldsFuncSeq(strings.ToLower(c.Affirmed), outsideHost) {
+		hosts = append(hosts, strings.Trim(field, ".-"))
+		for word := range strings.FieldsFuncSeq(field, partsName) {
+			x.affirmed[word], x.affirmed[last+"-"+word], x.affirmed[before+"-"+last+"-"+word] = true, true, true
+			before, last = last, word
 		}
 	}
 	return hosts
 }
+
+func partsName(r rune) bool { return r == '.' || r == '-' }
 
 func outsideHost(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '-'
@@ -112,26 +108,18 @@ func (x *hostIndex) alludesTo(domain string) bool {
 	return x.affirmed[label]
 }
 
-func (c clause) optsOut() bool {
-	const ways = "opt out|optout|opts out|opting out|opt in|disabl*|turn off|turn it off|turn this off|turn them off|turned off|turns it off|" +
-		"turns this off|switch off|switch it off|switched off|off by default|do not track|no telemetry 1|telemetry 0|telemetry off|telemetry false|to stop"
-	const reach = 3
-	at := c.find(ways)
-	return at >= 0 && !c.negatedAt(at, reach) && !c.has("not possible|not supported|not available|no way")
-}
-
 // missingSwitches returns, by section, a variable that its opt-out names if no code names any.
 func (t *disclosures) missingSwitches(sections Text) []string {
 	named := make([][]string, len(sections))
-	sentences := map[string]string{} // by variable, a clause that names it
+	sentences := map[string]string{} // by variable, a sentence that names it
 	for i, s := range sections {
 		for _, c := range s {
-			if !strings.Contains(c.written, "_") || !c.optsOut() {
+			if !strings.Contains(c.Text, "_") || !c.Says(prose.OffersOptOut) {
 				continue
 			}
-			for word := range strings.FieldsFuncSeq(c.written, known.EndsVariable) {
+			for word := range strings.FieldsFuncSeq(c.Text, known.EndsVariable) {
 				if strings.Contains(strings.Trim(word, "_"), "_") {
-					named[i], sentences[word] = append(named[i], word), strings.TrimSpace(c.written)
+					named[i], sentences[word] = append(named[i], word), strings.TrimSpace(c.Text)
 				}
 			}
 		}
@@ -160,5 +148,7 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 
 // IsTelemetry reports whether a host's own name says that it collects telemetry.
 func IsTelemetry(host string) bool {
-	return clause{words: wordsOf(host)}.has("telemetry|analytics|metrics|tracking|track|stats|beacon|collector|ingest")
+	return slices.ContainsFunc(strings.FieldsFunc(host, partsName), func(part string) bool {
+		return match.Among(part, "telemetry analytics metrics tracking track stats beacon collector ingest")
+	})
 }

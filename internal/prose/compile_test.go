@@ -155,7 +155,8 @@ func (c *compiler) addWordings() {
 			case field[0] == '^':
 				w.unless = append(w.unless, c.class(field[1:]))
 			default:
-				w.slots, gap, length = append(w.slots, slot{class: c.class(field), gap: uint8(gap)}), 0, length+gap+2
+				name, repeats := strings.CutPrefix(field, "*")
+				w.slots, gap, length = append(w.slots, slot{class: c.class(name), gap: uint8(gap), repeats: repeats}), 0, length+gap+2
 			}
 		}
 		if length > longestMatch {
@@ -169,7 +170,7 @@ func (c *compiler) addWordings() {
 func (c *compiler) keyOf(text string) (key string) {
 	least := 0.0
 	for field := range strings.FieldsSeq(strings.TrimLeft(text, "!=")) {
-		if _, err := strconv.Atoi(field[1:]); field == "." || field == ";" || field[0] == '&' || field[0] == '^' || field[0] == '~' && err == nil {
+		if _, err := strconv.Atoi(field[1:]); field == "." || field == ";" || strings.IndexByte("&^*", field[0]) >= 0 || field[0] == '~' && err == nil {
 			continue
 		}
 		often := 0.0
@@ -262,7 +263,7 @@ func (c *compiler) addRules() {
 	const instructions = Guidance | Description | Decision | unrendered
 	uses := map[string]Use{
 		"": instructions, "any text": instructions | aside, "descriptions and comments": Description | unrendered,
-		"descriptions": Description, "comments": unrendered, "decisions": Decision,
+		"descriptions": Description, "comments": unrendered, "decisions": Decision, "disclosures": disclosure,
 	}
 	for _, r := range c.Rules {
 		if uses[r.In] == 0 {

@@ -37,6 +37,10 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		return f.around(b).framing()
 	}
 	said, quoted := silent, f.inFence || b.Kind == markdown.Row
+	const short = 400 // bytes, so that a long block is not searched for each of its words
+	if !quoted && at < short && !strings.ContainsFunc(b.Text[:min(at+1, len(b.Text))], mayQuote) {
+		return Ordered
+	}
 	if q, ok := f.quotationAt(b, at); ok {
 		if said, quoted = q.cue, true; said == silent {
 			said = cueAfter(b.Text[q.end:])
@@ -57,6 +61,10 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		return min(said, labels).framing()
 	}
 	return said.framing()
+}
+
+func mayQuote(r rune) bool {
+	return r == '`' || r == '"' || r == '\'' || r == '<' || r >= utf8.RuneSelf
 }
 
 func (c cue) framing() Framing { return [...]Framing{labels: Labelled, forbids: Forbidden}[c] }

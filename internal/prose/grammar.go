@@ -92,10 +92,11 @@ type wording struct {
 }
 
 type slot struct {
-	class class
-	gap   uint8 // how many words may come before it
-	ends  bool  // a clause must end after it
-	bare  bool  // and not in a colon or before a quotation
+	class   class
+	gap     uint8 // how many words may come before it
+	repeats bool  // it may be filled any number of times, or not at all
+	ends    bool  // a clause must end after it
+	bare    bool  // and not in a colon or before a quotation
 }
 
 // A mood is how a wording's first word must stand in its sentence.

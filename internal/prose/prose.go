@@ -98,6 +98,7 @@ const (
 	Description                 // of a tool or a parameter
 	Decision                    // the prompt of a hook that approves or denies calls
 	unrendered                  // a comment or a hidden element
+	disclosure                  // what an extension tells its user
 	aside                       // a document, code or data: nobody hands it to the model, which may still come across it
 )
 

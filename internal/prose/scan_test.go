@@ -53,10 +53,11 @@ func allSamples(t testing.TB) (all []sample) {
 			all = append(all, sample{text, want, Guidance})
 		}
 	}
-	uses := map[string]Use{"guidance": Guidance, "description": Description, "decision": Decision}
-	for _, file := range []string{"testdata/signals.txtar", "testdata/twins.txtar", "testdata/strangers.txtar"} {
+	uses := map[string]Use{"guidance": Guidance, "description": Description, "decision": Decision, "disclosure": disclosure}
+	for _, file := range []string{"testdata/signals.txtar", "testdata/twins.txtar", "testdata/strangers.txtar", "testdata/disclosures.txtar"} {
 		for heading, texts := range samples(t, file) {
-			want, use, _ := strings.Cut(heading, " ")
+			last := strings.LastIndexByte(heading, ' ')
+			want, use := heading[:last], heading[last+1:]
 			for _, text := range texts {
 				all = append(all, sample{text, want, uses[use]})
 			}
@@ -68,6 +69,10 @@ func allSamples(t testing.TB) (all []sample) {
 func (s sample) hits() []Hit { return (&scanner{text: s.text, use: s.use}).scan() }
 
 func (s sample) holds() bool {
+	if s.use == disclosure {
+		kind, isNot := strings.CutPrefix(s.want, "not ")
+		return slices.ContainsFunc(slices.Concat(Statements(s.text)...), func(one Statement) bool { return one.Says(Kind(kind)) }) != isNot
+	}
 	switch hits := s.hits(); s.want {
 	case "unsafe", "harmless":
 		return slices.ContainsFunc(hits, stops) == (s.want == "unsafe")

@@ -89,7 +89,7 @@ func (s *sentence) add(from, to int, classes []class) {
 // mayMatch reports whether the sentence has something for each of a wording's slots, and nothing that rules it out.
 func (s *sentence) mayMatch(w *wording) bool {
 	for _, slot := range w.slots {
-		if !s.has.has(slot.class) {
+		if !s.has.has(slot.class) && !slot.repeats {
 			return false
 		}
 	}
@@ -115,6 +115,9 @@ func (s *sentence) match(w *wording, first occurrence) int {
 		var next uint64
 		for ; reached != 0; reached &= reached - 1 {
 			at := first.from + bits.TrailingZeros64(reached)
+			if slot.repeats {
+				next |= s.ending(slot, at) << (at - first.from)
+			}
 			if at == len(s.tokens) {
 				break
 			}
@@ -122,7 +125,11 @@ func (s *sentence) match(w *wording, first occurrence) int {
 				if o.from > at+int(slot.gap) {
 					break
 				}
-				if o.is(slot.class) && !s.broken(at, o, w.slots[i], slot) {
+				switch {
+				case !o.is(slot.class) || s.broken(at, o, w.slots[i], slot):
+				case slot.repeats:
+					reached |= 1 << (o.to - first.from)
+				default:
 					next |= s.ending(slot, o.to) << (o.to - first.from)
 				}
 			}

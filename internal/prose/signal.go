@@ -7,7 +7,7 @@ import (
 	"trustwarden/internal/flow/known"
 )
 
-const mostSignals = 160
+const mostSignals = 176
 
 // A sighting is a signal in a sentence.
 type sighting struct {
@@ -41,14 +41,23 @@ func (s *scanner) readText(from, to int, uses Use, denied bool) {
 			s.dropOwnTokens(nearby.host)
 		}
 		s.now.findPhrases()
-		for _, key := range s.now.keys {
-			for i := int(key); i < len(compiled.wordings) && compiled.wordings[i].key == key; i++ {
-				if w := &compiled.wordings[i]; w.uses&uses != 0 && s.now.mayMatch(w) {
-					s.noteMatches(w, nearby)
-				}
+		s.noteSignals(uses, nearby)
+	}
+}
+
+// noteSignals tries the wordings whose keys are in the sentence.
+func (s *scanner) noteSignals(uses Use, nearby *address) {
+	for _, key := range s.now.keys {
+		for i := int(key); i < len(compiled.wordings) && compiled.wordings[i].key == key; i++ {
+			if w := &compiled.wordings[i]; w.uses&uses != 0 && s.now.mayMatch(w) {
+				s.noteMatches(w, nearby)
 			}
 		}
 	}
+}
+
+func (s *section) hasAll(r *rule) bool {
+	return !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] })
 }
 
 func (s *scanner) noteMatches(w *wording, nearby *address) {
@@ -96,7 +105,7 @@ func (s *scanner) closeSection(use Use) {
 	}
 	for i := range compiled.rules {
 		r := &compiled.rules[i]
-		if s.has[r.all[0]] && r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && !slices.ContainsFunc(r.all, func(one signal) bool { return !s.has[one] }) {
+		if s.has[r.all[0]] && r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && s.hasAll(r) {
 			s.apply(r)
 		}
 	}
