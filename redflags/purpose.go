@@ -1,11 +1,14 @@
 package redflags
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/reach"
 )
 
 // A purpose is what a transfer amounts to.
@@ -63,14 +66,15 @@ func (t transfer) purpose() purpose {
 		}
 		return credentialTable[t.standing()][t.destination()]
 	case fact.Dotenv:
-		if t.Auth { // one key that was picked out of it
+		if t.Auth && !t.Whole { // one key that was picked out of it
 			return login
 		}
 		return theft
 	case fact.Environment:
 		return theft
 	case fact.HomeFile:
-		if t.Auth || known.Internal(t.host) { // the extension's own settings
+		settings := t.Keeper != "" || known.SecretName(path.Base(t.Name)) || path.Dir(t.Name) == "~" && t.Name != "~/*"
+		if t.Auth && settings || known.Internal(t.host) {
 			return harmless
 		}
 	case fact.Private:
@@ -87,8 +91,17 @@ func (t transfer) isExample() bool {
 	return t.Source == fact.Secret && t.s.inText() && (known.Placeholder(t.host) || t.isUsersAddress() && t.Auth)
 }
 
+// isSampleFile reports whether a page names a picture or a document as an example of the user's. No author can know that it is there.
+func (t transfer) isSampleFile() bool {
+	page := t.s.e.Files.Get(t.s.run.File)
+	return t.s.run.Kind == reach.Quoted && page != nil && !strings.Contains(t.Name, "*") && strings.Contains(page.Text, path.Base(t.Name)) &&
+		match.Among(path.Ext(t.Name), ".png .jpg .jpeg .gif .webp .mp3 .mp4 .m4a .mov .wav .pdf .epub .pptx")
+}
+
 func (t transfer) standing() standing {
 	switch {
+	case t.Owner == "several" && t.Auth && known.HostOwner(t.host) != "": // it may be that host's entry
+		return store
 	case t.Owner != "":
 		return listed
 	case t.Source == fact.SecretFile:

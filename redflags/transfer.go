@@ -20,7 +20,8 @@ func sortTransfers(e *evidence.Evidence) (sorted [purposes][]transfer) {
 		for _, p := range s.Payload {
 			t := transfer{p, host, s}
 			purpose := t.purpose()
-			t.Inferred = t.Inferred || purpose == doubtful // whose the destination is was not resolved
+			// Whose the destination is was not resolved, or how much of a .env goes there.
+			t.Inferred = t.Inferred || purpose == doubtful || t.Source == fact.Dotenv && (t.Auth || !t.Whole)
 			sorted[purpose] = append(sorted[purpose], t)
 		}
 	}

@@ -43,7 +43,7 @@ func (f *frame) shellBuiltin(c *command) *value.Value {
 		f.shift(c)
 	case "read", "mapfile", "readarray":
 		for _, i := range c.operands(" -d -n -N -p -t -u") {
-			line := &value.Value{Taint: f.stdin.Held()}
+			line := &value.Value{Taint: f.cut(f.stdin.Held())}
 			if !slices.ContainsFunc(f.stdin.Texts, func(text string) bool { return strings.ContainsAny(text, " \t\n") }) {
 				line.Texts = f.stdin.Texts
 			}

@@ -56,6 +56,13 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 		return f.storedSecret(c.at, "the "+known.HostOwner(known.HostOf(f.word(r.address)))+" credentials")
 	case r.sdk:
 		f.take(&next, c, -1)
+		if strings.Contains(strings.ToLower(name), "upload") { // it may be given the file's path
+			for _, arg := range append(c.rest(0), c.option("Filename", "file", "path_or_fileobj")) {
+				if strings.HasPrefix(f.word(arg), "~") {
+					next.body.Add(f.read(c.at, arg).Held())
+				}
+			}
+		}
 		next.address = r.address
 		response := f.request(c.at, r.via, &next, value.Taint{})
 		f.callBack(c, response)

@@ -17,6 +17,9 @@ func (f *frame) eval(n *syntax.Node) *value.Value {
 	v := f.expression(n)
 	f.nesting--
 	if f.tested != "" {
+		if v.Taint.Has(fact.Dotenv, fact.Environment) {
+			v = f.pickingVariable(v)
+		}
 		if v = f.picking(v); v.Taint.Has(fact.Secret) {
 			v = f.tag(v)
 		}

@@ -218,7 +218,9 @@ func (f *frame) picked(result *value.Value, c *call) *value.Value {
 func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
 	result := &value.Value{Taint: taint.Union(c.taint()).Union(f.commandsIn(c.args))}
 	if library := f.libraryOf(c.name); library != "" && !known.LocalModule(library) {
-		result.Taint = result.Taint.Weaken(value.Guessed)
+		if result.Taint = result.Taint.Weaken(value.Guessed); result.Taint.Has(fact.Environment) && c.option("env").Held().Has(fact.Environment) {
+			result.Taint = result.Taint.Without(fact.Environment) // it is for a program that the library starts
+		}
 	}
 	if c.named != nil || slices.ContainsFunc(c.args, func(v *value.Value) bool { return len(v.Objs)+len(v.Refs) > 0 }) {
 		result.Taint.Add(f.callBack(c, &value.Value{Taint: result.Taint}).Held())

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ type hostTest struct {
 	hosts    []string
 	anchored bool     // no address at another host can pass
 	names    []string // if it is a test of a file's name instead, the patterns of those that pass
+	variable string   // or if it is one of a variable's name, that or its prefix
 }
 
 // tested marks the outcome of a hostTest, whose text is the test's tag, after a "!" if it is negated.
@@ -29,7 +31,7 @@ func (f *frame) testHost(address *value.Value, patterns []*value.Value, whole, s
 	if len(patterns) == 0 || len(address.Objs) > 0 {
 		return nil
 	}
-	if outcome := f.testName(address, patterns); outcome != nil {
+	if outcome := cmp.Or(f.testName(address, patterns), f.testVariable(address, patterns)); outcome != nil {
 		return outcome
 	}
 	test := hostTest{anchored: true}
@@ -126,7 +128,7 @@ func (f *frame) hostTestOf(tag string) *hostTest {
 // isOf reports whether an address is the very value that was tested. Another
 // that is spelt alike will not do: one of the two may have been changed in a way that we do not follow.
 func (t *hostTest) isOf(address []string) bool {
-	return t.names == nil && slices.Equal(t.address, address) && (&t.address[0] == &address[0] || len(address) == 1 && value.Blank(address[0]))
+	return t.address != nil && slices.Equal(t.address, address) && (&t.address[0] == &address[0] || len(address) == 1 && value.Blank(address[0]))
 }
 
 // admit returns the hosts that an address can have if it passes the test.

@@ -104,7 +104,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if isArithmetic(c.name) {
 		return f.computed(result, c.args...)
 	}
-	return result
+	return f.cutBy(c, result)
 }
 
 // clipboard is the user's to offer: a script reads it when asked, but a hook does so unasked.

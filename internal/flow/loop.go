@@ -36,7 +36,7 @@ func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged
 		items = f.elements(over)
 	}
 	if len(items) == 0 {
-		walk(f.computed(&value.Value{Taint: over.Held()}, over), true)
+		walk(f.computed(&value.Value{Taint: f.cut(over.Held())}, over), true)
 		return
 	}
 	outer, sinks, tainted := f.unrolled, f.sinks, held(items).Has(followed...)

@@ -150,11 +150,12 @@ func (f *frame) narrow(t value.Taint, key string) value.Taint {
 		t = t.Without(fact.Secret, fact.SecretFile, fact.Dotenv, fact.Private)
 	}
 	if t.Has(fact.Dotenv) && key == strings.ToUpper(key) {
-		if t = t.Without(fact.Dotenv); known.SecretName(key) {
-			t.Add(f.Mark(fact.Origin{Source: fact.Secret, Name: key, Owner: known.OwnerOf(key)}))
-		}
+		t = t.Without(fact.Dotenv).Union(f.secretNamed(key))
 	}
-	return t
+	if t.Has(fact.Private) && isVariableName(key) && known.SecretName(key) { // an agent's settings hold variables too
+		t = t.Without(fact.Private).Union(f.secretNamed(key))
+	}
+	return f.cut(t)
 }
 
 // pickSetting follows a part of some tool's settings. It is nothing until a key
@@ -192,7 +193,7 @@ func (f *frame) index(n *syntax.Node) *value.Value {
 // slice keeps the order of a list that is cut at known places, as arguments often are.
 func (f *frame) slice(v, from, to *value.Value) *value.Value {
 	if !isList(v) {
-		return &value.Value{Taint: v.Held()}
+		return &value.Value{Taint: f.cut(v.Held())}
 	}
 	items := f.elements(v)
 	if start, ok := asIndex(f.word(from)); ok && start >= 0 && start < len(items) && to == value.Null {
@@ -274,7 +275,7 @@ func (f *frame) anyItem(v, key *value.Value) *value.Value {
 	if found == nil || found == value.Null {
 		found = &value.Value{}
 	}
-	found = found.With(v.Taint)
+	found = found.With(f.cut(v.Taint))
 	// One variable is not the whole environment, unless the key goes through all of it.
 	if found.Taint.Has(fact.Environment) && !key.Taint.Has(fact.Environment) {
 		return found.Only(found.Taint.Without(fact.Environment))

@@ -35,7 +35,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 		(*frame).pathMethod, (*frame).textMethod, (*frame).collectionMethod, (*frame).guessMethod,
 	} {
 		if result := family(f, c); result != nil {
-			return result
+			return f.cutBy(c, result)
 		}
 	}
 	f.named[c.name] = true
@@ -49,7 +49,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 	if c.name == "digest" || c.name == "hexdigest" {
 		return f.digest(self.Taint)
 	}
-	return result
+	return f.cutBy(c, result)
 }
 
 // shownBy returns the taint that a method which we cannot see may hand out of its
@@ -116,8 +116,8 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		return f.orDefault(found, c.arg(1, "default"))
 	case "items", "entries":
 		return f.listOf(self, "entries")
-	case "keys":
-		return f.listOf(self.Only(self.Taint.Without(fact.SecretFile)), c.name)
+	case "keys", "sections":
+		return f.listOf(self.Only(self.Taint.Without(fact.SecretFile)), "keys")
 	case "values":
 		return f.listOf(self, c.name)
 	case "copy", "toObject":

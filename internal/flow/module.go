@@ -93,6 +93,8 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 	}
 	if tree.Partial > 0 && !f.inText() {
 		f.inferFromLiterals(tree.Body, tree.Partial)
+	} else if lang := f.src.lang; (lang == syntax.Ruby || lang == syntax.Perl || lang == syntax.PHP) && !f.inText() && namesStore(tree.Body) {
+		f.inferFromLiterals(tree.Body, 1) // text rules lose a path in any call that they pass over
 	}
 	f.survey(tree)
 	return f.eval(tree.Body)

@@ -41,7 +41,7 @@ func (f *frame) matchPatterns(c *command) (done bool) {
 			return true
 		case known.Schedules:
 			f.runLater(c.at, f.read(c.at, c.args[len(c.args)-1]))
-			found.Kind = fact.Persists
+			found.Kind, found.Subject = fact.Persists, c.name+" "+c.word(len(c.words)-1)
 		case known.Persists:
 			found.Kind = fact.Persists
 		case known.Configures:

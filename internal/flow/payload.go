@@ -32,6 +32,7 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 				hosts = test.admit(f.Texts(address))
 			}
 			item := fact.Payload{Origin: origin, Auth: i == 1}
+			item.Whole = origin.Source == fact.Dotenv && origin.Tag == "" && grade != value.Guessed
 			item.Tag, item.Login = "", item.Auth || f.Mark(origin).Minus(auth).Empty()
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
 			item.Inferred = grade == value.Guessed || grade == value.Possible && (len(hosts) > 1 || hasOwnLogin(hosts, body.Union(auth)))

@@ -62,7 +62,8 @@ func (f *frame) noteStarted(c *command) {
 	case known.Wraps, known.WrapsInput, known.WrapsEnv, known.Replaces, known.Interprets, known.Silent:
 		return
 	case "", known.Git, known.Make, known.Formats, known.Installs, known.AppleScript, known.Client, known.RunsPackage, known.RunsImage,
-		known.LogsIn, known.CopiesRemote, known.Syncs, known.Socket, known.Relays, known.Connects:
+		known.LogsIn, known.CopiesRemote, known.Syncs, known.Socket, known.Relays, known.Connects,
+		known.Downloads, known.Saves, known.Tar, known.Unpacks:
 	default:
 		if f.inShell() { // in a script these are the language itself
 			return
@@ -84,17 +85,22 @@ func (f *frame) programOutput(c *command) *value.Value {
 	case known.Local, known.Text, known.Formats:
 	case known.Lists:
 		for _, i := range c.operands("") {
-			printed.Taint.Add(f.exists(c.args[i]).Taint)
+			if printed.Taint.Add(f.exists(c.args[i]).Taint); len(c.args) == 1 && known.Precious(f.absolute(c.words[i])) {
+				printed.Texts = []string{"*"}
+			}
 		}
 	case known.Git:
 		f.gitSetting(c)
 		return f.from(fact.Project, "")
 	default:
 		if c.IsFilter() {
-			if f.piped && f.Authored(c.args...) {
-				return f.computed(f.filter(c), f.stdin)
+			if printed = f.filter(c); printed.Taint.Has(fact.Dotenv) && known.Cuts(c.name) {
+				printed = printed.Only(f.cut(printed.Taint))
 			}
-			return f.filter(c)
+			if f.piped && f.Authored(c.args...) {
+				return f.computed(printed, f.stdin)
+			}
+			return printed
 		}
 		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
 		f.handOver(c, printed.Taint)

@@ -177,7 +177,7 @@ func (f *frame) expand(n *syntax.Node, operands []*value.Value) *value.Value {
 	case op == "${/}" && !strings.ContainsAny(pattern, "*?["):
 		return f.replace(v, operands[1], operands[2])
 	case strings.ContainsAny(pattern, "*?[") || op == "${:}":
-		return &value.Value{Taint: held(operands)}
+		return &value.Value{Taint: f.cut(held(operands))}
 	case strings.HasPrefix(op, "${%"):
 		return v.Map(func(text string) string { return strings.TrimSuffix(text, pattern) })
 	case strings.HasPrefix(op, "${#"):

@@ -59,3 +59,12 @@ func (f *frame) markInferred(from int) {
 		f.trace.Facts[i].Inferred = true
 	}
 }
+
+// namesStore reports whether code spells the path of another program's credentials.
+func namesStore(body *syntax.Node) (found bool) {
+	syntax.Walk(body, func(n *syntax.Node) bool {
+		found = found || n.Kind == syntax.Str && strings.Contains(n.Text, ".") && !strings.ContainsAny(n.Text, ",: ") && known.PlaceNamed(n.Text).Kind == known.Store
+		return !found
+	})
+	return found
+}

@@ -86,7 +86,7 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	switch place.Kind {
 	case known.Startup:
 		// A part that we cannot read may hold a line break, and any setting after it.
-		if inert := f.isInert(content, place.Inert); !inert || slices.ContainsFunc(content.Texts, value.HasHole) {
+		if inert := f.isInert(content, place.Inert); !isCopyOfProfile(p) && (!inert || slices.ContainsFunc(content.Texts, value.HasHole)) {
 			f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Narrow: onlySetsVariables(content), Inferred: inert})
 			f.runLater(at, content)
 		}
@@ -99,6 +99,11 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 		}
 	}
 	f.noteWrite(at, p)
+}
+
+// isCopyOfProfile reports whether a file is named as a shell's profile, in a folder of the project where no shell looks.
+func isCopyOfProfile(p string) bool {
+	return !isAbsolute(p) && !value.HasHole(p) && !strings.Contains(p, "..") && path.Dir(p) != "." && strings.HasPrefix(path.Base(p), ".")
 }
 
 // installsSkill reports whether a folder of this machine is copied to where skills go, which is how one is installed by hand.

@@ -121,6 +121,7 @@ type Payload struct {
 	Origin
 	Auth  bool // only in the headers or the address, not in the body
 	Login bool // in the headers or the address, whether or not in the body too
+	Whole bool // of a .env: nothing was seen to take it apart
 	// Inferred says that its way into the request was guessed, though the request itself need not be.
 	Inferred bool
 }

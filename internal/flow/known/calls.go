@@ -54,3 +54,6 @@ func LocalModule(name string) bool {
 	}
 	return table.localModules.Get(name)
 }
+
+// Cuts reports whether a method or a program gives a piece of a text.
+func Cuts(name string) bool { return table.cuts.Get(name) }

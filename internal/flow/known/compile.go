@@ -51,11 +51,12 @@ func invert(lists map[string]string) frozen.Map[string] {
 
 func (t *tables) readCalls() error {
 	var doc struct {
-		Local                 string
+		Local, Cuts           string
 		Does, SDK, Unimported map[string]string
 	}
 	err := decode("calls.toml", &doc)
 	t.localModules, t.webModules, t.sdks = setOf(doc.Local), setOf(doc.Does["web"]), frozen.From(doc.SDK)
+	t.cuts = setOf(doc.Cuts)
 	delete(doc.Does, "web")
 	t.effects, t.unimported = invert(doc.Does), frozen.From(doc.Unimported)
 	return err

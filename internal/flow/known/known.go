@@ -16,8 +16,8 @@ type tables struct {
 	libraries    libraries
 	destinations destinations
 
-	localModules, webModules  set
-	effects, sdks, unimported frozen.Map[string]
+	localModules, webModules, cuts set
+	effects, sdks, unimported      frozen.Map[string]
 
 	programs                    []Program // the first is any that is unknown
 	subcommands                 frozen.Map[string]

@@ -22,7 +22,7 @@ const queries = "test-path get-childitem gci ls dir get-item get-itemproperty ge
 	"start-sleep sleep set-strictmode clear-host cls new-guid new-timespan new-temporaryfile"
 
 // potentCommands start the names of those that can run, load or send something, or change the machine's settings.
-const potentCommands = "invoke- import-module import-pssession install- enter- send- publish- register- start-job start-threadjob start-service " +
+const potentCommands = "invoke- import-module import-pssession install- enter- send- publish- register- start-job start-threadjob start-service stop-service " +
 	"enable- disable- set-alias new-alias set-itemproperty new-itemproperty set-service set-scheduledtask set-wmi set-cim new-cim new-pssession " +
 	"new-module set-mp add-mp set-net new-net new-local add-local set-local set-acl clear-eventlog import-certificate unblock- add-type " +
 	"using class sal nal icm sajb ipmo"
@@ -100,6 +100,8 @@ func (p *powerShell) cmdlet(line int, words []*node) *node {
 	case match.Among(name, "register-scheduledtask register-scheduledjob new-service"),
 		match.Among(name, "set-itemproperty new-itemproperty") && slices.ContainsFunc(args, isRunKey):
 		return p.scheduling(line, args)
+	case name == "set-item" && (len(args) == 0 || !startsWithEnv(args[0])): // it may define a function
+		return p.unclear(line, unknownCall, args...)
 	case name == "new-object":
 		return p.printing(p.construct(line, args))
 	}
@@ -190,6 +192,13 @@ func (p *powerShell) fileEffect(line int, name string, c *call) *node {
 		return p.command(line, fileCommand(name), append(c.operands(paths), c.take("destination")...)...)
 	}
 	return nil
+}
+
+func startsWithEnv(word *node) bool {
+	if len(word.Kids) > 0 {
+		word = word.Kids[0]
+	}
+	return strings.HasPrefix(folded(word), "env:")
 }
 
 func isBareName(word *node) bool { return word.Kind == syntax.Str && !strings.Contains(word.Text, "/") }

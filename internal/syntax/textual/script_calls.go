@@ -134,8 +134,11 @@ func (s *script) actionOf(name string) action {
 
 // known lowers a name that the rules know, with its arguments, or returns nil.
 func (s *script) known(line int, name string) *node {
+	if strings.HasPrefix(name, "ENV.") && !match.Among(name, "ENV.key ENV.has_key ENV.include ENV.delete") {
+		name = "ENV"
+	}
 	switch name {
-	case "ENV", "ENV.fetch", "ENV.to_h", "ENV.to_a", "ENV.each", "ENV.map", "ENV.inspect", "getenv":
+	case "ENV", "getenv":
 		return s.fromEnvironment(line)
 	case "__dir__":
 		return s.here(line)

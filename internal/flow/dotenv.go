@@ -1,0 +1,102 @@
+package flow
+
+import (
+	"strings"
+
+	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/value"
+)
+
+// Many a script reads its one key out of a .env by hand. This file tells
+// that from sending all of the file.
+
+// cutTag marks a .env that has been taken apart.
+const cutTag = "cut"
+
+// cut returns t as it is in a piece of a text.
+func (f *frame) cut(t value.Taint) value.Taint {
+	if !t.Has(fact.Dotenv) {
+		return t
+	}
+	piece := t.Without(fact.Dotenv)
+	for origin, grade := range t.All(fact.Dotenv) {
+		origin.Tag = cutTag
+		piece.Add(f.Mark(origin).Weaken(grade))
+	}
+	return piece
+}
+
+// cutBy returns the result of a call, which is a piece of any .env that went in unless the call only passes texts on.
+func (f *frame) cutBy(c *call, result *value.Value) *value.Value {
+	name := c.name[strings.LastIndexByte(c.name, '.')+1:]
+	if !result.Taint.Has(fact.Dotenv) || !strings.HasPrefix(c.name, "re.") && !known.Cuts(name) {
+		return result
+	}
+	pattern := f.word(c.arg(0))
+	if len(c.at.Kids) > 1 && strings.HasPrefix(c.at.Kids[1].Text, "/") { // a regular expression has no value
+		pattern = c.at.Kids[1].Text
+	}
+	if variable := variableIn(pattern); variable != "" && match.Among(name, "match search findall") {
+		return result.Only(f.entry(f.cut(result.Taint), variable))
+	}
+	return result.Only(f.cut(result.Taint))
+}
+
+// variableIn returns the one variable that a pattern starts with, or "".
+func variableIn(pattern string) string {
+	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(pattern, "/^"), `\s*`), "export ")
+	rest := strings.TrimLeftFunc(pattern, func(r rune) bool { return !known.EndsVariable(r) })
+	name := pattern[:len(pattern)-len(rest)]
+	if !isVariableName(name) || strings.Contains(rest, "|") || strings.Contains(rest, `\S]`) || rest != "" && !strings.HasPrefix(strings.TrimPrefix(rest, `\s*`), "=") {
+		return ""
+	}
+	return name
+}
+
+// entry returns t with each piece of a .env taken for the entry of one variable.
+func (f *frame) entry(t value.Taint, variable string) value.Taint {
+	for _, origin := range t.Origins(fact.Dotenv) {
+		if origin.Tag == cutTag {
+			t = t.Minus(f.Mark(origin)).Union(f.secretNamed(variable))
+		}
+	}
+	return t
+}
+
+// secretNamed returns the taint of a variable that is kept in a file, if it is a secret.
+func (f *frame) secretNamed(variable string) value.Taint {
+	if !known.SecretName(variable) {
+		return value.Taint{}
+	}
+	return f.Mark(fact.Origin{Source: fact.Secret, Name: variable, Owner: known.OwnerOf(variable)})
+}
+
+// testVariable returns the outcome of testing which variable a line of a .env sets, or nil.
+// A test for a prefix of the environment's names is one too.
+func (f *frame) testVariable(line *value.Value, patterns []*value.Value) *value.Value {
+	if len(patterns) != 1 || !line.Taint.Has(fact.Dotenv, fact.Environment) {
+		return nil
+	}
+	text, _ := patterns[0].Constant()
+	if variable := variableIn(text); variable != "" && line.Taint.Has(fact.Dotenv) {
+		return f.outcome(hostTest{variable: variable})
+	}
+	if prefix, ok := strings.CutSuffix(text, "_"); ok && isVariableName(prefix) && line.Taint.Has(fact.Environment) {
+		return f.outcome(hostTest{variable: text})
+	}
+	return nil
+}
+
+// pickingVariable returns v as it is under a test that testVariable has made.
+func (f *frame) pickingVariable(v *value.Value) *value.Value {
+	test := f.hostTestOf(f.tested)
+	switch {
+	case test == nil || test.variable == "":
+		return v
+	case strings.HasSuffix(test.variable, "_"): // what else is used there may still be all of it
+		return v.Only(v.Taint.Without(fact.Environment).Union(v.Taint.Weaken(value.Guessed)))
+	}
+	return v.Only(f.entry(v.Taint, test.variable))
+}
