@@ -114,16 +114,14 @@ func (l *lister) add(p Place, c Copy) {
 	}
 }
 
-func (l *lister) gap(what string, err error) {
+func (l *lister) gap(err error) {
 	if err == nil {
 		return
 	}
-	if gap := what + ": " + err.Error(); !slices.Contains(l.gaps, gap) {
+	if gap := "what else is installed: " + err.Error(); !slices.Contains(l.gaps, gap) {
 		l.gaps = append(l.gaps, gap)
 	}
 }
-
-const whatElse = "what else is installed"
 
 // load returns nil for a file that is absent or cannot be read.
 func (l *lister) load(path string) *data.Node {
@@ -132,7 +130,7 @@ func (l *lister) load(path string) *data.Node {
 		var err error
 		root, err = load(path)
 		l.docs[path] = root
-		l.gap(whatElse, err)
+		l.gap(err)
 	}
 	return root
 }
@@ -144,7 +142,7 @@ func (l *lister) entries(dir string) (paths []string) {
 	}
 	found, err := os.ReadDir(dir)
 	if err != nil {
-		l.gap(whatElse, unreadable(dir, err))
+		l.gap(unreadable(dir, err))
 	}
 	for _, e := range found {
 		paths = append(paths, filepath.Join(dir, e.Name()))
@@ -157,7 +155,7 @@ func (l *lister) folders(dir string, depth int) (found []string) {
 	for _, path := range l.entries(dir) {
 		switch info, err := os.Stat(path); {
 		case errors.Is(err, fs.ErrPermission):
-			l.gap(whatElse, unreadable(path, err))
+			l.gap(unreadable(path, err))
 		case err != nil || !info.IsDir():
 		case depth > 1:
 			found = append(found, l.folders(path, depth-1)...)
@@ -188,7 +186,7 @@ func (l *lister) servers(p Place) {
 		declared = root // some hosts take it without its wrapper
 	}
 	if kind := declared.Kind(); kind > data.Null && kind != data.Map {
-		l.gap(whatElse, fmt.Errorf("%s in %s is not a map of servers", p.Keys[len(p.Keys)-1], p.Path))
+		l.gap(fmt.Errorf("%s in %s is not a map of servers", p.Keys[len(p.Keys)-1], p.Path))
 	}
 	if declared.Get("servers").Kind() == data.Map && !isServer(declared.Get("servers")) {
 		declared = declared.Get("servers") // as newer releases of OpenCode have it

@@ -24,7 +24,7 @@ func (l *lister) skills(p Place) {
 	level, seen := []string{p.Path}, map[string]bool{}
 	for depth := 0; len(level) > 0; depth++ {
 		if depth > deepest || len(seen) > most {
-			l.gap(whatElse, fmt.Errorf("%s has more folders than are searched", p.Path))
+			l.gap(fmt.Errorf("%s has more folders than are searched", p.Path))
 			return
 		}
 		var next []string

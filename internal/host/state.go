@@ -50,7 +50,7 @@ func (s State) Settings() (*data.Node, error) { return load(filepath.Join(s.Dir,
 // claudePlugins lists those of the user and of this project. Another project's are for its own record to vouch for.
 func claudePlugins(l *lister, p Place) {
 	markets, err := l.Claude().Marketplaces()
-	l.gap(whatElse, err)
+	l.gap(err)
 	for _, plugin := range l.load(filepath.Join(p.Path, "installed_plugins.json")).Get("plugins").Fields() {
 		name, from, _ := strings.Cut(plugin.Key, "@")
 		market := Marketplace{Name: from}

@@ -154,9 +154,9 @@ func fetched(f fact.Fact) string {
 	}
 	program, _, _ := strings.Cut(installer, " ")
 	isNPM := strings.HasSuffix(program, "npm") || program == "yarn" || program == "bun"
-	switch {
-	case strings.Contains(spec, "://"):
-		return spec[strings.Index(spec, "://"):] // without a NAME @ before it
+	switch _, address, isURL := strings.Cut(spec, "://"); {
+	case isURL:
+		return "://" + address // without a NAME @ before it
 	case program == "git":
 		return spec
 	case strings.HasPrefix(spec, "github:") || isNPM && strings.Count(spec, "/") == 1 && !strings.ContainsAny(spec, "@:"):
