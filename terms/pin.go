@@ -35,7 +35,7 @@ func pinTerms(in Input, h host) ([]Term, []Install) {
 
 // agent is the host that the terms are for.
 func (in Input) agent() *hosts.Host {
-	return cmp.Or(hosts.Named(in.Origin.Host), hosts.Named(hosts.Default))
+	return cmp.Or(hosts.Other(in.pasted().Installer), hosts.Named(in.Origin.Host), hosts.Named(hosts.Default))
 }
 
 func (in Input) isClaude() bool { return in.agent().Name == hosts.Default }
@@ -68,7 +68,7 @@ func autoUpdateOff(how string) Term { return Term{ID: "auto-update-off", Text: h
 // byHand is for a host that has no command for the kind.
 func byHand(in Input) ([]Term, []Install) {
 	return []Term{
-		in.pin(in.agent().Title+" has no command that installs it, so give it this copy.", in.copyTo(in.home())),
+		in.pin("No command is known that makes "+in.agent().Title+" take a commit, so give it this copy.", in.copyTo(in.home())),
 		autoUpdateOff("Keep the copy out of any manager or sync."),
 	}, nil
 }

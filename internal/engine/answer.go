@@ -26,6 +26,9 @@ func (q *query) answer(r *Report) {
 			q.pin(r, p)
 			q.forgetSecrets(r)
 		}
+		if other := host.Other(q.Installer); other != nil && !p.Declared {
+			q.gaps = append(q.gaps, "what "+other.Title+" loads beyond what the known hosts do")
+		}
 		if len(q.Ignored) > 0 {
 			q.gaps = append(q.gaps, "the effect of "+strings.Join(q.Ignored, ", ")+", which the install line leaves out")
 		}

@@ -18,7 +18,10 @@ var cursor = Host{
 	places: cursorPlaces,
 	Hook:   &cursorHook,
 	link:   cursorLink,
-	block:  func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
+
+	grammars: []grammar{{words: "add-plugin", read: pluginInstalled}},
+
+	block: func(servers []Server, _ any) string { return jsonBlock("mcpServers", servers, keys{url: "url"}, nil) },
 }
 
 // With failClosed, Cursor takes silence for a failure, and only "allow" would let a command run.

@@ -56,7 +56,7 @@ var installers = sync.OnceValue(func() map[string]bool {
 	for _, g := range skillInstallers {
 		commands = append(commands, g.words)
 	}
-	for _, h := range all() {
+	for _, h := range append(all(), others...) {
 		for _, g := range h.grammars {
 			commands = append(commands, g.words)
 		}
@@ -80,7 +80,7 @@ func installedBy(argv []string) (Install, bool) {
 		argv = append([]string{"claude", "plugin"}, argv[1:]...)
 	}
 	argv[0] = programName(argv[0])
-	for _, h := range all() {
+	for _, h := range append(all(), others...) {
 		for i := range h.grammars {
 			if in, ok := h.grammars[i].parse(argv); ok {
 				in.Host = h.Name

@@ -55,6 +55,12 @@ var pastes = [][2]string{
 	{"- uses: team/notes/lint@tidy\n  with:\n    a: b", "action " + repo + " ref=tidy path=lint"},
 	{"gh skill install team/notes tidy@v2 --agent cursor", "skill " + repo + " ref=v2 names=tidy flags=--agent,cursor"},
 
+	{"/add-plugin notes", "plugin cursor names=notes"},
+	{"agy plugin install https://github.com/team/notes.git", "plugin " + repo},
+	{"droid plugin marketplace add team/notes && droid plugin install a@b", "marketplace " + repo + "; plugin names=a market=b"},
+	{`droid mcp add db "npx -y db"`, "mcp " + db},
+	{"amp mcp add db --header 'A=b: c' https://db.test/mcp", "mcp " + remoteDB + `,"headers":{"A":"b: c"}}`},
+
 	{"```sh\n$ npx -y skills@latest add team/notes#v2 \\\n  -s a b -g --new\n```", "skill " + repo + " ref=v2 names=a,b flags=--global ignored=--new"},
 	{"`bunx skills i github:team/notes/skills/a --skill '*'`", "skill " + repo + " path=skills/a"},
 	{"> - uses: team/notes@v1\n>\n>   with: {a: b}", "action " + repo + " ref=v1"},

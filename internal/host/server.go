@@ -113,6 +113,14 @@ func address(n *data.Node) string {
 
 func isServer(n *data.Node) bool { return len(n.Get("command").Strings()) > 0 || address(n) != "" }
 
+// splitLauncher takes apart a whole command line that stands for the program, as Cursor allows.
+func splitLauncher(command []string) []string {
+	if len(command) > 0 && isLauncher(strings.Fields(command[0])) && !strings.ContainsAny(command[0], "\"'\\;&|`()<>") {
+		return append(strings.Fields(command[0]), command[1:]...)
+	}
+	return command
+}
+
 func readServer(name string, n *data.Node) Server {
 	s := Server{
 		Name: cmp.Or(name, n.Get("name").Text()), URL: address(n), Command: append(n.Get("command").Strings(), n.Get("args").Strings()...),
@@ -121,10 +129,7 @@ func readServer(name string, n *data.Node) Server {
 	if n.Get("command") == nil {
 		s.Command = nil
 	}
-	// Cursor takes a whole command line for the program.
-	if len(s.Command) > 0 && isLauncher(strings.Fields(s.Command[0])) && !strings.ContainsAny(s.Command[0], "\"'\\;&|`()<>") {
-		s.Command = append(strings.Fields(s.Command[0]), s.Command[1:]...)
-	}
+	s.Command = splitLauncher(s.Command)
 	if n.Get("type").Text() == "sse" {
 		s.Transport = "sse"
 	}
