@@ -151,3 +151,21 @@ func readingsOf(r *vet.Report, older []Reading, pinStays bool, date string, sign
 		return !pinStays || !unused
 	})...)
 }
+
+// sign has each reading that the user gave in r name its giver and its last day as e does.
+func (e *Entry) sign(r *vet.Report) {
+	evidence, signed := map[string]string{}, map[string]Signature{}
+	for _, f := range r.Findings {
+		evidence[f.ID] = f.Evidence
+	}
+	for _, kept := range e.Readings {
+		if kept.Evidence == evidence[kept.Finding] {
+			signed[kept.Finding] = kept.Signature
+		}
+	}
+	for i := range r.Readings {
+		if given := &r.Readings[i]; given.By == "user" {
+			given.Who, given.Expires = signed[given.Finding].By, signed[given.Finding].Expires
+		}
+	}
+}

@@ -71,6 +71,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 		}
 	}
 	e.Readings = readingsOf(engine.Shown(r), old.Readings, e.Commit == old.Commit, date, f.Signature)
+	e.sign(r)
 	return e, nil
 }
 
