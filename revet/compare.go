@@ -6,8 +6,11 @@ import (
 	"slices"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files/licence"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -18,7 +21,7 @@ func Compare(from, to *vet.Report) (*Report, error) {
 	if engine.EvidenceOf(from) == nil || engine.EvidenceOf(to) == nil {
 		return nil, problem.New(problem.Misuse, "a saved report does not hold the files that it is about").WithHint("vet both commits again")
 	}
-	return compare(from, to).shown(), nil
+	return compare(from, to, nil).shown(), nil
 }
 
 // shown returns r as it may be printed or stored.
@@ -28,12 +31,12 @@ func (r *Report) shown() *Report {
 	return &shown
 }
 
-func compare(from, to *vet.Report) *Report {
+func compare(from, to *vet.Report, p *policy.Policy) *Report {
 	own := *to
 	own.Mode = "revet"
 	engine.Mentions(&own, from)
 	own.Findings, own.Readings, own.Unchecked = slices.Clone(to.Findings), slices.Clone(to.Readings), slices.Clone(to.Unchecked)
-	r := &Report{Report: &own, From: from.SHA, To: to.SHA, TreeFrom: from.Tree, TreeTo: to.Tree, Changes: []Change{}}
+	r := &Report{Report: &own, From: from.SHA, To: to.SHA, TreeFrom: from.Tree, TreeTo: to.Tree, Changes: []Change{}, policy: p}
 
 	r.edits = editsBetween(engine.EvidenceOf(from), engine.EvidenceOf(to))
 	r.Gained, r.Lost = gainsAndLosses(engine.Unshown(from), engine.Unshown(to), r.edits)
@@ -64,7 +67,13 @@ func (r *Report) class() Drift {
 
 // flag adds a finding of one of the drift rules, and returns it.
 func (r *Report) flag(rule *redflags.Rule, file, subject, message string) *redflags.Finding {
-	r.Findings = append(r.Findings, rule.At(redflags.Location{File: file}, subject, message))
+	flag := redflags.Flag{Rule: rule, File: file, Subject: subject, Message: message}
+	flag.Scope = evidence.Whole
+	f := policy.Weigh(r.policy, flag)
+	if f.Severity == redflags.Hold { // a reading of it rests on the two pins, unless the caller knows of less
+		f.Evidence = tree.Digest(r.From + " " + r.To)
+	}
+	r.Findings = append(r.Findings, f)
 	return &r.Findings[len(r.Findings)-1]
 }
 

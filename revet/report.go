@@ -1,6 +1,7 @@
 package revet
 
 import (
+	"trustwarden/internal/policy"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -21,7 +22,8 @@ type Report struct {
 	Lost    []Ability `json:"lost"` // their places are in the older commit
 	Changes []Change  `json:"changes"`
 
-	edits []*edit // one for each of Changes
+	edits  []*edit        // one for each of Changes
+	policy *policy.Policy // nil for the default
 }
 
 // A Drift is the class of the weightiest difference between two commits.

@@ -176,7 +176,7 @@ func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Poli
 			return nil, err
 		}
 	}
-	r := compare(from, to)
+	r := compare(from, to, p)
 	if opts.Diff {
 		r.quoteChanges()
 	}

@@ -190,3 +190,19 @@ func TestCompareRefusesASavedReport(t *testing.T) {
 		t.Error("two reports without files were compared")
 	}
 }
+
+func TestAPolicyWeighsTheDriftRules(t *testing.T) {
+	repo := testutil.NewRepo(t)
+	older := repo.Commit(map[string]string{"SKILL.md": skill})
+	back := options(repo.Commit(map[string]string{"README.md": "Notes.\n"}))
+	back.Ref = older
+	for severity, want := range map[string]vet.Verdict{"conditional": vet.Conditional, "hold": vet.Hold, "fail": vet.Fail} {
+		dir := t.TempDir()
+		testutil.WriteFiles(t, dir, map[string]string{"policy.toml": "version = 1\n[rules]\nhistory-rewritten = '" + severity + "'\n"})
+		back.Policy = filepath.Join(dir, "policy.toml")
+		r := run(t, repo.Dir, back)
+		if r.Verdict != want || want == vet.Hold && r.Findings[0].Evidence == "" {
+			t.Errorf("as %s: %s, with %+v", severity, r.Verdict, r.Findings)
+		}
+	}
+}
