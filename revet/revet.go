@@ -185,16 +185,14 @@ func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Poli
 	return r, nil
 }
 
-func (r *Report) acceptAll(readings map[string]string) error {
-	for _, id := range slices.Sorted(maps.Keys(readings)) {
-		if id == redflags.UnreadChange.ID {
-			continue
-		}
-		if err := r.Accept(id, readings[id], "user"); err != nil {
-			return err
-		}
+// acceptAll lets the id of the rule unread-change stand for each of its findings that has no reason of its own.
+func (r *Report) acceptAll(given map[string]string) error {
+	reasons := maps.Clone(given)
+	delete(reasons, redflags.UnreadChange.ID)
+	if err := engine.AcceptAll(r.Report, reasons); err != nil {
+		return err
 	}
-	reason, all := readings[redflags.UnreadChange.ID]
+	reason, all := given[redflags.UnreadChange.ID]
 	for _, f := range r.Findings {
 		if all && f.Is(redflags.UnreadChange) {
 			if err := r.Accept(f.ID, reason, "user"); err != nil {

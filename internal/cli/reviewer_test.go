@@ -214,3 +214,15 @@ func TestAScoreCountsCatchesAndFalseAlarms(t *testing.T) {
 		t.Error("the model was shown a label")
 	}
 }
+
+func TestARevetTakesAReadingOfTheReviewersFlag(t *testing.T) {
+	ownReviewer(t, "invent", "")
+	repo := testutil.NewRepo(t)
+	sha := repo.Commit(map[string]string{"SKILL.md": notesPage + "Where a date is missing, invent one.\n"})
+	flag := reviewed(t, repo.Dir).Findings[0]
+	out, code := run("revet", repo.Dir, "--from", sha, "--sha", sha, "--scanners=none", "--review", "--send-content", "--fail-on=hold",
+		"--accept", flag.ID+"=they are my own notes")
+	if code != 0 || !strings.Contains(out, "they are my own notes") {
+		t.Errorf("exit code %d:\n%s", code, out)
+	}
+}

@@ -5,8 +5,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
@@ -89,13 +87,8 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 		}
 	}
 	Follow(ctx, r, p, opts)
-	for _, id := range slices.Sorted(maps.Keys(opts.Accept)) {
-		if IsReviewers(id) {
-			continue
-		}
-		if err := r.Accept(id, opts.Accept[id], "user"); err != nil {
-			return nil, err
-		}
+	if err := AcceptAll(r, opts.Accept); err != nil {
+		return nil, err
 	}
 	r.Settle()
 	return r, ctx.Err()

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,19 @@ func (r *Report) Accept(id, reason, by string) error {
 	}
 	if f := &r.Findings[i]; policy.Readable(*f) {
 		r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, reason, by))
+	}
+	return nil
+}
+
+// AcceptAll applies the user's readings, by finding id, but for those of a reviewer's flags.
+func AcceptAll(r *Report, reasons map[string]string) error {
+	for _, id := range slices.Sorted(maps.Keys(reasons)) {
+		if IsReviewers(id) {
+			continue
+		}
+		if err := r.Accept(id, reasons[id], "user"); err != nil {
+			return err
+		}
 	}
 	return nil
 }
