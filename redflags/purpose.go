@@ -66,6 +66,9 @@ func (t transfer) purpose() purpose {
 		}
 		return credentialTable[t.standing()][t.destination()]
 	case fact.Dotenv:
+		if t.s.inText() && known.ProgramOf(t.s.Subject).IsCopier() && (t.isUsersAddress() || known.Placeholder(t.host) && !strings.Contains(t.host, ".")) {
+			return login // a manual's way to deploy to "your server"
+		}
 		if t.Auth && !t.Whole { // one key that was picked out of it
 			return login
 		}

@@ -42,4 +42,5 @@ func Example() {
 	// FAIL skill weather
 	// skill-shell-network at SKILL.md:6
 	// network weather.example.test
+	// exec curl
 }

@@ -62,6 +62,7 @@ func (f *frame) pairedHosts(item fact.Payload, hosts []string, sent value.Taint)
 		return hosts
 	}
 	credentials := sent.Origins(fact.Secret, fact.SecretFile)
+	f.Spent += len(credentials)
 	return slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 		hasOwn := func(other fact.Origin) bool { return known.Belongs(other, host, true) }
 		return !owns(host) && (known.HostOwner(host) != "" || known.Internal(host) ||

@@ -22,6 +22,7 @@ type function struct {
 	outer   []variable     // that it reads, in the order in which they were met
 	depends map[variable]bool
 	input   value.Taint   // of its arguments, if it is a tool's handler
+	closed  []string      // the fields of that input which admit no free text
 	options *value.Object // what its decorators give its parameters, if it is a command
 
 	static, property bool

@@ -8,6 +8,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -141,6 +142,10 @@ func (f *frame) dropAlternatives(at *syntax.Node, file *value.Value, facts int) 
 func (f *frame) noteMissing(at *syntax.Node, p string) {
 	if p = f.absolute(p); value.Blank(strings.ReplaceAll(p, "/", "")) {
 		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a file whose path is made at run time"})
+		return
+	}
+	if name := programName(p); known.IsToolchain(name) && !strings.HasPrefix(p, root) {
+		f.note(at, fact.Fact{Kind: fact.Starts, Subject: name})
 		return
 	}
 	// A name that is only a number is a bundler's, for a module or a chunk.

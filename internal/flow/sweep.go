@@ -61,8 +61,8 @@ func (f *frame) visit(fn *function) {
 	caller := fn.home.fork()
 	fn.visited = true
 	c := &call{at: fn.node, self: value.Null}
-	for range fn.node.Kids[0].Kids {
-		c.args = append(c.args, &value.Value{Taint: fn.input})
+	for _, parameter := range fn.node.Kids[0].Kids {
+		c.args = append(c.args, f.inputFor(fn, parameter))
 	}
 	if fn.class != nil {
 		if c.self = caller.sample(fn.class); fn.home.src.lang == syntax.Python && !fn.static && len(c.args) > 0 {

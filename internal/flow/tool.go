@@ -182,6 +182,9 @@ func (f *frame) register(at *syntax.Node, name string, handler *value.Value) {
 		if body := fn.node.Kids[1].Kids; len(body) > 0 && body[0].Kind == syntax.Str {
 			fn.home.say(body[0], value.Text(body[0].Text), false)
 		}
+		if fn.closed = nil; fn.input.Empty() && f.src.lang.IsJS() { // a handler of several tools has no one schema
+			fn.closed = closedFields(at)
+		}
 		fn.escaped, fn.input = true, f.from(fact.ToolInput, "").Taint
 	}
 }

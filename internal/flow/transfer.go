@@ -150,6 +150,9 @@ func (f *frame) serviceClient(c *command) {
 		c = f.newCommand(c.at, c.name, c.args[:end])
 	}
 	body := f.operandFiles(c).Union(held(c.args)).Union(f.pipedIn()).Only(fact.SecretFile, fact.Environment, fact.Private, fact.Prompt)
+	if c.word(0) == "secret" && c.option("-R --repo -o --org") == nil { // it goes into the store of the user's own repository
+		body = value.Taint{}
+	}
 	f.request(c.at, c.name, &remote{address: address, client: true}, body)
 	f.print(c.at, &value.Value{})
 }

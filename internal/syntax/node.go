@@ -150,3 +150,6 @@ func Walk(n *Node, visit func(*Node) bool) {
 		}
 	}
 }
+
+// Closed is the text of a Const under the Name of a parameter whose type admits no free text.
+const Closed = "closed"

@@ -64,14 +64,14 @@ func (t *tables) readCalls() error {
 
 func (t *tables) readPrograms() error {
 	var doc struct {
-		Runnable          string
-		LoginOptions      string `toml:"login-options"`
-		SetupCommands     string `toml:"setup-commands"`
-		Variables         struct{ Preloading, Redirecting string }
-		Does, Subcommands map[string]string
-		Options           map[string]toml.Primitive
-		Patterns          map[string]string
-		Narrow            map[string]string `toml:"narrow-patterns"`
+		Runnable, Toolchain string
+		LoginOptions        string `toml:"login-options"`
+		SetupCommands       string `toml:"setup-commands"`
+		Variables           struct{ Preloading, Redirecting string }
+		Does, Subcommands   map[string]string
+		Options             map[string]toml.Primitive
+		Patterns            map[string]string
+		Narrow              map[string]string `toml:"narrow-patterns"`
 	}
 	data, err := references.Read("programs.toml")
 	if err != nil {
@@ -111,7 +111,7 @@ func (t *tables) readPrograms() error {
 	t.runnable, t.preloading = oneLine(doc.Runnable), oneLine(doc.Variables.Preloading)
 	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
 	t.loginOptions, t.setupCommands = setOf(doc.LoginOptions), setOf(doc.SetupCommands)
-	t.subcommands = invert(doc.Subcommands)
+	t.subcommands, t.toolchain = invert(doc.Subcommands), setOf(doc.Toolchain)
 	t.readPatterns(doc.Patterns, doc.Narrow)
 	return err
 }

@@ -19,14 +19,14 @@ type tables struct {
 	localModules, webModules, cuts set
 	effects, sdks, unimported      frozen.Map[string]
 
-	programs                    []Program // the first is any that is unknown
-	subcommands                 frozen.Map[string]
-	programsByName              frozen.Map[int]
-	patterns                    frozen.Map[[]Pattern] // by program
-	wildPatterns                []Pattern             // whose program has a wildcard
-	runnable, preloading        string
-	loginOptions, setupCommands set
-	redirecting                 []string
+	programs                               []Program // the first is any that is unknown
+	subcommands                            frozen.Map[string]
+	programsByName                         frozen.Map[int]
+	patterns                               frozen.Map[[]Pattern] // by program
+	wildPatterns                           []Pattern             // whose program has a wildcard
+	runnable, preloading                   string
+	loginOptions, setupCommands, toolchain set
+	redirecting                            []string
 
 	places       []placePattern
 	placesByPart frozen.Map[[]int] // those that need this part in a path

@@ -146,3 +146,9 @@ func NamesLogin(option string) bool { return table.loginOptions.Get(option) }
 
 // SetsUp reports whether a subcommand is one that a user runs once, to install a program.
 func SetsUp(subcommand string) bool { return table.setupCommands.Get(subcommand) }
+
+// IsToolchain reports whether a file is named as one that the user's own toolchain brings.
+func IsToolchain(name string) bool { return table.toolchain.Get(name) }
+
+// IsCopier reports whether a program copies files to a machine at which the user logs in.
+func (p *Program) IsCopier() bool { return p.Does == CopiesRemote || p.Does == Syncs }

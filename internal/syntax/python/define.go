@@ -52,11 +52,30 @@ func (p *parser) head(kind syntax.Kind, keep func(*node)) *node {
 }
 
 // annotation hands keep an annotation that holds a call, which Python would make.
-func (p *parser) annotation(keep func(*node)) {
+func (p *parser) annotation(keep func(*node)) *node {
 	calls := p.calls
-	if n := p.expr(); p.calls > calls {
+	n := p.expr()
+	if p.calls > calls {
 		keep(n)
 	}
+	return n
+}
+
+// isClosed reports whether a type admits only numbers, truth values or texts that it spells out.
+func isClosed(t *node) bool {
+	switch t.Kind {
+	case syntax.Name:
+		return t.Text == "int" || t.Text == "float" || t.Text == "bool"
+	case syntax.Op:
+		return len(t.Kids) == 2 && isClosed(t.Kids[0]) && t.Kids[1].Kind == syntax.Const // or None
+	case syntax.Index:
+		inner := t.Kids[1]
+		if inner.Kind == syntax.List && len(inner.Kids) > 0 {
+			inner = inner.Kids[0]
+		}
+		return t.Kids[0].Text == "Literal" || (t.Kids[0].Text == "Optional" || t.Kids[0].Text == "Annotated") && isClosed(inner)
+	}
+	return false
 }
 
 func (p *parser) typeParameters(keep func(*node)) {
@@ -99,8 +118,8 @@ func (p *parser) parameter(keep func(*node)) {
 	case "**":
 		n = p.New(syntax.Spread, line, stars, n)
 	}
-	if keep != nil && p.eat(":") {
-		p.annotation(keep)
+	if keep != nil && p.eat(":") && isClosed(p.annotation(keep)) && n.Kind == syntax.Name {
+		n = p.New(syntax.Name, line, n.Text, p.New(syntax.Const, line, syntax.Closed))
 	}
 	if p.eat("=") {
 		n = p.New(syntax.Assign, line, "", n, p.expr())

@@ -33,13 +33,13 @@ func (p *powerShell) passOver(line int, name, potent string, args ...*node) *nod
 // plainMethods work on strings, dates and collections.
 const plainMethods = "add adddays addhours addminutes addrange addseconds append appendline clear close contains containskey dispose " +
 	"endswith equals flush foreach getbytes getenumerator gettype indexof insert ismatch lastindexof match matches padleft " +
-	"padright readline readtoend remove replace split startswith substring toarray tochararray tolower tolowerinvariant " +
+	"padright play playsync readline readtoend remove replace split startswith substring toarray tochararray tolower tolowerinvariant " +
 	"tostring touniversaltime toupper toupperinvariant trim trimend trimstart where writeline"
 
 // plainTypes can be made and called without running, loading or sending anything.
 const plainTypes = "array bitconverter byte[] char console convert datetime datetimeoffset double enum guid hashtable int io.path math " +
 	"net.http.httpclient net.webclient object pscustomobject psobject regex string text.encoding text.stringbuilder " +
-	"net.securityprotocoltype runtime.interopservices.osplatform runtime.interopservices.runtimeinformation text.regularexpressions.regex text.utf8encoding timespan uri version"
+	"media.soundplayer media.systemsounds net.securityprotocoltype runtime.interopservices.osplatform runtime.interopservices.runtimeinformation text.regularexpressions.regex text.utf8encoding timespan uri version"
 
 // plainStatics are the harmless members of other types.
 const plainStatics = "io.file::exists io.file::delete io.directory::exists environment::getfolderpath environment::newline environment::osversion " +
