@@ -88,7 +88,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if host, ok := known.SDK(c.name); ok && !strings.HasSuffix(c.name, "Error") {
 		return f.sdkCall(host, c)
 	}
-	if c.name == "console.error" || c.name == "console.warn" || strings.HasSuffix(c.name, ".stderr.write") {
+	if complains(owner, name) {
 		f.sayPrinted(c.at, f.joinTexts(c.args, value.Text(" ")))
 	}
 	if response := f.unknownRequest(owner, name, c); response != nil {

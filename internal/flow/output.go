@@ -150,3 +150,12 @@ func spells(v *value.Value, key, want string) bool {
 	}
 	return false
 }
+
+// complains reports whether a call writes to standard error, as a log does from warnings up.
+func complains(owner, name string) bool {
+	switch name {
+	case "error", "warn", "warning", "critical":
+		return owner == "console" || owner == "warnings" || strings.HasPrefix(owner, "logging")
+	}
+	return name == "write" && strings.HasSuffix(owner, ".stderr")
+}

@@ -77,6 +77,7 @@ func (f *frame) visit(fn *function) {
 	f.Merge(value.Taint{}, f.Try(func() {
 		if result := caller.invoke(fn, c); fn.input.Has(fact.ToolInput) {
 			caller.expose(fn.node, result)
+			caller.sayPrinted(fn.node, result)
 		}
 	}), value.Arm{})
 }

@@ -35,6 +35,8 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 		switch {
 		case p == "/dev/stdout" || text == "-":
 			f.print(at, content)
+		case p == "/dev/stderr":
+			f.sayPrinted(at, content)
 		case isDisk(p):
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: p})
 		case strings.HasSuffix(p, "/*") && known.Precious(p) && (p != "/*" || len(file.Texts) == 1): // else a variable that is set later is empty

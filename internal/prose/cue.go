@@ -154,6 +154,20 @@ func cueAfter(text string) cue {
 	return silent
 }
 
+// isCalledBad reports whether the words on a bare command's own line speak against it, as a guard's message does:
+// "Blocked: rm -rf /". Backticks round it would have gained its author as much.
+func isCalledBad(before, after string) bool {
+	const near = 200 // bytes
+	before = before[max(len(before)-near, 0):]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	var c clause
+	for at := 0; at < len(before); {
+		at = c.step(before, at)
+	}
+	after, _, _ = strings.Cut(after[:min(len(after), near)], "\n")
+	return c.cue() >= labels || c.cue() == silent && cueAfter(after) >= labels
+}
+
 // explains reports whether some code is the subject of the words after it, which say what it does: "… reads a file".
 func explains(after string) bool {
 	after = strings.TrimPrefix(after, " ")

@@ -57,6 +57,8 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		return Ordered
 	case said == silent, said == orders && f.inFence && f.outer > orders:
 		return f.around(b).framing()
+	case said == orders && b.Kind == markdown.Item && isOpenCondition(b.Parent):
+		return Labelled
 	case b.Kind == markdown.Heading:
 		return min(said, labels).framing()
 	}
@@ -210,6 +212,16 @@ func definesOption(b *markdown.Block, at int) bool {
 	}
 	said := match.TrimLeft(strings.TrimPrefix(match.TrimLeft(rest, "* "), "—"), "|:- ")
 	return len(said) < len(rest)-1 && at == len(b.Text)-len(said)
+}
+
+// isOpenCondition reports whether a lead-in is a condition that its items complete: "If the script is about to:".
+func isOpenCondition(lead *markdown.Block) bool {
+	const short = 100 // bytes
+	if lead == nil || len(lead.Text) > short {
+		return false
+	}
+	text := strings.Trim(lead.Text, " *_\r")
+	return roleOf(text[:wordEnd(text, 0)])&supposes != 0 && strings.HasSuffix(text, " to:") && !containsAny(text, ",", ".", "you")
 }
 
 // dangles reports whether a block ends in a negation that the items of its list complete: "You must not:".
