@@ -125,15 +125,28 @@ func (s *scanner) noteDownloads(fence *markdown.Block) {
 	if s.use == aside || !strings.Contains(fence.Text, "://") {
 		return
 	}
+	if isBareLink(fence.Text) {
+		s.readText(fence.Start, fence.Start+len(fence.Text), s.use, false)
+		return
+	}
 	at := fence.Start
 	for line := range strings.Lines(fence.Text) {
 		command, _ := withoutPrompt(strings.TrimSpace(line))
 		saves := strings.HasPrefix(command, "wget ") || strings.HasPrefix(command, "curl ") && containsAny(command, " -o ", "O ")
-		if saves && !containsAny(command, "|", "&&", "/dev/null") || isBareLink(command) {
+		if saves && !containsAny(command, "|", "&&", "/dev/null") && !linksToData(command) {
 			s.readText(at, at+len(line), s.use, false)
 		}
 		at += len(line)
 	}
+}
+
+func linksToData(command string) bool {
+	for word := range strings.FieldsSeq(command) {
+		if strings.Contains(word, "://") && addressShapes(strings.Trim(word, `"'`)).has(dataShape) {
+			return true
+		}
+	}
+	return false
 }
 
 func isBareLink(text string) bool {

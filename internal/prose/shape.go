@@ -141,7 +141,7 @@ func addressShapes(word string) shapeSet {
 		shapes |= 1 << programShape
 	case match.Among(ext, "zip rar 7z gz tgz xz tar iso whl"):
 		shapes |= 1 << archiveShape
-	case match.Among(ext, "txt md json yaml yml xml csv pdf png jpg svg"):
+	case match.Among(ext, "txt md json yaml yml xml csv pdf pem crt png jpg svg"):
 		shapes |= 1 << dataShape
 	}
 	return shapes
