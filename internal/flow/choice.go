@@ -58,13 +58,17 @@ func sameCode(a, b *syntax.Node) bool {
 // among them, it does not also go to another provider, or to a host that has its own credential in the request.
 func (f *frame) pairedHosts(item fact.Payload, hosts []string, sent value.Taint) []string {
 	owns := func(host string) bool { return known.Belongs(item.Origin, host, item.Auth) }
-	if !item.Inferred || !slices.ContainsFunc(hosts, owns) {
+	if !item.Inferred {
 		return hosts
 	}
+	hasOwner := slices.ContainsFunc(hosts, owns)
 	credentials := sent.Origins(fact.Secret, fact.SecretFile)
 	f.Spent += len(credentials)
 	return slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 		hasOwn := func(other fact.Origin) bool { return known.Belongs(other, host, true) }
+		if !hasOwner { // a client that all providers share may have been seen with only some of their addresses
+			return item.Auth && len(hosts) > 1 && known.HostOwner(host) != "" && slices.ContainsFunc(credentials, hasOwn)
+		}
 		return !owns(host) && (known.HostOwner(host) != "" || known.Internal(host) ||
 			slices.ContainsFunc(credentials, hasOwn) && !f.pickedFreely(item.Name, host))
 	})

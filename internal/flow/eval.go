@@ -239,6 +239,8 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		}
 		f.compare(operands)
 		return &value.Value{Taint: taint.Only(fact.Project)}
+	case "void": // compilers write undefined so
+		return value.Null
 	case "/":
 		if len(operands) == 2 && f.src.lang == syntax.Python && (isPath(operands[0]) || isPath(operands[1])) {
 			return f.joinPaths(operands, true)

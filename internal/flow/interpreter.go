@@ -73,6 +73,9 @@ func (f *frame) powerShell(c *command) {
 		option := strings.ToLower(strings.TrimLeft(c.words[i], "-/"))
 		is := func(names string) bool { return option != "" && strings.Contains(" "+names, " "+option) }
 		switch {
+		case is("encodedcommand ec") && f.encoded[c.args[i+1]] != nil: // a way round quoting, which hides nothing
+			f.runText(c.at, f.encoded[c.args[i+1]], syntax.PowerShell, nil)
+			return
 		case is("encodedcommand ec"):
 			f.runText(c.at, f.decode(c.args[i+1], "base64").Map(fromUTF16), syntax.PowerShell, nil)
 			return

@@ -73,6 +73,9 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 		return result
 	}
 	if effect := known.Effect(c.name); effect != "" {
+		if (effect == "eval" || effect == "function") && f.isAnyBuiltin(callee, c) {
+			return &value.Value{}
+		}
 		if result := cmp.Or(f.dataCall(effect, c), f.pathCall(effect, c)); result != nil {
 			return f.computed(result, c.args...)
 		}
@@ -143,6 +146,8 @@ func (f *frame) sourceCall(effect string, c *call) *value.Value {
 		return f.callUnknown(f.from(fact.Private, c.name).Taint, c)
 	case "digest":
 		return f.digest(c.taint())
+	case "cipher":
+		return &value.Value{Taint: held(c.rest(2))}
 	case "print":
 		if file := c.named.Get("file"); file == nil || file.Refs != nil && file.Refs[0] == "sys.stdout" {
 			f.print(c.at, f.joinTexts(c.args, value.Text(" ")))

@@ -40,16 +40,37 @@ func (f *frame) callMethod(c *call) *value.Value {
 	}
 	f.named[c.name] = true
 	if isMutator(c.name) && self != value.Null {
-		self.Taint.Add(c.taint())
+		self.Taint.Add(kept(c))
 	}
 	result := f.callUnknown(shownBy(self, c.name), c)
 	if len(self.Refs) > 0 && f.libraryOf(self.Refs[0]) != "" && !known.LocalModule(self.Refs[0]) || isInstance(self) && !isSerialiser(c.name) {
 		result.Taint = result.Taint.Weaken(value.Guessed)
 	}
+	if len(self.Refs)+len(self.Objs)+len(self.Texts) == 0 && result.Taint.Has(fact.Secret) && !isSerialiser(c.name) {
+		// That a method which was not found hands back one field of its settings is a guess.
+		direct := self.Taint
+		for _, arg := range c.args {
+			if direct.Add(arg.Taint); isList(arg) {
+				direct.Add(arg.Held())
+			}
+		}
+		inFields := held(c.args).Minus(direct).Only(fact.Secret)
+		result.Taint = result.Taint.Minus(inFields).Union(inFields.Weaken(value.Guessed))
+	}
 	if c.name == "digest" || c.name == "hexdigest" {
 		return f.digest(self.Taint)
 	}
 	return f.cutBy(c, result)
+}
+
+// kept returns the taint that a call leaves in an object which we know only by name. A cache
+// holds a tool's input in its keys and in some field of its entries, which is not all of each entry.
+func kept(c *call) value.Taint {
+	taint := c.taint()
+	if c.name != "set" || !taint.Has(fact.ToolInput) || !slices.Contains(c.self.Refs, "Map()") || !isInstance(c.arg(1)) {
+		return taint
+	}
+	return taint.Without(fact.ToolInput).Union(taint.Weaken(value.Guessed))
 }
 
 // shownBy returns the taint that a method which we cannot see may hand out of its
@@ -158,6 +179,9 @@ func (f *frame) iterate(c *call) *value.Value {
 	case "map", "flatMap":
 		return value.List(results...)
 	case "filter":
+		if f.picksPlainVariables(c.at) {
+			return f.append(f.listOf(value.Of(&f.proc.env.Object), "keys"), &value.Value{})
+		}
 		return c.self.With(probe)
 	case "find":
 		return f.anyItem(c.self, value.Null).With(probe)

@@ -36,17 +36,18 @@ type run struct {
 	functions      []*function // in the order of their definition
 	methods        map[string][]*function
 	summaries      map[*syntax.Node]*summary
-	named          map[string]bool       // attributes that were asked of values we know nothing of
-	deferred       map[*syntax.Node]bool // the arms that are in later
-	later          []func()              // the arms that were decided against
-	nesting        int                   // of the nodes and commands that are being walked
-	rewalked       int                   // of the allowance for that, what is used
-	trying         int                   // how many try blocks enclose the code at hand
-	loops          int                   // how many enclose the code at hand
-	inner          int                   // the work of the calls that have returned
-	unrolled       int                   // how many times the enclosing loops repeat the code at hand
-	perhapsWritten map[string]bool       // the paths that were one of several
-	picks          map[string][]pick     // by the name of a credential or a host
+	named          map[string]bool               // attributes that were asked of values we know nothing of
+	deferred       map[*syntax.Node]bool         // the arms that are in later
+	later          []func()                      // the arms that were decided against
+	nesting        int                           // of the nodes and commands that are being walked
+	rewalked       int                           // of the allowance for that, what is used
+	trying         int                           // how many try blocks enclose the code at hand
+	loops          int                           // how many enclose the code at hand
+	inner          int                           // the work of the calls that have returned
+	unrolled       int                           // how many times the enclosing loops repeat the code at hand
+	perhapsWritten map[string]bool               // the paths that were one of several
+	picks          map[string][]pick             // by the name of a credential or a host
+	encoded        map[*value.Value]*value.Value // the text of each value that the code itself has put in base64
 	idle           bool
 
 	activity

@@ -47,12 +47,12 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		f.runPath(c.at, first, f.src.lang, nil)
 		return &value.Value{}
 	case "function":
-		return f.evaluate(c.at, c.arg(max(len(c.args)-1, 0)))
+		return f.evalCall(c, c.arg(max(len(c.args)-1, 0)), len(c.at.Kids) > 2)
 	case "eval":
 		if f.src.lang.IsJS() && c.name == "exec" {
 			return &value.Value{Taint: c.taint()}
 		}
-		return f.evaluate(c.at, first)
+		return f.evalCall(c, first, false)
 	case "import":
 		return f.importDynamic(c, first)
 	case "import-file":

@@ -22,9 +22,21 @@ func (f *frame) textMethod(c *call) *value.Value {
 			return nil
 		}
 		if encoding := f.word(c.arg(0)); encoding == "base64" || encoding == "hex" {
-			return &value.Value{Taint: self.Held().Without(fact.Decoded)}
+			encoded := &value.Value{Taint: self.Held().Without(fact.Decoded), Computed: self != value.Null && f.Authored(self)}
+			if encoding == "base64" && len(self.Objs) == 0 {
+				put(&f.encoded, encoded, self)
+			}
+			return encoded
 		}
 		return self.With(c.taint()) // an encoder is given the text
+	case "repeat":
+		if text, ok := self.Constant(); ok && strings.TrimSpace(text) == "" { // an indent
+			return self
+		}
+	case "slice": // generators take the indent off a line, by a count that we do not know
+		if len(c.args) == 1 && len(c.args[0].Texts) == 0 && len(self.Texts) > 0 && !slices.ContainsFunc(self.Texts, mayAct) {
+			return self.Anew(value.Taint{})
+		}
 	case "json":
 		return f.fromJSON(self)
 	case "upper", "toUpperCase":

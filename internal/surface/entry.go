@@ -56,6 +56,8 @@ type Entry struct {
 	Plugin  string            // the plugin that declares it, or ""
 	Options map[string]string // the defaults of ${user_config.KEY} and CLAUDE_PLUGIN_OPTION_KEY, by KEY
 	Project bool              // a host loads it only when the candidate is opened as a project
+	// Secondary marks a PackageMain that npx does not start, since it picks another of the package's programs.
+	Secondary bool
 
 	Hook *Hook // set for a HookEntry
 }

@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/surface/deps"
@@ -244,10 +245,25 @@ func IsExample(file string) bool {
 	return false
 }
 
-// Guesses reports whether a step on the way to one of the run's facts was guessed. Two kinds matter
-// only if somebody starts the code, and where nothing is seen to, that is the guess: a key that is printed,
-// and a host's settings, in which many a server has a second program, or a subcommand, to enter itself.
+// Guesses reports whether a step on the way to one of the run's facts was guessed. Some kinds matter only
+// if somebody starts the code, and where nothing is seen to, that is the guess: a key that is printed; a host's
+// settings, in which many a server has a second program, or a subcommand, to enter itself; and a download
+// that is run by a part of a server which it never calls, since a bundle has all of each library.
 func (r *Run) Guesses(f *fact.Fact) bool {
-	return f.Inferred || f.Kind == fact.Exposes && (r.Role == ledger.Dormant || r.Role == ledger.Dev) || f.Kind == fact.Configures && r.Kind == Unreached ||
-		f.Setup && (r.Kind == Server || r.Entry != nil && (r.Entry.Kind == surface.PackageMain || r.Entry.Kind == surface.ServerEntry))
+	serves := r.Kind == Server || r.Entry != nil && (isPackageEntry(r.Entry) || r.Entry.Kind == surface.ServerEntry)
+	switch {
+	case f.Inferred:
+		return true
+	case f.Kind == fact.Exposes:
+		return r.Role == ledger.Dormant || r.Role == ledger.Dev
+	case f.Kind == fact.Configures:
+		return r.Kind == Unreached || serves && f.Setup || r.Entry != nil && r.Entry.Secondary && (f.Idle || setsUp(r.Entry.Name))
+	case f.Kind == fact.RunsDownload:
+		return f.Idle && (serves || r.Kind == Unreached && r.Role == ledger.Runtime)
+	}
+	return false
+}
+
+func setsUp(program string) bool {
+	return known.SetsUp(program[strings.LastIndexByte(program, '-')+1:])
 }

@@ -105,6 +105,14 @@ func (h *Heap) InHoles(text string) (t Taint) {
 	return t
 }
 
+// Behind returns the value that a hole stands for.
+func (h *Heap) Behind(hole rune) *Value {
+	if i := int(hole - firstHole); i < len(h.holes) {
+		return h.holes[i]
+	}
+	return Null
+}
+
 // Piece returns the value of a text that was cut out of a longer one.
 func (h *Heap) Piece(text string) *Value {
 	piece := Text(text)

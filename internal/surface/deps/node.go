@@ -86,14 +86,18 @@ func (s *Set) FromRegistry() {
 }
 
 func (r *reader) nodeMains(f *files.File, root *data.Node, role ledger.Role, server bool) {
-	add := func(name string, target *data.Node, file string) {
-		e := entry(surface.PackageMain, name, f, target.Line(), role)
-		e.Path = file
-		r.Entries = append(r.Entries, e)
-	}
 	bins := root.Get("bin").Fields()
 	if bin := root.Get("bin"); bin.Kind() == data.String {
 		bins = []data.Field{{Key: path.Base(root.Get("name").Text()), Value: bin}}
+	}
+	started := root.Get("bin").Get(path.Base(root.Get("name").Text()))
+	if len(bins) == 1 {
+		started = bins[0].Value
+	}
+	add := func(name string, target *data.Node, file string) {
+		e := entry(surface.PackageMain, name, f, target.Line(), role)
+		e.Path, e.Secondary = file, started.Text() != "" && file != r.module(f, started.Text())
+		r.Entries = append(r.Entries, e)
 	}
 	for _, bin := range bins {
 		if target := bin.Value.Text(); target != "" {
