@@ -112,7 +112,16 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		file.Project = m.isProject(file.Project)
 	}
 	m.setBuildInputsAside()
-	entries := slices.Concat(surfaces.Entries, packages.Entries)
+	// A file is followed once, so a package's other programs come after the one that may load them.
+	var entries, secondary []surface.Entry
+	for _, entry := range slices.Concat(surfaces.Entries, packages.Entries) {
+		if entry.Secondary {
+			secondary = append(secondary, entry)
+		} else {
+			entries = append(entries, entry)
+		}
+	}
+	entries = append(entries, secondary...)
 
 	// The extension comes first, so that what it shares with anything else counts as its own.
 	m.followEntries(entries, ledger.Runtime, false)
