@@ -231,7 +231,7 @@ func TestNoSecretReachesTheReport(t *testing.T) {
 		body = rapid.Permutation(body).Draw(t, "body")
 		name := rapid.SampledFrom(slices.Sorted(maps.Keys(homes))).Draw(t, "file")
 		r := cases.Draw(t, "subject").with(t, adding(tree.File{Path: name, Data: fmt.Sprintf(homes[name], "gh"+"p_"+string(body))}))
-		if text, _ := json.Marshal(r); strings.Contains(strings.ToLower(string(text)), strings.ToLower(string(body[:20]))) {
+		if text, _ := json.Marshal(engine.Shown(r)); strings.Contains(strings.ToLower(string(text)), strings.ToLower(string(body[:20]))) {
 			t.Fatalf("the token is in %s", text)
 		}
 	})
