@@ -4,13 +4,17 @@ package cli_test
 
 import (
 	"bufio"
+	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/creack/pty"
@@ -80,5 +84,34 @@ func TestSlowWorkShowsProgressAndAnInterruptLeavesNothing(t *testing.T) {
 	}
 	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v (%v)", left, err)
+	}
+}
+
+func TestOneSignalEndsWorkThatDoesNotHeedIt(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "tidy")
+	if err := os.MkdirAll(target, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	page := "---\nname: tidy\ndescription: Tidies.\n---\n"
+	if err := os.WriteFile(filepath.Join(target, "SKILL.md"), []byte(page), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 2000 { // a report too long for a pipe, so that writing it blocks
+		if err := os.WriteFile(filepath.Join(target, fmt.Sprint(i, ".txt")), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	cmd := exec.CommandContext(t.Context(), "trustwarden", "vet", target, "--offline", "--scanners", "none", "--json")
+	cmd.Env = []string{"HOME=" + t.TempDir()}
+	out, err := cmd.StdoutPipe()
+	if err = cmp.Or(err, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := out.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	_ = cmd.Process.Signal(syscall.SIGTERM)
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 4 {
+		t.Errorf("it ended with %v", cmd.ProcessState)
 	}
 }
