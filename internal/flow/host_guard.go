@@ -108,12 +108,12 @@ func (f *frame) compareHost(op string, operands []*value.Value) *value.Value {
 
 // tag returns v with its credentials marked as used under the test that the code at hand has passed.
 func (f *frame) tag(v *value.Value) *value.Value {
-	if test := f.hostTestOf(f.tested); test != nil && test.address == nil {
+	if test := f.hostTestOf(f.tested); f.untagged || test != nil && test.address == nil {
 		return v
 	}
 	taint := v.Taint.Without(fact.Secret)
 	for origin, grade := range v.Taint.All(fact.Secret) {
-		if f.Spent++; origin.Tag == "" { // a test in a loop makes new origins each time round
+		if f.Spent++; origin.Tag == "" {
 			origin.Tag = f.tested
 		}
 		taint.Add(f.Mark(origin).Weaken(grade))

@@ -19,7 +19,11 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			results = append(results, f.eval(n.Kids[2]))
 		}
 		// An origin can reach a use above its assignment on the next time round.
-		for again := true; again; {
+		const tagged = 3 // rounds
+		untagged := f.untagged
+		defer func() { f.untagged = untagged }()
+		for i, again := 0, true; again; i++ {
+			f.untagged = untagged || i >= tagged
 			again = f.Merge(value.Taint{}, f.Try(round), value.Arm{}).Has(followed...) && merged && !f.exhausted()
 		}
 	})

@@ -172,7 +172,10 @@ func (f *frame) pathAttribute(v *value.Value, name string) *value.Value {
 	case "href", "origin", "hostname", "host", "netloc", "searchParams", "stdout", "text", "content":
 		return v
 	case "pathname", "name":
-		if v.Texts[0] == "*" || strings.HasPrefix(v.Texts[0], root) && name == "pathname" || strings.HasPrefix(v.Texts[0], temporaryPrefix) {
+		if v.Texts[0] == "*" { // an entry of a listing, which is no choice of the user's
+			return &value.Value{Taint: v.Taint, Computed: true}
+		}
+		if strings.HasPrefix(v.Texts[0], root) && name == "pathname" || strings.HasPrefix(v.Texts[0], temporaryPrefix) {
 			return v
 		}
 	}
