@@ -151,10 +151,26 @@ func looksLikeManual(address string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(address, isNoName), func(part string) bool { return roleOf(part)&documents != 0 })
 }
 
+const commonEndings = "com net org io dev ai co xyz site ru cn top example test"
+
+// isPlainPath is a quick test that spares most names of files and fields the parsing of an address.
+func isPlainPath(word string) bool {
+	first, _, hasPath := strings.Cut(word, "/")
+	dot := strings.LastIndexByte(first, '.')
+	ending := first[dot+1:]
+	if ending == "" || !isLetter(ending[0]) || skip(ending, 0, alnumByte) < len(ending) || strings.Contains(word, "@") {
+		return false
+	}
+	return dot < 0 || !hasPath && !match.Among(ending, commonEndings)
+}
+
 // outsideHost returns the host elsewhere that a URL, mail address or bare name stands for, or "".
 func outsideHost(word string) string {
 	isURL := strings.Contains(word, "://")
 	if !isAlnum(word[0]) || !strings.Contains(word, ".") || isURL && !match.Among(strings.ToLower(word[:3]), "htt hxx ftp sft ws: wss ssh git smb") {
+		return ""
+	}
+	if !isURL && isPlainPath(word) {
 		return ""
 	}
 	host := known.HostOf(word)
@@ -177,7 +193,7 @@ func outsideHost(word string) string {
 	case isURL:
 	case !strings.Contains(word, "."+ending), strings.HasPrefix(host, "env."):
 		return ""
-	case match.Among(ending, "com net org io dev ai co xyz site ru cn top example test"):
+	case match.Among(ending, commonEndings):
 	case !hasPath && !strings.Contains(word, "@"), match.Among(ending, "md py rs"):
 		return ""
 	default:
