@@ -54,7 +54,7 @@ func Run(ctx context.Context, target string, opts Options) (*Report, error) {
 		return nil, err
 	}
 	fetch := compareCommits
-	if strings.HasPrefix(opts.From, "sha256:") {
+	if tree.IsDigest(opts.From) {
 		fetch = compareReleases
 	}
 	r, err := fetch(ctx, target, p, opts)
@@ -136,7 +136,7 @@ func (opts Options) take(newer *source.Candidate) error {
 		opts.KeepScratch(newer.Scratch)
 	}
 	// A whole hash in Ref ties readings to their content as well as SHA does.
-	if len(opts.Accept) > 0 && !strings.EqualFold(strings.TrimPrefix(cmp.Or(opts.SHA, opts.Ref), "sha256:"), strings.TrimPrefix(newer.SHA, "sha256:")) {
+	if len(opts.Accept) > 0 && !strings.EqualFold(tree.Hex(cmp.Or(opts.SHA, opts.Ref)), tree.Hex(newer.SHA)) {
 		return problem.New(problem.Misuse, "--accept needs the whole hash of the new commit, so that a reading cannot drift onto other content").
 			WithHint("the new commit is %s; if that is what you read, give it with --to or --sha", newer.SHA)
 	}

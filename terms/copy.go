@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/source/tree"
 )
 
-const digestPrefix = "sha256:"
-
 // digest returns the archive's digest in hex, if the pin is one and not a commit.
-func (in Input) digest() (string, bool) { return strings.CutPrefix(in.SHA, digestPrefix) }
+func (in Input) digest() (string, bool) { return tree.Hex(in.SHA), tree.IsDigest(in.SHA) }
 
 // safeName makes a stranger's name fit to be a folder or a plugin id, unquoted.
 func (in Input) safeName() string {

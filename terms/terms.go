@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 )
 
@@ -62,10 +63,7 @@ func (in Input) installable() bool {
 }
 
 // validPin keeps a saved report from putting a branch name, or an option, where the commit belongs.
-func validPin(sha string) bool {
-	digits := strings.TrimPrefix(sha, digestPrefix)
-	return (len(digits) == 40 || len(digits) == 64) && strings.Trim(digits, "0123456789abcdef") == ""
-}
+func validPin(sha string) bool { return tree.IsHash(tree.Hex(sha)) }
 
 func restrictsReuse(f redflags.Finding) bool {
 	return f.Is(redflags.LicenceRestricts, redflags.NoLicence)

@@ -18,6 +18,7 @@ import (
 	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report"
 	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -189,12 +190,9 @@ func (s *session) conclude(c *cli.Context, r *vet.Report) error {
 	case entry == nil:
 		s.tell("nothing was recorded: a %s moves no pin", r.Verdict)
 	case entry.Commit != r.SHA:
-		s.tell("a %s moves no pin: %s keeps %s at %.12s, with %s", r.Verdict, lockPath(c), entry.Name, bare(entry.Commit), report.Count(len(entry.Readings), "reading"))
+		s.tell("a %s moves no pin: %s keeps %s at %.12s, with %s", r.Verdict, lockPath(c), entry.Name, tree.Hex(entry.Commit), report.Count(len(entry.Readings), "reading"))
 	default:
-		s.tell("recorded %s at %.12s as %s in %s", entry.Name, bare(entry.Commit), entry.Verdict, lockPath(c))
+		s.tell("recorded %s at %.12s as %s in %s", entry.Name, tree.Hex(entry.Commit), entry.Verdict, lockPath(c))
 	}
 	return nil
 }
-
-// bare is the hash alone of a commit or an archive's digest.
-func bare(pin string) string { return strings.TrimPrefix(pin, "sha256:") }

@@ -13,6 +13,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
+	"trustwarden/internal/source/tree"
 	"trustwarden/revet"
 	"trustwarden/vet"
 )
@@ -106,7 +107,7 @@ func fromRecord(c *cli.Context, name string, opts *revet.Options) (string, error
 	case e != nil && !e.HasUpstream():
 		return "", problem.New(problem.Misuse, "%s was recorded as it was installed, and nothing says where it came from", e.Name).
 			WithHint("verify tells if it has changed; to follow it, vet its repository with --record")
-	case e != nil && strings.HasPrefix(e.Commit, "sha256:") && e.Package+e.Listing == "":
+	case e != nil && tree.IsDigest(e.Commit) && e.Package+e.Listing == "":
 		return "", problem.New(problem.Misuse, "%s was recorded from an archive, which has no commits to compare", e.Name).
 			WithHint("vet the new version with --record; the readings that still hold are applied")
 	case e != nil && e.IsManifests() && e.Listing == "":

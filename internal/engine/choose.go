@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/xrash/smetrics"
 
 	"trustwarden/internal/files"
@@ -40,21 +39,21 @@ func (q *query) chooseSkills(c *source.Candidate) (*source.Candidate, error) {
 		// Installers differ on which of two with one name they take, so each that differs is read.
 		q.chosen = append(q.chosen, named[0].Path)
 		for i, s := range named {
-			if i == 0 || !slices.Equal(below(c.Files, s.Path), below(c.Files, named[0].Path)) {
+			if i == 0 || !slices.Equal(c.Files.Below(s.Path), c.Files.Below(named[0].Path)) {
 				folders = append(folders, s.Path)
 			}
 		}
 	}
 	if len(q.Names) == 0 {
 		for _, page := range pages {
-			folders = append(folders, parent(page.Path))
+			folders = append(folders, tree.Parent(page.Path))
 		}
 	}
 	if len(folders) == 1 {
 		q.chosen = nil
-		return narrowed(c, folders[0]), nil
+		return c.Narrowed(folders[0]), nil
 	}
-	return keepingOnly(c, folders), nil
+	return c.KeepingOnly(folders), nil
 }
 
 // searchOrder is roughly that in which installers look for skills.
@@ -94,7 +93,7 @@ func (q *query) choosePlugin(ctx context.Context, c *source.Candidate) (*source.
 	if kind, _ := problem.Describe(err); err != nil && (kind == problem.Misuse || catalog.Path == "") {
 		plugins := pluginItems(c.Files)
 		if i := slices.IndexFunc(plugins, func(p Item) bool { return p.Name == q.Names[0] }); i >= 0 && plugins[i].Path != "" && !q.pasted() {
-			return narrowed(c, plugins[i].Path), nil
+			return c.Narrowed(plugins[i].Path), nil
 		}
 		return nil, unknownItem(c.Source, "plugin", q.Names[0], plugins)
 	}
@@ -116,7 +115,7 @@ func (q *query) listed(ctx context.Context, market *source.Candidate, entry host
 	case "command": // only running it would give files, so the entry is all there is
 		return &source.Candidate{}, nil
 	case host.Relative:
-		if c := narrowed(market, path.Clean(s.Path)); len(c.Files) > 0 && q.File == "" {
+		if c := market.Narrowed(path.Clean(s.Path)); len(c.Files) > 0 && q.File == "" {
 			return c, nil
 		}
 		return nil, problem.New(problem.Unfinished, "the source of %s is a folder that %s does not have", entry.Name, market.Source).WithHint("vet the marketplace as a whole")
@@ -151,97 +150,4 @@ func unknownItem(from, kind, name string, items []Item) error {
 	}
 	const few = 5
 	return err.WithHint("the nearest: %.300s", strings.Join(names[:min(len(names), few)], ", "))
-}
-
-// parent is path.Dir with "" for the root.
-func parent(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
-
-func within(name, folder string) bool {
-	rest, ok := strings.CutPrefix(name, folder)
-	return ok && (folder == "" || strings.HasPrefix(rest, "/"))
-}
-
-// below returns the files in a folder, with their paths from there.
-func below(all tree.Tree, folder string) (inside tree.Tree) {
-	for _, f := range all {
-		if within(f.Path, folder) {
-			f.Path = strings.TrimPrefix(f.Path[len(folder):], "/")
-			inside = append(inside, f)
-		}
-	}
-	return inside
-}
-
-// isLicenceOf reports whether a file may give the terms of a folder below its own.
-func isLicenceOf(file, folder string) bool {
-	name := strings.ToUpper(path.Base(file))
-	return within(folder, parent(file)) && (strings.Contains(name, "LICENSE") || strings.HasPrefix(name, "LICENCE") || strings.HasPrefix(name, "COPYING"))
-}
-
-// narrowed returns what --path would have fetched, without a second download.
-func narrowed(whole *source.Candidate, folder string) *source.Candidate {
-	if folder == "" || folder == "." {
-		return whole
-	}
-	c := *whole
-	c.Files, c.Name, c.Path, c.Dirty = below(whole.Files, folder), path.Base(folder), path.Join(whole.Path, folder), nil
-	c.Above = slices.Clone(whole.Above)
-	for _, f := range whole.Files {
-		if isLicenceOf(f.Path, folder) {
-			f.Path = path.Join(whole.Path, f.Path)
-			c.Above = append(c.Above, f)
-		}
-	}
-	for _, change := range whole.Dirty {
-		if within(change.Path, folder) {
-			c.Dirty = append(c.Dirty, source.Change{Path: change.Path[len(folder)+1:], How: change.How})
-		}
-	}
-	if c.Above, c.Tree = tree.New(c.Above), ""; whole.Tree != "" && len(c.Dirty) == 0 {
-		c.Tree = treeHash(c.Files)
-	}
-	return &c
-}
-
-// keepingOnly leaves out all that is outside the folders, but for the licence.
-func keepingOnly(whole *source.Candidate, folders []string) *source.Candidate {
-	c, kept := *whole, map[string]bool{}
-	for _, folder := range folders {
-		kept[folder] = true
-	}
-	outside := func(file string) bool {
-		for dir := parent(file); !kept[dir]; dir = parent(dir) {
-			if dir == "" {
-				return true
-			}
-		}
-		return false
-	}
-	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f tree.File) bool { return outside(f.Path) && !isLicenceOf(f.Path, folders[0]) })
-	c.Dirty = slices.DeleteFunc(slices.Clone(c.Dirty), func(change source.Change) bool { return outside(change.Path) })
-	if len(c.Files) < len(whole.Files) {
-		c.Tree = ""
-	}
-	return &c
-}
-
-// treeHash is git's hash of the folder that holds files. Their order by path is git's order too.
-func treeHash(files tree.Tree) string {
-	var object []byte
-	for len(files) > 0 {
-		f, n := files[0], 1
-		mode := map[tree.Mode]string{tree.Regular: "100644", tree.Executable: "100755", tree.Link: "120000", tree.Submodule: "160000"}[f.Mode]
-		if name, _, isFolder := strings.Cut(f.Path, "/"); isFolder {
-			for n < len(files) && within(files[n].Path, name) {
-				n++
-			}
-			mode, f.Path, f.Object = "40000", name, treeHash(below(files[:n], name))
-		}
-		if f.Object == "" {
-			return ""
-		}
-		hash := plumbing.NewHash(f.Object)
-		object, files = append(append(object, mode+" "+f.Path+"\x00"...), hash[:]...), files[n:]
-	}
-	return plumbing.ComputeHash(plumbing.TreeObject, object).String()
 }

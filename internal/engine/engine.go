@@ -14,6 +14,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/npm"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
 )
@@ -97,7 +98,7 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 // checkPin makes sure that what was fetched is what the caller expects.
 func checkPin(c *source.Candidate, opts Options) error {
 	const shortest = 7
-	want, have := strings.ToLower(strings.TrimPrefix(opts.SHA, "sha256:")), strings.TrimPrefix(c.SHA, "sha256:")
+	want, have := strings.ToLower(tree.Hex(opts.SHA)), tree.Hex(c.SHA)
 	switch {
 	case want == "" && len(opts.Accept) > 0:
 		return problem.New(problem.Misuse, "--accept needs --sha, so that a reading cannot drift onto other content").

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/source/dial"
 	"trustwarden/internal/source/registry"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -93,7 +93,7 @@ func (j *joiner) addUnread(l lead, err error) {
 		}
 		flag.Scope, flag.Narrow = evidence.Loaded, !l.chosen && (errors.Is(err, dial.ErrUnreachable) || errors.Is(err, registry.ErrUnknown))
 		f := policy.Weigh(j.policy, flag)
-		f.Evidence = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(row.Asked)))
+		f.Evidence = tree.Digest(row.Asked)
 		j.Findings, row.Verdict = append(j.Findings, f), Decide([]redflags.Finding{f})
 	}
 	j.Followed = append(j.Followed, row)
@@ -120,7 +120,7 @@ func (j *joiner) add(l lead, v *visit) {
 	Mentions(j.Report, sub)
 	row.Name, row.Pinned, row.SHA, row.Release = sub.Name, j.shown(v.pinned), sub.SHA, sub.Release
 	row.Source, row.Verdict, row.Reason = cmp.Or(sub.Origin.URL, sub.Source), sub.Verdict, sub.Reasons[0]
-	short := fmt.Sprintf("%.12s", strings.TrimPrefix(sub.SHA, "sha256:"))
+	short := fmt.Sprintf("%.12s", tree.Hex(sub.SHA))
 	folder := cmp.Or(sub.Origin.Plugin, strings.TrimSuffix(row.Source+"/"+sub.Origin.Path, "/")) + "@" + short + "!/"
 	if r := sub.Release; r != nil {
 		row.Name, row.Source = r.Name, r.Target()

@@ -42,7 +42,7 @@ func listItems(e *evidence.Evidence) []Item {
 	}
 	listed := len(items)
 	for _, s := range skillItems(e.Surfaces) {
-		inPlugin := slices.ContainsFunc(items[:listed], func(p Item) bool { return p.Path != "" && within(s.Path+"/", p.Path) })
+		inPlugin := slices.ContainsFunc(items[:listed], func(p Item) bool { return p.Path != "" && tree.Within(s.Path+"/", p.Path) })
 		if page := e.Files.Get(path.Join(s.Path, "SKILL.md")); inPlugin || page != nil && page.Role == ledger.Dev {
 			continue
 		}
@@ -58,7 +58,7 @@ func listItems(e *evidence.Evidence) []Item {
 func skillItems(found *surface.Set) (items []Item) {
 	for _, page := range found.Instructions {
 		if page.Kind == "skill" && !strings.Contains(page.File, "!/") {
-			items = append(items, Item{Name: page.Name, Kind: "skill", Path: parent(page.File)})
+			items = append(items, Item{Name: page.Name, Kind: "skill", Path: tree.Parent(page.File)})
 		}
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return strings.Compare(a.Path, b.Path) })
@@ -94,16 +94,16 @@ func pluginItems(all tree.Tree) (items []Item) {
 		return items
 	}
 	for _, f := range all {
-		if dir := parent(f.Path); path.Base(f.Path) == "plugin.json" && strings.HasPrefix(path.Base(dir), ".") && strings.HasSuffix(dir, "-plugin") {
+		if dir := tree.Parent(f.Path); path.Base(f.Path) == "plugin.json" && strings.HasPrefix(path.Base(dir), ".") && strings.HasSuffix(dir, "-plugin") {
 			doc, _ := data.Parse(data.JSON, f.Data)
-			add(cmp.Or(doc.Root.Get("name").Text(), path.Base(parent(dir))), path.Dir(dir))
+			add(cmp.Or(doc.Root.Get("name").Text(), path.Base(tree.Parent(dir))), path.Dir(dir))
 		}
 	}
 	return items
 }
 
 func (item *Item) holds(file string, line int) bool {
-	return item.Path == "." || item.Path != "" && within(file, item.Path) ||
+	return item.Path == "." || item.Path != "" && tree.Within(file, item.Path) ||
 		slices.ContainsFunc(item.entries, func(e entryLines) bool { return e.file == file && (line == 0 || e.from <= line && line <= e.to) })
 }
 

@@ -3,9 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path"
@@ -86,7 +84,7 @@ func (q *query) fetchSource(ctx context.Context) (*source.Candidate, error) {
 
 // DeclarationPin leaves secrets out, so that none can be guessed from the pin, and a new key does not move it.
 func DeclarationPin(text string) string {
-	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(secret.For(text).Redact(text))))
+	return tree.Digest(secret.For(text).Redact(text))
 }
 
 // declaration makes a candidate of what was pasted.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -90,7 +91,7 @@ func (l *linker) resolve(file string) (to, why string) {
 		case part == ".." && to == "":
 			return "", outside
 		case part == "..":
-			to = to[:max(strings.LastIndexByte(to, '/'), 0)]
+			to = tree.Parent(to)
 			continue
 		}
 		next := path.Join(to, part)

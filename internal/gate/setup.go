@@ -18,7 +18,7 @@ var templates embed.FS
 // NoOwner stands in the code-owner lines until the user names one.
 const NoOwner = "@YOUR-ORG/YOUR-TEAM"
 
-// A SetupFile is one of those that [Write] is about.
+// A SetupFile is one of those that [SetUp] is about.
 type SetupFile struct {
 	Path    string `json:"path"`
 	Written bool   `json:"written"` // or else one was there, and was left alone

@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +13,7 @@ import (
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 )
 
@@ -65,8 +64,7 @@ func (l *Linter) entry(call Call, r *Result) entry {
 		Inspected: r.Inspected, Skipped: r.Skipped, Cleared: r.Cleared, Count: len(r.Findings) + r.Omitted, Findings: []detection{},
 	}
 	if r.Inspected.Bytes > 0 {
-		sum := sha256.Sum256([]byte(call.Output))
-		e.SHA256 = hex.EncodeToString(sum[:])
+		e.SHA256 = tree.Hex(tree.Digest(call.Output))
 	}
 	if !l.Config.LogDetections {
 		return e

@@ -31,7 +31,7 @@ type event struct {
 	Transcript string          `json:"transcript_path"`
 }
 
-// An HookAnswer is what the hook prints.
+// A HookAnswer is what the hook prints.
 type HookAnswer struct {
 	Decision      string `json:"decision,omitempty"`
 	Reason        string `json:"reason,omitempty"`        // for the model

@@ -30,7 +30,7 @@ func (c call) named() string { return cmp.Or(c.host, c.Subject) }
 
 // askAboutHosts asks of each call whether it is disclosed, with an opt-out.
 func (q *questions) askAboutHosts() {
-	const most = 500 // hosts; each costs a pass over the README
+	const most = 500 // hosts
 	hosts := map[string]bool{}
 	for _, c := range q.findCalls() {
 		if hosts[c.named()] {

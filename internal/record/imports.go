@@ -2,7 +2,6 @@ package record
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -94,4 +93,4 @@ func isPinned(text string, in policy.Import) bool {
 	return sum(text) == in.SHA256 || sum(strings.ReplaceAll(text, "\r\n", "\n")) == in.SHA256
 }
 
-func sum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+func sum(text string) string { return tree.Hex(tree.Digest(text)) }

@@ -168,7 +168,7 @@ func (e *Entry) fault() string {
 	switch {
 	case e.Name == "" || e.Source == "":
 		return "no name or no source"
-	case !isHash(strings.TrimPrefix(e.Commit, "sha256:")):
+	case !tree.IsHash(tree.Hex(e.Commit)):
 		return "no whole commit"
 	case !slices.Contains([]vet.Verdict{vet.Pass, vet.Conditional, vet.Hold, vet.Fail}, e.Verdict):
 		return "no known verdict"
@@ -185,15 +185,11 @@ func (e *Entry) fault() string {
 		return "a reading whose expiry is not a day written as YYYY-MM-DD"
 	}
 	for _, digest := range e.Files {
-		if _, hash, _ := strings.Cut(digest, ":"); !isHash(hash) && digest != NoDigest {
+		if _, hash, _ := strings.Cut(digest, ":"); !tree.IsHash(hash) && digest != NoDigest {
 			return "a file without a digest"
 		}
 	}
 	return ""
-}
-
-func isHash(s string) bool {
-	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
 }
 
 // Named returns the entry that the user means by name: its name, its

@@ -2,9 +2,6 @@ package record
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -35,8 +32,7 @@ func Digest(f tree.File) string {
 	case !strings.Contains(content, "\x00"):
 		content = strings.ReplaceAll(content, "\r\n", "\n")
 	}
-	sum := sha256.Sum256([]byte(content))
-	return kind + hex.EncodeToString(sum[:])
+	return kind + tree.Hex(tree.Digest(content))
 }
 
 // Record enters r, which must come from package vet and not from JSON, and
@@ -138,7 +134,7 @@ func (e *Entry) SetFiles(files tree.Tree, listing string, recorded func(path str
 // to that of its bytes. It is listed among the capabilities, since release 0.1 refuses a new key.
 func pageLine(digest, page string) string {
 	text, _ := host.Unstamped(page)
-	return fmt.Sprintf("page sha256:%x", sha256.Sum256([]byte(digest+cmp.Or(text, page))))
+	return "page " + tree.Digest(digest+cmp.Or(text, page))
 }
 
 // SaysTheSame reports whether a page is the recorded one of that digest, but for what gh skill does to it.

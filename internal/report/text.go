@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
@@ -105,7 +106,7 @@ func (p *Page) candidate(r *vet.Report) {
 	if dir := saved.Folder(r); dir != "" {
 		p.Field("folder", Plain.Of(dir))
 	}
-	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(strings.TrimPrefix(r.SHA, "sha256:"), "none")))
+	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(tree.Hex(r.SHA), "none")))
 	if facts := releaseFacts(r.Release); facts != "" {
 		p.Field("about", Plain.Of(facts))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/report/inert"
 	"trustwarden/internal/report/plural"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -140,7 +141,7 @@ func kindNoun(r *vet.Report) string {
 }
 
 func shortPin(sha string) string {
-	return cmp.Or(fmt.Sprintf("%.7s", strings.TrimPrefix(sha, "sha256:")), "no commit")
+	return cmp.Or(fmt.Sprintf("%.7s", tree.Hex(sha)), "no commit")
 }
 
 // guess says why a finding may be wrong, or is "" for an exact one.
@@ -241,7 +242,7 @@ func subjectOf(c vet.Capability) string {
 }
 
 func pinLabel(sha string) string {
-	if strings.HasPrefix(sha, "sha256:") {
+	if tree.IsDigest(sha) {
 		return "digest"
 	}
 	return "commit"

@@ -5,13 +5,13 @@ package reviewer
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/vet"
@@ -109,7 +109,7 @@ func (req *Request) add(f redflags.Finding) {
 	at := slices.IndexFunc(r.Findings, func(old redflags.Finding) bool { return old.ID == f.ID })
 	if at < 0 {
 		if req.model.Weigh(&f); f.Severity == redflags.Hold {
-			f.Evidence = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(r.SHA+r.Tree)))
+			f.Evidence = tree.Digest(r.SHA + r.Tree)
 		}
 		r.Findings = append(r.Findings, f)
 	} else if old := &r.Findings[at]; old.Line != f.Line && !slices.Contains(old.Also, f.Line) {

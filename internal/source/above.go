@@ -20,7 +20,7 @@ func licencesAbove(r *git.Repo, sha, dir string) tree.Tree {
 	}
 	var files []tree.File
 	for dir != "" {
-		dir = parent(dir)
+		dir = tree.Parent(dir)
 		found, _ := r.Beside(sha, dir, wanted) // these folders were just read on the way down
 		files = append(files, found...)
 	}
@@ -36,6 +36,3 @@ func isLicence(name string) bool {
 	}
 	return false
 }
-
-// parent is path.Dir with "" for the root.
-func parent(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }

@@ -179,7 +179,7 @@ func (a address) allowed(opts Options) error {
 	return nil
 }
 
-// joinPath joins subfolders in the form that package repo takes. Each must stay
+// joinPath joins subfolders in the form that package git takes. Each must stay
 // inside the one before.
 func joinPath(dirs ...string) (string, error) {
 	joined := ""

@@ -48,7 +48,7 @@ type comparison struct {
 // with sets the candidate's Dirty, and adds the rows that only the commit shows.
 func (m comparison) with(committed tree.Tree) {
 	c := m.candidate
-	hashes := tree.Parallel(c.Files, func(f tree.File) string { return blobHash(f.Data) })
+	hashes := tree.Parallel(c.Files, func(f tree.File) string { return git.BlobID(f.Data) })
 	for i := range c.Files {
 		f := &c.Files[i]
 		switch want, tracked := committed.Find(f.Path); {
@@ -81,8 +81,6 @@ func (m comparison) with(committed tree.Tree) {
 	slices.SortStableFunc(c.Dirty, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 }
 
-func blobHash(data string) string { return odb.Hash(plumbing.BlobObject, data).String() }
-
 // equal reports whether the commit's file want vouches for f, whose bytes have hash.
 func (m comparison) equal(f tree.File, hash string, want tree.File) bool {
 	switch {
@@ -96,7 +94,7 @@ func (m comparison) equal(f tree.File, hash string, want tree.File) bool {
 		return false
 	}
 	text := unixLines(f.Data)
-	if blobHash(text) == want.Object {
+	if git.BlobID(text) == want.Object {
 		return true
 	}
 	blob, err := m.repo.ReadFile(m.candidate.SHA, path.Join(m.candidate.Path, f.Path))

@@ -11,6 +11,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
 	"trustwarden/internal/source/git"
+	"trustwarden/internal/source/tree"
 )
 
 // A Repository is a git target that stays open, so that several revisions can be
@@ -121,7 +122,7 @@ func (f *fetcher) openRemote(ctx context.Context, a address) (*Repository, error
 
 // splitPage parts "feature/x/skills/notes" after the longest ref that the server has.
 func splitPage(clone *git.Clone, page string) (ref, dir string) {
-	for ref = page; strings.Contains(ref, "/"); ref = parent(ref) {
+	for ref = page; strings.Contains(ref, "/"); ref = tree.Parent(ref) {
 		if _, err := clone.Tip(ref); !errors.Is(err, git.ErrNoRevision) {
 			break
 		}
@@ -155,7 +156,7 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	c.Tree, err = r.repo.TreeHash(c.SHA, c.Path)
 	// A file stands for the folder that it would be installed with.
 	if errors.Is(err, git.ErrFile) && (r.fromPage || path.Base(c.Path) == "SKILL.md") {
-		c.Path = parent(c.Path)
+		c.Path = tree.Parent(c.Path)
 		c.Tree, err = r.repo.TreeHash(c.SHA, c.Path)
 	}
 	if err != nil {

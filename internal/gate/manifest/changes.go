@@ -139,7 +139,7 @@ func Changes(before, after []Entry, all bool) []Change {
 			merged[same] = len(changes)
 		}
 		count[identity]++
-		c.ID = digest(identity, strconv.Itoa(count[identity]))[len("sha256:"):][:16]
+		c.ID = tree.Hex(digest(identity, strconv.Itoa(count[identity])))[:16]
 		changes = append(changes, c)
 	}
 	return changes

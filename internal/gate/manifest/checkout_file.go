@@ -8,11 +8,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-
 	"trustwarden/internal/home"
-	"trustwarden/internal/source/git/odb"
+	"trustwarden/internal/source/git"
 	"trustwarden/internal/source/tree"
 )
 
@@ -39,33 +36,9 @@ func ReadCheckedOut(root, name string, was tree.File) (tree.File, error) {
 			}
 		}
 	}
-	f.Size, f.Object = int64(len(f.Data)), blobID(f.Data)
-	if f.Object != was.Object && blobID(strings.ReplaceAll(f.Data, "\r\n", "\n")) == was.Object {
+	f.Size, f.Object = int64(len(f.Data)), git.BlobID(f.Data)
+	if f.Object != was.Object && git.BlobID(strings.ReplaceAll(f.Data, "\r\n", "\n")) == was.Object {
 		f.Object = was.Object
 	}
 	return f, err
-}
-
-func blobID(data string) string { return odb.Hash(plumbing.BlobObject, data).String() }
-
-// TreeID returns the hash that git would give the folder of files, whose paths all start with prefix.
-func TreeID(files tree.Tree, prefix string) string {
-	modes := map[tree.Mode]filemode.FileMode{
-		tree.Regular: filemode.Regular, tree.Executable: filemode.Executable, tree.Link: filemode.Symlink, tree.Submodule: filemode.Submodule,
-	}
-	var text strings.Builder
-	for len(files) > 0 { // sorted by whole paths, which is git's order
-		name, _, isFolder := strings.Cut(strings.TrimPrefix(files[0].Path, prefix), "/")
-		mode, object, n := modes[files[0].Mode], files[0].Object, 1
-		if folder := prefix + name + "/"; isFolder {
-			for n < len(files) && strings.HasPrefix(files[n].Path, folder) {
-				n++
-			}
-			mode, object = filemode.Dir, TreeID(files[:n], folder)
-		}
-		id := plumbing.NewHash(object)
-		text.WriteString(strings.TrimLeft(mode.String(), "0") + " " + name + "\x00" + string(id[:]))
-		files = files[n:]
-	}
-	return odb.Hash(plumbing.TreeObject, text.String()).String()
 }

@@ -4,13 +4,12 @@
 package manifest
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"strings"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
+	"trustwarden/internal/source/tree"
 )
 
 // A Kind is a sort of manifest, and of the entries in it.
@@ -68,10 +67,7 @@ func (e Entry) Same(other Entry) bool {
 	return e.Whole == other.Whole && e.Pin == other.Pin && e.Fault == other.Fault
 }
 
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return "sha256:" + hex.EncodeToString(sum[:])
-}
+func digest(parts ...string) string { return tree.Digest(strings.Join(parts, "\x00")) }
 
 func isHex(text string, digits int) bool {
 	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""

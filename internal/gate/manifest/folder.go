@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/host"
+	"trustwarden/internal/source/git"
 	"trustwarden/internal/source/tree"
 )
 
@@ -47,7 +48,7 @@ func (s *Snapshot) Pin(e Entry) Entry {
 
 func (s *Snapshot) treeHash(dir string) string {
 	if s.editedUnder(dir) {
-		return TreeID(s.under(dir), prefixOf(dir))
+		return git.TreeID(s.under(dir), prefixOf(dir))
 	}
 	s.repo.reading.Lock()
 	defer s.repo.reading.Unlock()

@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 )
 
@@ -164,7 +165,7 @@ func setting(r *gate.Report, quote func(string) string) string {
 	return text + "."
 }
 
-func short(pin string) string { return fmt.Sprintf("%.12s", strings.TrimPrefix(pin, "sha256:")) }
+func short(pin string) string { return fmt.Sprintf("%.12s", tree.Hex(pin)) }
 
 // attention is how much of it an entry needs: 0 for none.
 func attention(e gate.Result) int {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/source/tree"
+
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -16,7 +18,7 @@ func (r *Report) readOrigin(terms []string) error {
 	if len(terms) < 2 {
 		return refusal("the text report is cut short before its terms")
 	}
-	if isArchive := strings.HasPrefix(r.SHA, "sha256:"); isArchive || strings.Contains(terms[0], "trustwarden terms") && r.Kind != "action" {
+	if isArchive := tree.IsDigest(r.SHA); isArchive || strings.Contains(terms[0], "trustwarden terms") && r.Kind != "action" {
 		// A header does not say whether a skill is a collection, or where a path or a listing leads.
 		r.vague = isArchive || r.Kind == "skill" || !strings.Contains(r.Source, "://")
 		r.Origin.URL = r.Source

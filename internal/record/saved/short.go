@@ -10,6 +10,7 @@ import (
 
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/source/tree"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -80,7 +81,7 @@ func (r *Report) readShort(lines []string) bool {
 func (r *Report) isShortOf(kept *vet.Report) bool {
 	samePolicy := kept.Questions == r.Questions && (!r.Questions || unfolded(kept.Policy) == unfolded(strings.Fields(r.Policy)...))
 	return unfolded(Identity(kept)...) == r.identity && kept.Verdict == r.Verdict && kept.Kind == r.Kind &&
-		strings.HasPrefix(strings.TrimPrefix(kept.SHA, "sha256:"), r.SHA) && samePolicy
+		strings.HasPrefix(tree.Hex(kept.SHA), r.SHA) && samePolicy
 }
 
 // whole returns the report that a short text was made from.

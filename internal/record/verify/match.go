@@ -208,7 +208,7 @@ func (v *verifier) folder(it *Item, in *engine.Installed) {
 		return
 	}
 	e := it.entries[0]
-	if it.Installed != "" && it.Installed != it.Recorded && !strings.HasPrefix(it.Recorded, "sha256:") {
+	if it.Installed != "" && it.Installed != it.Recorded && !tree.IsDigest(it.Recorded) {
 		it.is(Moved, "it is at "+it.Installed+", and the pin is "+it.Recorded)
 	}
 	if e.Kind == "plugin" && from.Entry.JSON != "" && !declaresTheSame(e, from.Entry.JSON) {

@@ -11,6 +11,7 @@ import (
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/host"
 	"trustwarden/internal/source/pypi"
+	"trustwarden/internal/source/tree"
 )
 
 // declaration ties a server to the record: through the package or the file that it starts, or by
@@ -161,7 +162,7 @@ func (v *verifier) recordedCopy(word string) (dir string, known func(view) bool)
 	for dir := filepath.Clean(word); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		folder := filepath.Base(dir)
 		known := func(w view) bool {
-			pin := strings.TrimPrefix(w.entry.Commit, "sha256:")[:7]
+			pin := tree.Hex(w.entry.Commit)[:7]
 			return w.kind == "mcp" && w.entry.HasUpstream() && (slices.Contains(w.names, folder) || strings.HasSuffix(folder, "-"+pin) ||
 				v.record.From(w.entry, dir) && w.entry.Path == "")
 		}

@@ -11,7 +11,6 @@ import (
 
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/git/odb"
-	"trustwarden/internal/source/tree"
 )
 
 // ErrUnrelated is wrapped by the error for commits with no common ancestor.
@@ -110,27 +109,4 @@ func (w *walk) Pop() any {
 	v := w.queue[len(w.queue)-1]
 	w.queue = w.queue[:len(w.queue)-1]
 	return v
-}
-
-// Changed returns, sorted, the paths that were added, removed or altered between
-// two commits. A folder that cannot be read counts as changed.
-func (r *Repo) Changed(ctx context.Context, from, to string, limits tree.Limits) ([]string, error) {
-	sides := map[tree.File]side{}
-	for s, sha := range map[side]string{left: from, right: to} {
-		files, err := r.List(ctx, sha, "", limits)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range tree.Shipped(files) {
-			sides[f] |= s
-		}
-	}
-	var paths []string
-	for f, s := range sides {
-		if s != left|right || f.Object == "" {
-			paths = append(paths, f.Path)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
 }

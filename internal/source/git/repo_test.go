@@ -112,9 +112,6 @@ func TestHistory(t *testing.T) {
 			t.Errorf("descent of %v: got %v, %v", pair, got, err)
 		}
 	}
-	if got, err := r.Changed(t.Context(), first, main, tree.Limits{}); !slices.Equal(got, []string{"a", "b", "dir/gone"}) {
-		t.Errorf("changed: got %v, %v", got, err)
-	}
 	if f, err := r.ReadFile(first, "dir/gone"); f.Data != "g" {
 		t.Errorf("got %+v, %v", f, err)
 	}

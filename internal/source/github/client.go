@@ -29,7 +29,7 @@ const (
 // Options says where to connect. The zero value follows the environment.
 type Options struct {
 	Host      string            // by default GH_HOST, a workflow's own server, or github.com
-	Transport http.RoundTripper // by default the network; see package githubtest
+	Transport http.RoundTripper // by default the network
 }
 
 // A Client is safe for concurrent use.

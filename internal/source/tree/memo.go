@@ -8,7 +8,7 @@ import (
 // budget bounds the bytes of source behind results that are many times its size.
 const budget = 16 << 20
 
-// A Memo is safe for concurrent use. A nil Cache keeps nothing.
+// A Memo is safe for concurrent use. A nil Memo keeps nothing.
 type Memo struct {
 	results sync.Map
 	spent   atomic.Int64

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Patience is how long Map works alone. A second thread costs CPU and fresh
+// Patience is how long Parallel works alone. A second thread costs CPU and fresh
 // pages, and on less work than this it saves nothing that anybody could feel.
 // Only tests change it.
 var Patience = 10 * time.Millisecond

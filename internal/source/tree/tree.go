@@ -59,3 +59,23 @@ func (t Tree) Find(path string) (File, bool) {
 	}
 	return t[i], true
 }
+
+// Parent is path.Dir with "" for the root.
+func Parent(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
+
+// Within reports whether a path lies below a folder. The root is "".
+func Within(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return ok && (folder == "" || strings.HasPrefix(rest, "/"))
+}
+
+// Below returns the files in a folder, with their paths from there.
+func (t Tree) Below(folder string) (inside Tree) {
+	for _, f := range t {
+		if Within(f.Path, folder) {
+			f.Path = strings.TrimPrefix(f.Path[len(folder):], "/")
+			inside = append(inside, f)
+		}
+	}
+	return inside
+}
