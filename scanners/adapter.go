@@ -2,7 +2,6 @@ package scanners
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -94,11 +93,4 @@ func level(word string) evidence.Level {
 		return evidence.Medium
 	}
 	return evidence.High
-}
-
-func set(n int) string {
-	if n == 1 {
-		return "1 file"
-	}
-	return fmt.Sprintf("%d files", n)
 }

@@ -13,6 +13,7 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/home/confine"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source"
 )
 
@@ -102,7 +103,7 @@ func byHand(known []*adapter, e *evidence.Evidence, name string, hits int) (Resu
 }
 
 func (a *adapter) coverage(kind string, read map[string]bool) string {
-	text := "read " + set(len(read))
+	text := "read " + plural.Count(len(read), "file")
 	if slices.Contains(slices.Collect(maps.Values(read)), false) {
 		text = "is taken to have " + text
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/redflags"
 )
 
@@ -134,7 +135,7 @@ func askAgain(_ Input, f redflags.Finding) []Control {
 	rule := d["rule"]
 	tool, _, _ := strings.Cut(rule, "(")
 	isTool := plainName(tool) && (tool[0] >= 'A' && tool[0] <= 'Z' || strings.HasPrefix(tool, "mcp__"))
-	if !isTool || strings.Contains(rule, redacted) {
+	if !isTool || strings.Contains(rule, secret.Blank) {
 		return nil
 	}
 	return listControl("permissions.ask", rule)
@@ -156,11 +157,9 @@ func listControl(setting string, items ...any) []Control {
 	return []Control{{Setting: setting, Value: items}}
 }
 
-const redacted = "[redacted]"
-
 // literal reports whether the host would match s as it stands, and only that.
 func literal(s string) bool {
-	return !strings.ContainsAny(s, "*$") && !strings.Contains(s, redacted)
+	return !strings.ContainsAny(s, "*$") && !strings.Contains(s, secret.Blank)
 }
 
 func plainName(s string) bool { return s != "" && keepOnly(s, "_-.:+", '_') == s }

@@ -2,9 +2,9 @@ package terms
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 )
 
@@ -46,10 +46,10 @@ func phrase(noun string, names []string) string {
 	if noun == "file" {
 		listed = 1 // paths are long, and the findings give them all
 	}
-	list := strings.Join(names, ", ")
-	if len(names) > listed+1 {
-		list = fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)
+	if len(names) == listed+1 { // to say "and 1 more" would take as much room
+		listed++
 	}
+	list := plural.List(names, ", ", listed)
 	switch {
 	case noun == "":
 		return list

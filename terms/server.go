@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/secret"
 	hosts "trustwarden/internal/host"
 	"trustwarden/internal/report/inert"
 )
@@ -59,8 +60,8 @@ func declaredTerms(in Input) ([]Term, []Install) {
 	if len(installs) == 1 && installs[0].File == "" {
 		pin.Commands = []string{installs[0].Command}
 	}
-	if strings.Contains(p.Servers+strings.Join(p.Flags, " "), redacted) {
-		pin.Text += " Put your own secret back where it says " + redacted + "."
+	if strings.Contains(p.Servers+strings.Join(p.Flags, " "), secret.Blank) {
+		pin.Text += " Put your own secret back where it says " + secret.Blank + "."
 	}
 	return []Term{pin, still}, installs
 }

@@ -18,6 +18,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/plural"
 )
 
 func (s *session) gateCommand() *cli.Command {
@@ -140,7 +141,7 @@ func (s *session) gate(c *cli.Context) error {
 		s.exit = exitFindings
 	}
 	if opts.Record && format == formatText {
-		s.tell("recorded %s in %s", report.Count(len(r.Recorded), "extension"), record.Name)
+		s.tell("recorded %s in %s", plural.Count(len(r.Recorded), "extension"), record.Name)
 	}
 	if err := saveGate(c, r); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source/git"
 	"trustwarden/internal/source/github"
 	"trustwarden/internal/source/tree"
@@ -150,7 +151,7 @@ func (s *session) gatePost(c *cli.Context) error {
 	}
 	_, err = fmt.Fprintf(s.stdout, "Comments: %d new, %d updated, %d unchanged.\n", tally.Created, tally.Updated, tally.Unchanged)
 	if tally.Left > 0 {
-		s.tell("GitHub takes no more in an hour, so %s left out; the job's summary has every entry", report.Count(tally.Left, "comment"))
+		s.tell("GitHub takes no more in an hour, so %s left out; the job's summary has every entry", plural.Count(tally.Left, "comment"))
 	}
 	return err
 }

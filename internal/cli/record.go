@@ -16,7 +16,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/record/saved"
-	"trustwarden/internal/report"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source/git"
 	"trustwarden/internal/source/tree"
 	"trustwarden/terms"
@@ -190,7 +190,7 @@ func (s *session) conclude(c *cli.Context, r *vet.Report) error {
 	case entry == nil:
 		s.tell("nothing was recorded: a %s moves no pin", r.Verdict)
 	case entry.Commit != r.SHA:
-		s.tell("a %s moves no pin: %s keeps %s at %.12s, with %s", r.Verdict, lockPath(c), entry.Name, tree.Hex(entry.Commit), report.Count(len(entry.Readings), "reading"))
+		s.tell("a %s moves no pin: %s keeps %s at %.12s, with %s", r.Verdict, lockPath(c), entry.Name, tree.Hex(entry.Commit), plural.Count(len(entry.Readings), "reading"))
 	default:
 		s.tell("recorded %s at %.12s as %s in %s", entry.Name, tree.Hex(entry.Commit), entry.Verdict, lockPath(c))
 	}

@@ -39,11 +39,7 @@ func (s *session) request(c *cli.Context) (req request, err error) {
 // target is the one operand or, for vet, the words of an install command.
 func target(c *cli.Context) (string, error) {
 	if c.NArg() > 1 && c.Command.Name == "vet" {
-		words := c.Args().Slice()
-		for i, word := range words {
-			words[i] = inert.ShellWord(word)
-		}
-		if line := strings.Join(words, " "); len(host.Parse(line).Installs) > 0 {
+		if line := inert.ShellLine(c.Args().Slice()); len(host.Parse(line).Installs) > 0 {
 			return line, nil
 		}
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -61,13 +60,13 @@ func (s *session) revetAll(c *cli.Context) error {
 	again := []string{program, "revet"}
 	for _, name := range []string{"lock", "policy", "scanners"} {
 		if c.IsSet(name) {
-			again = append(again, inert.ShellWord("--"+name+"="+c.String(name)))
+			again = append(again, "--"+name+"="+c.String(name))
 		}
 	}
 	if c.Bool("offline") {
 		again = append(again, "--offline")
 	}
-	return report.PinsText(s.stdout, r, s.reportOptions(c), strings.Join(again, " "))
+	return report.PinsText(s.stdout, r, s.reportOptions(c), inert.ShellLine(again))
 }
 
 func (s *session) checkPins(c *cli.Context) (*upstream.Report, error) {

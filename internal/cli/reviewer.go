@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/reviewer"
 	"trustwarden/vet"
 )
@@ -76,7 +77,7 @@ func (s *session) askReviewer(c *cli.Context, p *policy.Policy, r *vet.Report) e
 	}
 	if !s.json {
 		s.tell("to send to %s: %s of %d with secrets blanked, and what trustwarden found (%d KB in %s)",
-			m.Destination(), report.Count(len(req.Given), "file"), len(r.Coverage), (req.Bytes+999)/1000, report.Count(req.Parts, "request"))
+			m.Destination(), plural.Count(len(req.Given), "file"), len(r.Coverage), (req.Bytes+999)/1000, plural.Count(req.Parts, "request"))
 	}
 	if !c.Bool("send-content") {
 		if yes, err := review.Confirm(c.Context, s.stdin, s.stdout, "Send this candidate's text to "+inert.Terminal(m.Destination())+"?", false); !yes {

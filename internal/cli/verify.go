@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/record"
 	"trustwarden/internal/record/verify"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/plural"
 )
 
 var textOrJSON = formats{formatText, formatJSON}
@@ -105,7 +106,7 @@ func (s *session) adopt(c *cli.Context, opts verify.Options) error {
 			s.tell("%s", engine.Conceal(a.Report, a.Report.Name+" is recorded by its digest alone, so revet cannot follow it: "+a.Loose.Error()))
 		}
 	}
-	s.tell("recorded %s in %s, marked as not reviewed", report.Count(added, "extension"), lockPath(c))
+	s.tell("recorded %s in %s, marked as not reviewed", plural.Count(added, "extension"), lockPath(c))
 	return nil
 }
 

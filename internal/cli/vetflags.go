@@ -69,14 +69,14 @@ func (s *session) withVetOptions(c *cli.Context, work func(vet.Options) error) e
 	}
 	var kept []string
 	if c.Bool("keep") {
-		opts.KeepScratch = func(dir string) { kept = append(kept, inert.ShellWord(dir)) }
+		opts.KeepScratch = func(dir string) { kept = append(kept, dir) }
 	}
 	var done func()
 	opts.Progress, done = s.progress()
 	err = work(opts)
 	done()
 	if len(kept) > 0 {
-		s.tell("kept the clone; remove it with: rm -rf -- %s", strings.Join(kept, " "))
+		s.tell("kept the clone; remove it with: rm -rf -- %s", inert.ShellLine(kept))
 	}
 	// Work that was cut short may still have something to return, but it is not a verdict.
 	return cmp.Or(err, c.Err())

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/host"
 	"trustwarden/internal/source"
@@ -128,7 +129,7 @@ func (q *query) pin(r *Report, p *terms.Pasted) {
 
 // forgetSecrets leaves no digest of the declaration as it was written, from which a password could be guessed.
 func (q *query) forgetSecrets(r *Report) {
-	r.evidence.Tree = tree.FromMap(map[string]string{q.File: q.redacted()})
+	r.evidence.Tree = tree.FromMap(map[string]string{q.File: secret.Without(q.Text)})
 	for i := range r.Findings {
 		if f := &r.Findings[i]; f.File == q.File && f.Evidence != "" {
 			f.Evidence = r.SHA

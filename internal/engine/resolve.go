@@ -84,7 +84,7 @@ func (q *query) fetchSource(ctx context.Context) (*source.Candidate, error) {
 
 // DeclarationPin leaves secrets out, so that none can be guessed from the pin, and a new key does not move it.
 func DeclarationPin(text string) string {
-	return tree.Digest(secret.For(text).Redact(text))
+	return tree.Digest(secret.Without(text))
 }
 
 // declaration makes a candidate of what was pasted.
@@ -99,8 +99,6 @@ func (q *query) declaration() *source.Candidate {
 		SHA: DeclarationPin(q.Text),
 	}
 }
-
-func (q *query) redacted() string { return secret.For(q.Text).Redact(q.Text) }
 
 // loneCatalog reads a marketplace that is only a file at an address.
 func (q *query) loneCatalog(ctx context.Context) (*source.Candidate, error) {

@@ -83,19 +83,17 @@ func latest(cases []Case) []Case {
 
 // NewCase returns the case for an entry of the given commit.
 func NewCase(e manifest.Entry, commit, verdict, reason string) Case {
-	c := Case{Name: e.Name, Verdict: verdict, Reason: redact(reason), Manifest: e.File, Pin: e.Pin, Entry: redact(e.Whole)}
+	c := Case{Name: e.Name, Verdict: verdict, Reason: secret.Without(reason), Manifest: e.File, Pin: e.Pin, Entry: secret.Without(e.Whole)}
 	if e.InRepository() {
 		c.Commit = commit
 	}
 	return c
 }
 
-func redact(text string) string { return secret.For(text).Redact(text) }
-
 // FindCase returns the case for exactly this entry and pin, or nil.
 func FindCase(cases []Case, e manifest.Entry) *Case {
 	for i, c := range cases {
-		if c.Pin == e.Pin && c.Name == e.Name && c.Entry == redact(e.Whole) && (c.Manifest == e.File || e.Kind == manifest.Action) {
+		if c.Pin == e.Pin && c.Name == e.Name && c.Entry == secret.Without(e.Whole) && (c.Manifest == e.File || e.Kind == manifest.Action) {
 			return &cases[i]
 		}
 	}

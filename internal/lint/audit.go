@@ -104,8 +104,7 @@ func (q *quoter) quote(f Finding) string {
 // label makes a name that the host passes on fit for a log.
 func label(name string) string {
 	const longest = 200
-	var byFormat *secret.Redactor
-	return clip(byFormat.Redact(name), longest)
+	return clip(secret.ByFormat(name), longest)
 }
 
 func clip(text string, most int) string {

@@ -19,6 +19,9 @@ import (
 // questionsPerRole keeps hundreds of hits to a handful of questions.
 const questionsPerRole = 3
 
+// fewNames is how many allegations or rule ids a finding spells out. Its id is made from the latter.
+const fewNames = 3
+
 // A said is a hit and who had it.
 type said struct {
 	evidence.Hit
@@ -173,13 +176,13 @@ func findingOf(hits []said, severity redflags.Severity, reading hitReading) redf
 		Rule: redflags.ScannerHit.ID, Nature: redflags.ScannerHit.Nature, Confidence: redflags.Inferred, Severity: severity,
 		Risk: [...]redflags.Risk{redflags.Low, redflags.Medium, redflags.High}[gravest(hits)],
 		File: hits[0].File, Line: hits[0].Line, Chain: []redflags.Location{}, Hits: published(hits), Subject: subjectOf(hits),
-		Message: fmt.Sprintf("%s%s%s (%s); %s", strings.Join(readers, " and "), verb, fewOf(what, "; "), plural.Count(len(hits), "hit"), reading.why),
+		Message: fmt.Sprintf("%s%s%s (%s); %s", strings.Join(readers, " and "), verb, plural.List(what, "; ", fewNames), plural.Count(len(hits), "hit"), reading.why),
 	}
 }
 
 func subjectOf(hits []said) string {
 	readers, _, rules := alleged(hits)
-	return strings.Join(readers, " and ") + ": " + fewOf(rules, ", ")
+	return strings.Join(readers, " and ") + ": " + plural.List(rules, ", ", fewNames)
 }
 
 // published leaves out the text that matched, which is the candidate's.
@@ -218,14 +221,6 @@ func (c *collector) digestOf(hits []said) string {
 }
 
 func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
-
-func fewOf(names []string, between string) string {
-	const few = 3
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], between), len(names)-few)
-	}
-	return strings.Join(names, between)
-}
 
 func (c *collector) role(name string) ledger.Role {
 	if file := c.e.Files.Get(name); file != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"trustwarden/internal/policy"
+	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -29,7 +31,7 @@ func whatIsLeft(r *vet.Report) string {
 		return f.Severity == redflags.Conditional && !read && (policy.IsOpen(f) || f.Is(redflags.ReviewerFlag))
 	})
 	if len(open) > 0 {
-		return "the policy leaves " + Count(len(open), "point") + " for a person to review"
+		return "the policy leaves " + plural.Count(len(open), "point") + " for a person to review"
 	}
 	return "nothing needs your review"
 }
@@ -40,13 +42,13 @@ func (p *Page) answering(r *vet.Report, shown []redflags.Finding) (sentence, com
 	for _, f := range shown {
 		seen[f.ID] = true
 	}
-	sentence = Count(len(holds), "point") + " to settle first"
+	sentence = plural.Count(len(holds), "point") + " to settle first"
 	if slices.ContainsFunc(holds, func(f redflags.Finding) bool { return !seen[f.ID] && !seen[f.Rule] }) {
 		if len(p.Rerun) == 0 {
 			return sentence, ""
 		}
 		p.capped = false // the command says it
-		return sentence + ". See them all", shellLine(p.Rerun) + " --verbose"
+		return sentence + ". See them all", inert.ShellLine(p.Rerun) + " --verbose"
 	}
 	if command = acceptCommand(p.Rerun, r.SHA, shown); command != "" {
 		sentence += ". If harmless, say why in place of " + ReasonPlaceholder

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"trustwarden/internal/report/plural"
 	"trustwarden/references"
 	"trustwarden/scanners"
 )
@@ -19,7 +20,7 @@ func Doctor(w io.Writer, tools []scanners.Tool, ages []references.Age, opts Opti
 	}
 	p.Heading("References", "")
 	for _, age := range ages {
-		spans := []Span{Plain.Of("checked on " + age.Checked), Faint.Of("(" + Count(age.Days, "day") + " ago)")}
+		spans := []Span{Plain.Of("checked on " + age.Checked), Faint.Of("(" + plural.Count(age.Days, "day") + " ago)")}
 		if age.Stale {
 			spans = append(spans, Warning.Of(fmt.Sprintf("over %d days: run trustwarden refresh", references.ShelfDays)))
 		}

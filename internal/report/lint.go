@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/lint"
+	"trustwarden/internal/report/plural"
 )
 
 // Lint writes the linter's decision on one output.
@@ -22,9 +23,9 @@ func Lint(w io.Writer, r *lint.Result, opts Options) error {
 		p.Line(2+column, Plain.Of(f.Message))
 	})
 	if in := r.Inspected; in.Strings > 0 {
-		text := fmt.Sprintf("Read %s in %s; %d were code, in %s.", Count(in.Bytes, "byte"), Count(in.Strings, "string"), in.CodeBytes, Count(in.Blocks, "block"))
+		text := fmt.Sprintf("Read %s in %s; %d were code, in %s.", plural.Count(in.Bytes, "byte"), plural.Count(in.Strings, "string"), in.CodeBytes, plural.Count(in.Blocks, "block"))
 		if r.Cleared > 0 {
-			text += " The allowlist cleared " + Count(r.Cleared, "finding") + "."
+			text += " The allowlist cleared " + plural.Count(r.Cleared, "finding") + "."
 		}
 		p.Blank()
 		p.Line(0, Faint.Of(text))
@@ -43,5 +44,5 @@ func lintMeaning(r *lint.Result) string {
 	case r.Omitted > 0:
 		return fmt.Sprintf("%d findings, of which these are the worst %d.", len(r.Findings)+r.Omitted, len(r.Findings))
 	}
-	return Count(len(r.Findings), "finding") + "."
+	return plural.Count(len(r.Findings), "finding") + "."
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 	"trustwarden/terms"
 	"trustwarden/vet"
@@ -140,9 +141,9 @@ func (d *Document) codeList(items []string) string {
 	const few = 10
 	items = distinct(items, inert.MarkdownCode)
 	if d.Verbose {
-		return listOf(items, len(items))
+		return strings.Join(items, ", ")
 	}
-	return listOf(items, few)
+	return plural.List(items, ", ", few)
 }
 
 // Findings writes a table of findings, the weightiest first.

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 )
 
@@ -218,17 +219,19 @@ func (p *Page) Capped(indent, n, few int, show func(i int)) {
 }
 
 // List joins the first few of items with commas, and says how many it left out.
-func (p *Page) List(items []string, few int) string { return listOf(items, p.shown(len(items), few)) }
+func (p *Page) List(items []string, few int) string {
+	return plural.List(items, ", ", p.shown(len(items), few))
+}
 
 // fit is [Page.List] with as many items as the columns hold, and at least one.
 func (p *Page) fit(items []string, columns int) string {
 	shown := min(len(items), columns/len("x, "))
-	for shown > 1 && width(listOf(items, shown)) > columns {
+	for shown > 1 && width(plural.List(items, ", ", shown)) > columns {
 		shown--
 	}
 	shown = max(shown, 1)
 	p.capped = p.capped || shown < len(items)
-	return listOf(items, shown)
+	return plural.List(items, ", ", shown)
 }
 
 // lines is how many have been written.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/vet"
 )
 
@@ -55,7 +56,7 @@ func provenanceRows(f *vet.Provenance) [][2]string {
 	}
 
 	row("repository", f.Repository, when(f.Archived, "archived"), led("a fork of ", f.ForkOf),
-		led("created ", f.Created), led("last pushed ", f.Pushed), Count(f.Stars, "star"))
+		led("created ", f.Created), led("last pushed ", f.Pushed), plural.Count(f.Stars, "star"))
 	row("owner", led(map[bool]string{true: "an organisation", false: "an account"}[f.OwnerKind == "Organization"]+" since ", f.OwnerCreated))
 	row("commit", map[string]string{"verified": "signed", "unsigned": "not signed", "unverified": "signature not verified"}[f.Signature],
 		when(f.Ref != f.Release, led("on ", f.Ref)), when(f.Foreign, "on no branch of this repository"),

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"trustwarden/internal/cli/refresh"
 )
@@ -28,13 +29,13 @@ func Refresh(w io.Writer, r *refresh.Report, opts Options) error {
 			case refresh.Unread:
 				tone, detail = Warning, detail+"; the stamp stays at "+row.Checked
 			}
-			p.Item(2, tone.Of(string(row.Outcome)), len("confirmed  "), Strong.Of(listOf(names, len(names))), Plain.Of(detail))
+			p.Item(2, tone.Of(string(row.Outcome)), len("confirmed  "), Strong.Of(strings.Join(names, ", ")), Plain.Of(detail))
 		}
 	}
 	if len(r.Written) == 0 {
 		p.Heading("Written", "nothing")
 	} else {
-		p.Heading("Written", listOf(r.Written, len(r.Written)))
+		p.Heading("Written", strings.Join(r.Written, ", "))
 	}
 	return p.Flush()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"
@@ -112,7 +113,7 @@ func (p *Page) changes(r *revet.Report) (whole bool) {
 	}
 	slices.SortStableFunc(left, func(a, b revet.Change) int { return held[b.File].Risk.Rank() - held[a.File].Risk.Rank() })
 	quoted := slices.ContainsFunc(r.Changes, func(c revet.Change) bool { return c.Diff != nil })
-	note, most := Count(lines, "line")+" in "+Count(len(left), "file"), few
+	note, most := plural.Count(lines, "line")+" in "+plural.Count(len(left), "file"), few
 	if quoted {
 		most = len(r.Changes)
 	} else if lines > 0 {

@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/record/upstream"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/vet"
 )
 
@@ -109,7 +110,7 @@ func pinTally(r *upstream.Report) string {
 			current++
 		}
 	}
-	parts := []string{"of " + Count(len(r.Items), "pin")}
+	parts := []string{"of " + plural.Count(len(r.Items), "pin")}
 	for i, n := range []int{current, moved, movable, waiting, unchecked} {
 		if n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", [...]string{"up to date", "moved", "may move", "for you to look at", "not checked"}[i]))

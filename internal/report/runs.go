@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/host"
+	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
 	"trustwarden/vet"
 )
@@ -61,15 +62,15 @@ func (p *Page) starts(r *vet.Report) (unasked, asked []string) {
 		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) == "" }),
 		only(r.EntryPoints, func(e vet.EntryPoint) bool { return aside(e) != "" }))
 	if tools := distinct(r.Tools, func(t vet.Tool) string { return t.Name }); len(tools) > 0 {
-		asked = append(asked, p.oneLine(Count(len(tools), "tool")+" (", tools, "), when the model calls one"))
+		asked = append(asked, p.oneLine(plural.Count(len(tools), "tool")+" (", tools, "), when the model calls one"))
 	}
 	for _, alike := range groupBy(entries, func(e vet.EntryPoint) string { return e.Kind + aside(e) }) {
 		e, kind := alike[0], kindOf(alike[0])
-		count, names := Count(len(alike), kind.noun), distinct(alike, func(e vet.EntryPoint) string { return e.Name })
+		count, names := plural.Count(len(alike), kind.noun), distinct(alike, func(e vet.EntryPoint) string { return e.Name })
 		when := ", " + moment(e) + aside(e)
 		switch {
 		case e.Kind == "mcp-server": // several hosts' files may each declare the same one
-			count = Count(len(names), kind.noun)
+			count = plural.Count(len(names), kind.noun)
 		case len(alike) > 1:
 			when = strings.NewReplacer("runs it", "runs one", "run it", "run one", "it is asked", "one is asked").Replace(when)
 		}

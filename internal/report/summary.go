@@ -8,6 +8,7 @@ import (
 	"trustwarden/internal/engine"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/record/saved"
+	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
@@ -71,7 +72,7 @@ func counted(verb string, subjects []string, noun string) []string {
 	const longest = 32
 	list := strings.Join(distinct(subjects, asIs), " and ")
 	if len(subjects) > 2 || len(subjects) == 2 && len(list) > longest {
-		list = Count(len(subjects), noun)
+		list = plural.Count(len(subjects), noun)
 	}
 	return distinct([]string{led(verb+" ", list)}, asIs)
 }
@@ -125,7 +126,7 @@ func (p *Page) secrets(subjects []string) []string {
 	sent = distinct(groupBy(sent, destination), func(pairs []string) string {
 		names := distinct(pairs, func(pair string) string { return strings.TrimSuffix(pair, destination(pair)) })
 		if len(names) > 2 {
-			names, p.capped = []string{names[0], Count(len(names)-1, "other")}, true
+			names, p.capped = []string{names[0], plural.Count(len(names)-1, "other")}, true
 		}
 		return strings.Join(names, " and ") + destination(pairs[0])
 	})
@@ -137,9 +138,9 @@ func (p *Page) unread(rows []ledger.Row) string {
 	return p.oneLine("", distinct(groupBy(unread, func(row ledger.Row) string { return row.Reason }), func(alike []ledger.Row) string {
 		row := alike[0]
 		if noun, ok := strings.CutPrefix(row.Reason, "a "); ok && row.Role == ledger.Asset && strings.Count(noun, " ") < 2 {
-			return Count(len(alike), noun) // "3 pictures"
+			return plural.Count(len(alike), noun) // "3 pictures"
 		}
-		return listOf(distinct(alike, func(row ledger.Row) string { return row.File }), 1) + " (" + row.Reason + ")"
+		return plural.List(distinct(alike, func(row ledger.Row) string { return row.File }), ", ", 1) + " (" + row.Reason + ")"
 	}), "")
 }
 
@@ -173,7 +174,7 @@ func (p *Page) whoRead(r *vet.Report) {
 
 func readers(r *vet.Report) []string {
 	_, unread := tally(r.Coverage)
-	files := fmt.Sprintf("%d of %s", len(r.Coverage)-len(unread), Count(len(r.Coverage), "file"))
+	files := fmt.Sprintf("%d of %s", len(r.Coverage)-len(unread), plural.Count(len(r.Coverage), "file"))
 	named := func(status scanners.Status) string {
 		return strings.Join(distinct(only(r.Scanners, func(s scanners.Result) bool { return s.Status == status && s.Install == "" }),
 			func(s scanners.Result) string { return s.Name + " (" + scannerOutcome(s) + ")" }), ", ")
@@ -181,7 +182,7 @@ func readers(r *vet.Report) []string {
 	ran, crashed, idle := named(scanners.Ran), led("crashed: ", named(scanners.Crashed)), led("did not run: ", named(scanners.NotRun))
 	if reviewed := only(r.Coverage, func(row ledger.Row) bool { return slices.Contains(row.ReadBy, engine.Reviewer) }); len(reviewed) > 0 {
 		flags := only(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.ReviewerFlag) })
-		ran = fmt.Sprintf("the reviewing model (%s; read %s)%s", Count(len(flags), "flag"), Count(len(reviewed), "file"), led(", ", ran))
+		ran = fmt.Sprintf("the reviewing model (%s; read %s)%s", plural.Count(len(flags), "flag"), plural.Count(len(reviewed), "file"), led(", ", ran))
 	}
 	if ran == "" {
 		if slices.ContainsFunc(r.Scanners, func(s scanners.Result) bool { return s.Install != "" }) {

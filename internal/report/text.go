@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
@@ -174,7 +175,7 @@ func scannerOutcome(s scanners.Result) string {
 	if s.Status != scanners.Ran {
 		return s.Reason
 	}
-	return strings.Join(distinct([]string{Count(s.Hits, "hit"), s.Reason}, asIs), "; ")
+	return strings.Join(distinct([]string{plural.Count(s.Hits, "hit"), s.Reason}, asIs), "; ")
 }
 
 func (p *Page) readings(readings []vet.Reading) {

@@ -9,13 +9,14 @@ import (
 
 	"trustwarden/internal/record/verify"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 )
 
 // Verify writes a row for each thing that is installed. What needs attention comes last, where it stays on the screen.
 func Verify(w io.Writer, r *verify.Report, opts Options) error {
 	p := NewPage(w, opts)
 	word, sentence := verifyAnswer(r)
-	p.Banner(word, Count(len(r.Items), "extension")+" installed; the record: "+cmp.Or(r.Record, "none yet"))
+	p.Banner(word, plural.Count(len(r.Items), "extension")+" installed; the record: "+cmp.Or(r.Record, "none yet"))
 	if len(r.Items) > 0 {
 		p.Blank()
 	}

@@ -42,16 +42,6 @@ func Place(file string, line int) string {
 	return file + ":" + strconv.Itoa(line)
 }
 
-// Count writes "1 file" or "2 files".
-func Count(n int, noun string) string { return plural.Count(n, noun) }
-
-func listOf(items []string, shown int) string {
-	if shown >= len(items) {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
-
 // groupBy gathers items by key, in the order that each key first appears.
 func groupBy[T any](items []T, key func(T) string) [][]T {
 	var groups [][]T
@@ -174,15 +164,7 @@ func acceptCommand(rerun []string, sha string, findings []redflags.Finding) stri
 
 // Pinned is the command rerun, for the commit sha and no other.
 func Pinned(rerun []string, sha string) string {
-	return shellLine(rerun) + " --sha=" + inert.ShellWord(sha)
-}
-
-func shellLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = inert.ShellWord(word)
-	}
-	return strings.Join(quoted, " ")
+	return inert.ShellLine(rerun) + " --sha=" + inert.ShellWord(sha)
 }
 
 // tally sums a ledger up, and returns its UNREAD rows, the heaviest roles first.
@@ -205,7 +187,7 @@ func tally(rows []ledger.Row) (summary string, unread []ledger.Row) {
 		return 0
 	})
 	read := len(rows) - len(unread)
-	return fmt.Sprintf("%d of %s read: %d parsed, %d as text", read, Count(len(rows), "file"), parsed, read-parsed), unread
+	return fmt.Sprintf("%d of %s read: %d parsed, %d as text", read, plural.Count(len(rows), "file"), parsed, read-parsed), unread
 }
 
 // An ability is all the capabilities of one kind, under a plain name.

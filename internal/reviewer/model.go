@@ -100,10 +100,7 @@ func (m *Model) withoutKeys(text string) string {
 	return text
 }
 
-func (m *Model) redact(text string) string {
-	var byFormat *secret.Redactor
-	return byFormat.Redact(m.withoutKeys(text))
-}
+func (m *Model) redact(text string) string { return secret.ByFormat(m.withoutKeys(text)) }
 
 // quote cuts what a server or program said, after redacting, so that no half of a key is left.
 func (m *Model) quote(said string) string {

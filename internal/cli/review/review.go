@@ -10,6 +10,7 @@ import (
 
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -58,7 +59,7 @@ func Walk(ctx context.Context, r *vet.Report, opts Options) error {
 
 func (w *walk) all(ctx context.Context) error {
 	groups := questions(w.r.Findings)
-	offer := fmt.Sprintf("Go through %s now?", report.Count(len(groups), "question"))
+	offer := fmt.Sprintf("Go through %s now?", plural.Count(len(groups), "question"))
 	fmt.Fprintln(w.Out)
 	yes, err := Confirm(ctx, w.In, w.Out, offer, true)
 	for i := 0; yes && err == nil && i < len(groups); i++ {

@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/engine"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 	"trustwarden/vet"
 )
@@ -88,7 +89,7 @@ func (w *walk) hits(p *report.Page, hits []redflags.Hit, around int) {
 func (w *walk) conclude() error {
 	p := report.NewPage(w.Out, w.Page)
 	if given := engine.Conceal(w.r, w.r.Readings[w.earlier:]); len(given) > 0 && len(w.Page.Rerun) > 0 && w.r.Verdict != vet.Fail {
-		p.Heading("Your answers", report.Count(len(given), "reading")+"; this gives them again")
+		p.Heading("Your answers", plural.Count(len(given), "reading")+"; this gives them again")
 		p.Commands(2, command(w.Page.Rerun, w.r.SHA, given))
 	}
 	if len(w.r.Terms) > 0 {

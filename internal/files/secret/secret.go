@@ -46,3 +46,9 @@ func For(text string) *Redactor {
 	r.learn(text, scan(text))
 	return r
 }
+
+// Without returns text with its own secrets hidden, wherever in it they recur.
+func Without(text string) string { return For(text).Redact(text) }
+
+// ByFormat hides the secrets that their form or their name gives away.
+func ByFormat(text string) string { return blank(text, scan(text)) }

@@ -11,6 +11,7 @@ import (
 	"trustwarden/internal/gate"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/redflags"
 )
 
@@ -18,13 +19,12 @@ import (
 // cannot close, on one line, and cut short. A saved report is foreign throughout.
 func span(text string) string {
 	const longest = 300
-	var byFormat *secret.Redactor
 	text = strings.Map(func(r rune) rune {
 		if strings.ContainsRune("|[]<>`", r) || unicode.IsSpace(r) {
 			return ' '
 		}
 		return r
-	}, byFormat.Redact(text))
+	}, secret.ByFormat(text))
 	runes := []rune(inert.Terminal(strings.Join(strings.Fields(text), " ")))
 	switch {
 	case len(runes) == 0:
@@ -66,10 +66,8 @@ func gained(d *gate.Drift) string {
 		return "not known"
 	case len(d.Gained) == 0:
 		return "nothing"
-	case len(d.Gained) > few:
-		return fmt.Sprintf("%s and %d more", strings.Join(prefixed("", d.Gained[:few]), ", "), len(d.Gained)-few)
 	}
-	return strings.Join(prefixed("", d.Gained), ", ")
+	return plural.List(prefixed("", d.Gained), ", ", few)
 }
 
 func standing(e gate.Result) string {
@@ -106,12 +104,12 @@ func Comment(r *gate.Report, e gate.Result) string {
 		cappedTable(d, "", []string{"Capability"}, len(moves), func(i int) []string { return moves[i : i+1] })
 	}
 	if e.Review != nil {
-		d.Block("The reviewer, %s, was given %s; %d more are not text.", span(e.Review.By), report.Count(len(e.Review.Given), "file"), len(e.Review.Withheld))
+		d.Block("The reviewer, %s, was given %s; %d more are not text.", span(e.Review.By), plural.Count(len(e.Review.Given), "file"), len(e.Review.Withheld))
 	}
 	if !e.Passes {
 		d.Block("**Next:** %s", nextStep(e))
 	}
-	d.Block("To reproduce, in a checkout of %s: %s", span(short(r.Head)), span(command(e)))
+	d.Block("To reproduce, in a checkout of %s: %s", span(short(r.Head)), span(inert.ShellLine(e.Reproduce)))
 	var body strings.Builder
 	d.Flush(&body) // a Builder takes anything
 	return body.String()

@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/inert"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 )
@@ -62,7 +63,7 @@ func Text(w io.Writer, r *gate.Report, opts report.Options) error {
 	if worst.Passes {
 		return p.Close(word, "a person should review "+p.List(names, few), nil)
 	}
-	return p.Close(word, "the gate stops "+p.List(names, few)+". To see all about "+worst.Name, report.Running(command(worst)))
+	return p.Close(word, "the gate stops "+p.List(names, few)+". To see all about "+worst.Name, report.Running(inert.ShellLine(worst.Reproduce)))
 }
 
 // entryText writes an entry's row, and under it only what a person must look at.
@@ -99,7 +100,7 @@ func entryText(p *report.Page, e gate.Result) {
 		p.Hanging(column, report.Strong.Of("Next:"), report.Plain.Of(nextStep(e)))
 	}
 	if !e.Passes && p.Verbose {
-		p.Commands(column, command(e))
+		p.Commands(column, inert.ShellLine(e.Reproduce))
 	}
 }
 
@@ -108,14 +109,6 @@ func placeOf(f redflags.Finding) string {
 		return ""
 	}
 	return "(" + report.Place(f.File, f.Line) + ")"
-}
-
-func command(e gate.Result) string {
-	words := make([]string, len(e.Reproduce))
-	for i, word := range e.Reproduce {
-		words[i] = inert.ShellWord(word)
-	}
-	return strings.Join(words, " ")
 }
 
 func entries(n int) string {
@@ -222,7 +215,7 @@ func driftLine(d *gate.Drift, quote func(string) string) string {
 	if d.Class == "" {
 		return "not known since " + from + ": " + quote(d.Unknown)
 	}
-	return fmt.Sprintf("%s since %s, in %s", quote(string(d.Class)), from, report.Count(d.Files, "file"))
+	return fmt.Sprintf("%s since %s, in %s", quote(string(d.Class)), from, plural.Count(d.Files, "file"))
 }
 
 func nextStep(e gate.Result) string {
@@ -248,7 +241,7 @@ func Agreement(w io.Writer, a *gate.Agreement, opts report.Options) error {
 		word = report.Danger.Of("DIFFERS")
 	}
 	p.Banner(word, fmt.Sprintf("The policy %s gives the confirmed verdict in %d of %s (%d%%).",
-		a.Policy, a.Agreed, report.Count(len(a.Cases), "case"), 100*a.Agreed/len(a.Cases)))
+		a.Policy, a.Agreed, plural.Count(len(a.Cases), "case"), 100*a.Agreed/len(a.Cases)))
 	for _, t := range a.Cases {
 		if t.Got == t.Expected {
 			continue

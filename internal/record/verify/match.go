@@ -219,7 +219,7 @@ func (v *verifier) folder(it *Item, in *engine.Installed) {
 // declaresTheSame allows for the record having an entry's secrets redacted.
 func declaresTheSame(e *record.Entry, entry string) bool {
 	recorded := declared(e, e.Declares)
-	return reflect.DeepEqual(declared(e, entry), recorded) || reflect.DeepEqual(declared(e, secret.For(entry).Redact(entry)), recorded)
+	return reflect.DeepEqual(declared(e, entry), recorded) || reflect.DeepEqual(declared(e, secret.Without(entry)), recorded)
 }
 
 // declared is what a marketplace's entry adds to a plugin, such as hooks: all that a pinned entry would carry across.

@@ -67,6 +67,15 @@ func ShellWord(s string) string {
 	return "$'" + b.String() + "'"
 }
 
+// ShellLine returns words as one command line, each as by [ShellWord].
+func ShellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
 func needsQuotes(r rune) bool {
 	return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@+,=", r)
 }
