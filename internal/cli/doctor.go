@@ -15,8 +15,6 @@ import (
 	"trustwarden/vet"
 )
 
-var doctorFormats = formats{formatText, formatJSON}
-
 func (s *session) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
@@ -27,7 +25,7 @@ func (s *session) doctorCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "score", Usage: "score your reviewer on the labelled set"},
 			&cli.StringFlag{Name: "policy", Usage: "take the reviewer and its prompt from `POLICY`"},
-		}, doctorFormats.flags()),
+		}, plainFormats.flags()),
 		Action: s.doctor,
 	}
 }
@@ -44,7 +42,7 @@ func (s *session) doctor(c *cli.Context) error {
 	if c.Args().Present() {
 		return problem.New(problem.Misuse, "doctor takes no target").WithHint("to vet one, run: %s vet TARGET", program)
 	}
-	format, err := doctorFormats.chosen(c)
+	format, err := plainFormats.chosen(c)
 	if err != nil {
 		return err
 	}

@@ -129,3 +129,28 @@ func operand(c *cli.Context) (string, error) {
 	}
 	return c.Args().First(), nil
 }
+
+func noOperand(c *cli.Context) error {
+	if c.NArg() == 0 {
+		return nil
+	}
+	return problem.New(problem.Misuse, "%s takes no target", c.Command.Name).WithHint("see %s %s --help", program, c.Command.Name)
+}
+
+func takesNothing(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return problem.New(problem.Misuse, "%s takes only flags", c.Command.Name).WithHint("for example: %s", c.Command.UsageText)
+	}
+	return nil
+}
+
+// notEmpty refuses those of the named flags that were given no value. An unset
+// variable in a script must not quietly choose a default, or turn a pin into no pin.
+func notEmpty(c *cli.Context, names ...string) error {
+	for _, name := range names {
+		if c.IsSet(name) && strings.Trim(strings.TrimSpace(c.String(name)), ", ") == "" {
+			return problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
+		}
+	}
+	return nil
+}

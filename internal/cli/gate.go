@@ -80,11 +80,8 @@ func (s *session) gateOptions(c *cli.Context) (opts gate.Options, done func(), e
 		All: c.Bool("all"), Only: c.StringSlice("entry"), Jobs: c.Int("jobs"),
 		AllowLocal: c.Bool("allow-local-sources"), Offline: c.Bool("offline"), Revert: c.Bool("revert-failed"), Record: c.Bool("record"),
 	}
-	// An unset variable in a script must not quietly choose a default.
-	for _, name := range []string{"base", "head", "policy", "cache", "shard"} {
-		if c.IsSet(name) && strings.TrimSpace(c.String(name)) == "" {
-			return opts, nil, problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
-		}
+	if err := notEmpty(c, "base", "head", "policy", "cache", "shard"); err != nil {
+		return opts, nil, err
 	}
 	if c.IsSet("jobs") && opts.Jobs < 1 {
 		return opts, nil, problem.New(problem.Misuse, "--jobs must be at least 1").WithHint("leave the flag out for the default")

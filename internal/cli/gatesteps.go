@@ -21,8 +21,6 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-var plainFormats = formats{formatText, formatJSON}
-
 // gateSteps are commands of two words. Only the gate's own help lists them.
 func (s *session) gateSteps() []*cli.Command {
 	steps := []*cli.Command{
@@ -79,13 +77,6 @@ func (s *session) gateStepNames() []string {
 		names = append(names, step.Name)
 	}
 	return names
-}
-
-func takesNothing(c *cli.Context) error {
-	if c.NArg() > 0 {
-		return problem.New(problem.Misuse, "%s takes only flags", c.Command.Name).WithHint("for example: %s", c.Command.UsageText)
-	}
-	return nil
 }
 
 func (s *session) gateInit(c *cli.Context) error {

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"trustwarden/internal/guard"
 	"trustwarden/internal/host"
@@ -64,14 +63,10 @@ func (s *session) guardInitCommand() *cli.Command {
 func guardOptions(c *cli.Context) (guard.Options, error) {
 	opts := guard.Options{Host: host.Named(c.String("host")), Lock: c.String("lock"), Deadline: c.Duration("deadline")}
 	opts.Vet.Policy, opts.Vet.Offline = c.String("policy"), c.Bool("offline")
-	if names := strings.Fields(strings.ReplaceAll(c.String("scanners"), ",", " ")); len(names) > 0 {
-		opts.Vet.Scanners.Names = names
-	}
+	opts.Vet.Scanners.Names = scannerNames(c)
 	given := c.LocalFlagNames()
-	for _, name := range given {
-		if c.String(name) == "" {
-			return opts, problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
-		}
+	if err := notEmpty(c, given...); err != nil {
+		return opts, err
 	}
 	switch {
 	case c.NArg() > 0:
@@ -89,7 +84,7 @@ func (s *session) guard(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if tty, ok := s.stdin.(*os.File); ok && term.IsTerminal(int(tty.Fd())) {
+	if isTerminal(s.stdin) {
 		return problem.New(problem.Misuse, "guard is a hook, and reads its host's event on standard input").WithHint("for its settings, run: %s guard init", program)
 	}
 	switch denial := guard.Run(c.Context, s.stdin, opts); {

@@ -6,15 +6,12 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/lint"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report"
 )
-
-var lintFormats = formats{formatText, formatJSON}
 
 func (s *session) lintCommand() *cli.Command {
 	return &cli.Command{
@@ -32,7 +29,7 @@ func (s *session) lintCommand() *cli.Command {
 			&cli.StringFlag{Name: "server", Usage: "the `ID` of that tool's server"},
 			&cli.BoolFlag{Name: "hook", Usage: "run as a hook of Claude Code, after each tool call"},
 			&cli.BoolFlag{Name: "serve", Usage: "run as a plugin of the ContextForge gateway, over MCP on stdio"},
-		}, lintFormats.flags(), detailFlags()[:1]),
+		}, plainFormats.flags(), []cli.Flag{verboseFlag()}),
 		Action: s.lint,
 	}
 }
@@ -73,7 +70,7 @@ func (s *session) linter(c *cli.Context) (linter *lint.Linter, err error) {
 }
 
 func (s *session) lintFile(c *cli.Context, file string) error {
-	format, err := lintFormats.chosen(c)
+	format, err := plainFormats.chosen(c)
 	if err != nil {
 		return err
 	}
@@ -101,7 +98,7 @@ func (s *session) lintFile(c *cli.Context, file string) error {
 // readOutput reads one byte past the limit, which is enough to know that it is passed.
 func (s *session) readOutput(file string, most int) (string, error) {
 	in := s.stdin
-	if tty, ok := in.(*os.File); ok && file == "" && term.IsTerminal(int(tty.Fd())) {
+	if file == "" && isTerminal(in) {
 		return "", problem.New(problem.Misuse, "lint needs a FILE, or an output on standard input").WithHint("for example: trustwarden lint answer.md")
 	}
 	if file != "" && file != "-" {

@@ -15,10 +15,11 @@ import (
 
 // The formats that a command may offer. The first two are always among them.
 const (
-	formatText     = "text"
-	formatJSON     = "json"
-	formatSARIF    = "sarif"
-	formatMarkdown = "markdown"
+	formatText      = "text"
+	formatJSON      = "json"
+	formatSARIF     = "sarif"
+	formatMarkdown  = "markdown"
+	formatCycloneDX = "cyclonedx"
 )
 
 const outputCategory = "Output"
@@ -26,7 +27,12 @@ const outputCategory = "Output"
 // A formats is the list of formats that one command offers.
 type formats []string
 
-var allFormats = formats{formatText, formatJSON, formatSARIF, formatMarkdown}
+var (
+	plainFormats    = formats{formatText, formatJSON}
+	documentFormats = formats{formatText, formatJSON, formatMarkdown}
+	verifyFormats   = formats{formatText, formatJSON, formatMarkdown, formatCycloneDX}
+	allFormats      = formats{formatText, formatJSON, formatSARIF, formatMarkdown}
+)
 
 // flags are --format and --json.
 func (f formats) flags() []cli.Flag {
@@ -60,9 +66,13 @@ func (f formats) chosen(c *cli.Context) (string, error) {
 // detailFlags are the flags that [session.reportOptions] reads.
 func detailFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Category: outputCategory, Name: "verbose", Aliases: []string{"v"}, Usage: "show every file and finding"},
+		verboseFlag(),
 		&cli.BoolFlag{Category: outputCategory, Name: "snippets", Usage: "quote the candidate's text, redacted, in JSON, SARIF and Markdown"},
 	}
+}
+
+func verboseFlag() cli.Flag {
+	return &cli.BoolFlag{Category: outputCategory, Name: "verbose", Aliases: []string{"v"}, Usage: "show every file and finding"}
 }
 
 func (s *session) reportOptions(c *cli.Context) report.Options {
@@ -72,6 +82,11 @@ func (s *session) reportOptions(c *cli.Context) report.Options {
 		opts.Width = min(columns, longestLine)
 	}
 	return opts
+}
+
+func isTerminal(in io.Reader) bool {
+	file, ok := in.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // terminalWidth reports whether w is a terminal, and its width if that is known.

@@ -22,13 +22,13 @@ func (s *session) refreshCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "check", Usage: "write nothing"},
 			&cli.StringFlag{Name: "out", Usage: "refresh the references in `DIR`, or write them there"},
-		}, textOrJSON.flags()),
+		}, plainFormats.flags()),
 		Action: s.refresh,
 	}
 }
 
 func (s *session) refresh(c *cli.Context) error {
-	format, err := textOrJSON.chosen(c)
+	format, err := plainFormats.chosen(c)
 	if err = cmp.Or(err, noOperand(c)); err != nil {
 		return err
 	}

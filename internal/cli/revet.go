@@ -70,10 +70,8 @@ func (s *session) revet(c *cli.Context) error {
 }
 
 func checkRevisions(c *cli.Context) error {
-	for _, name := range []string{"from", "to"} {
-		if c.IsSet(name) && c.String(name) == "" {
-			return problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
-		}
+	if err := notEmpty(c, "from", "to"); err != nil {
+		return err
 	}
 	if c.IsSet("to") && c.IsSet("ref") && c.String("to") != c.String("ref") {
 		return problem.New(problem.Misuse, "--to and --ref name different revisions").WithHint("give only --to")

@@ -31,7 +31,7 @@ func checkRevetAll(c *cli.Context) error {
 }
 
 func (s *session) revetAll(c *cli.Context) error {
-	format, err := formats{formatText, formatJSON, formatMarkdown}.chosen(c)
+	format, err := documentFormats.chosen(c)
 	if err != nil {
 		return err
 	}

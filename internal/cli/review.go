@@ -4,7 +4,6 @@ import (
 	"os"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"trustwarden/internal/cli/review"
 	"trustwarden/scanners"
@@ -13,9 +12,8 @@ import (
 
 // canAsk reports whether a person is there to answer. A CI job may have a terminal, but has nobody at it.
 func (s *session) canAsk(c *cli.Context) bool {
-	in, isFile := s.stdin.(*os.File)
 	_, shows := terminalWidth(s.stdout)
-	return isFile && term.IsTerminal(int(in.Fd())) && shows && os.Getenv("TERM") != "dumb" && os.Getenv("CI") == "" &&
+	return isTerminal(s.stdin) && shows && os.Getenv("TERM") != "dumb" && os.Getenv("CI") == "" &&
 		!s.json && (!c.IsSet("format") || c.String("format") == formatText) && !c.Bool("no-prompt")
 }
 

@@ -11,8 +11,6 @@ import (
 	"trustwarden/vet"
 )
 
-var ruleFormats = formats{formatText, formatJSON, formatMarkdown}
-
 func (s *session) rulesCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "rules",
@@ -20,7 +18,7 @@ func (s *session) rulesCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: "ID is a rule's id, or that of a finding from a report.",
 		UsageText:   "trustwarden rules\ntrustwarden rules hook-network",
-		Flags:       ruleFormats.flags(),
+		Flags:       documentFormats.flags(),
 		Action:      s.rules,
 	}
 }
@@ -36,7 +34,7 @@ func (s *session) rules(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	format, err := ruleFormats.chosen(c)
+	format, err := documentFormats.chosen(c)
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,6 @@ import (
 	"trustwarden/vet"
 )
 
-var termsFormats = formats{formatText, formatJSON, formatMarkdown}
-
 func (s *session) termsCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "terms",
@@ -30,7 +28,7 @@ func (s *session) termsCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Category: outputCategory, Name: "settings", Usage: "print only the fragment of settings.json"},
 			&cli.BoolFlag{Category: outputCategory, Name: "marketplace", Usage: "print only a marketplace.json that pins the plugin"},
-		}, termsFormats.flags()),
+		}, documentFormats.flags()),
 		Action: s.terms,
 	}
 }
@@ -40,7 +38,7 @@ func (s *session) terms(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	format, err := termsFormats.chosen(c)
+	format, err := documentFormats.chosen(c)
 	if err != nil {
 		return err
 	}

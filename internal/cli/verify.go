@@ -11,18 +11,11 @@ import (
 	"trustwarden/internal/engine"
 	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
-	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/record/verify"
 	"trustwarden/internal/report"
 	"trustwarden/internal/report/plural"
 )
-
-var textOrJSON = formats{formatText, formatJSON}
-
-const formatCycloneDX = "cyclonedx"
-
-var verifyFormats = formats{formatText, formatJSON, formatMarkdown, formatCycloneDX}
 
 func (s *session) verifyCommand() *cli.Command {
 	return &cli.Command{
@@ -108,11 +101,4 @@ func (s *session) adopt(c *cli.Context, opts verify.Options) error {
 	}
 	s.tell("recorded %s in %s, marked as not reviewed", plural.Count(added, "extension"), lockPath(c))
 	return nil
-}
-
-func noOperand(c *cli.Context) error {
-	if c.NArg() == 0 {
-		return nil
-	}
-	return problem.New(problem.Misuse, "%s takes no target", c.Command.Name).WithHint("see %s %s --help", program, c.Command.Name)
 }

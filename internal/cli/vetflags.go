@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,8 +18,6 @@ import (
 	"trustwarden/vet"
 )
 
-var kinds = surface.Kinds()
-
 const whatCategory = "What to read"
 
 // vetFlags are the flags that [session.withVetOptions] reads.
@@ -27,7 +26,7 @@ func vetFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Category: what, Name: "ref", Usage: "read the branch, tag or commit `REV`"},
 		&cli.StringFlag{Category: what, Name: "path", Usage: "read only the folder `SUBDIR`"},
-		&cli.StringFlag{Category: what, Name: "kind", Usage: "treat it as `KIND`: " + strings.Join(kinds, ", ")},
+		&cli.StringFlag{Category: what, Name: "kind", Usage: "treat it as `KIND`: " + strings.Join(surface.Kinds(), ", ")},
 		&cli.StringFlag{Category: what, Name: "sha", Usage: "stop unless the commit is `SHA`"},
 		&cli.StringFlag{Category: what, Name: "policy", Usage: "judge as the gate would under `POLICY`: strict, marketplace or a file"},
 		&cli.BoolFlag{Category: what, Name: "offline", Usage: "use no network"},
@@ -90,10 +89,7 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 	}
 	opts.NoFollow, opts.AllowLocalSources = c.Bool("no-follow"), c.Bool("allow-local-sources")
 	opts.Scanners.OutDir, opts.Scanners.Deadline = c.String("out-dir"), c.Duration("scanner-timeout")
-	opts.Scanners.Names = strings.FieldsFunc(c.String("scanners"), func(r rune) bool { return r == ',' || r == ' ' })
-	if len(opts.Scanners.Names) == 0 {
-		opts.Scanners.Names = nil
-	}
+	opts.Scanners.Names = scannerNames(c)
 
 	err := checkVetFlags(c)
 	if err != nil {
@@ -115,6 +111,11 @@ func vetOptions(c *cli.Context) (vet.Options, error) {
 	return opts, err
 }
 
+// scannerNames is nil without --scanners, which leaves the choice to the candidate's kind.
+func scannerNames(c *cli.Context) []string {
+	return slices.Collect(strings.FieldsSeq(strings.ReplaceAll(c.String("scanners"), ",", " ")))
+}
+
 // policyName is what --policy says, or else the user's config.
 func policyName(c *cli.Context) (string, error) {
 	if name := c.String("policy"); name != "" {
@@ -124,11 +125,8 @@ func policyName(c *cli.Context) (string, error) {
 }
 
 func checkVetFlags(c *cli.Context) error {
-	// An unset variable in a script must not quietly turn a pin into no pin.
-	for _, name := range []string{"ref", "sha", "scanners", "skill", "plugin", "host"} {
-		if c.IsSet(name) && strings.Trim(c.String(name), ", ") == "" {
-			return problem.New(problem.Misuse, "--%s is empty", name).WithHint("give it a value, or leave the flag out")
-		}
+	if err := notEmpty(c, "ref", "sha", "scanners", "skill", "plugin", "host"); err != nil {
+		return err
 	}
 	if c.IsSet("max-files") && c.Int("max-files") < 1 {
 		return problem.New(problem.Misuse, "--max-files must be at least 1").WithHint("leave the flag out for the default")
@@ -142,7 +140,7 @@ func checkVetFlags(c *cli.Context) error {
 		}
 	}
 	if c.IsSet("kind") {
-		return oneOf("kind", c.String("kind"), kinds...)
+		return oneOf("kind", c.String("kind"), surface.Kinds()...)
 	}
 	return nil
 }
