@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
+	"trustwarden/internal/home"
 )
 
 // skillScanner is Cisco's skill-scanner. It lists no files, so all that it read is inferred.
@@ -43,12 +43,7 @@ func linkPages(j *job) error {
 			text.WriteString("[page](" + name + ")\n")
 		}
 	}
-	page, err := os.OpenFile(filepath.Join(j.dir(), "SKILL.md"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = page.WriteString(text.String())
-	return errors.Join(err, page.Close())
+	return home.Append(filepath.Join(j.dir(), "SKILL.md"), []byte(text.String()), 0o600)
 }
 
 func isPage(name string) bool {

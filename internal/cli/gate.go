@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,12 +170,7 @@ func saveGate(c *cli.Context, r *gate.Report) error {
 
 // appendTo adds to a file, as the steps of a job do to its summary.
 func appendTo(name string, text []byte) error {
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err == nil {
-		_, err = f.Write(text)
-		err = cmp.Or(err, f.Close())
-	}
-	if err != nil {
+	if err := home.Append(name, text, 0o644); err != nil {
 		return problem.New(problem.Unfinished, "cannot write the summary: %w", err).WithHint("check the folder and its permissions")
 	}
 	return nil

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/problem"
 	"trustwarden/internal/source"
+	"trustwarden/internal/source/tree"
 )
 
 // The bounds on following. A marketplace's own entries count toward neither.
@@ -92,29 +92,19 @@ func branch(above []*visit, seen map[string]*visit) (level []*visit) {
 }
 
 func readAll(ctx context.Context, level []*visit, p *policy.Policy, opts Options) {
-	var workers errgroup.Group
 	var done atomic.Int64
-	workers.SetLimit(atOnce)
 	analysing := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for _, v := range level {
-		workers.Go(func() error {
-			opts.tell(fmt.Sprintf("following %d of %d: %s", done.Add(1), len(level), shownWord(v.asked)))
-			if v.err == nil {
-				v.err = v.read(ctx, p, opts, analysing)
-			}
-			return nil // one that fails costs only its own row
-		})
-	}
-	_ = workers.Wait()
+	tree.AtOnce(atOnce, level, func(_ int, v *visit) {
+		opts.tell(fmt.Sprintf("following %d of %d: %s", done.Add(1), len(level), shownWord(v.asked)))
+		if v.err == nil {
+			v.err = v.read(ctx, p, opts, analysing)
+		}
+	})
 }
 
 // read vets one lead by our own analysis alone, and keeps none of its files.
 func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options, analysing chan struct{}) (err error) {
-	defer func() {
-		if crash := recover(); crash != nil { // what it said could quote the candidate
-			v.report, err = nil, fmt.Errorf("trustwarden crashed on it (%T)", crash)
-		}
-	}()
+	defer problem.Survive(&err, "")
 	c, pinned, err := v.fetch(ctx, source.Options{PublicOnly: !opts.AllowLocalSources, Limits: SourceOptions(opts).Limits})
 	if err != nil {
 		return err
@@ -125,10 +115,12 @@ func (v *visit) read(ctx context.Context, p *policy.Policy, opts Options, analys
 	if v.kind == source.Action {
 		own.Kind = "action"
 	}
-	if v.report, err = Examine(ctx, c, p, own); err != nil {
+	r, err := Examine(ctx, c, p, own)
+	if err != nil {
 		return err
 	}
-	v.pinned, v.leads = pinned, leadsOf(v.report)
-	v.report.evidence = &evidence.Evidence{Redactor: v.report.evidence.Redactor}
+	leads := leadsOf(r)
+	r.evidence = &evidence.Evidence{Redactor: r.evidence.Redactor}
+	v.report, v.pinned, v.leads = r, pinned, leads
 	return nil
 }

@@ -88,11 +88,7 @@ func (in *Installed) query(opts Options) *query {
 
 // Examine is [Examine] for what is installed.
 func (in *Installed) Examine(ctx context.Context, p *policy.Policy, opts Options) (_ *Report, err error) {
-	defer func() {
-		if crash := recover(); crash != nil { // it costs only this copy's row, and what it said could quote a secret
-			err = fmt.Errorf("trustwarden crashed on it (%T)", crash)
-		}
-	}()
+	defer problem.Survive(&err, "")
 	q := in.query(opts)
 	r, err := Examine(ctx, in.Candidate, p, q.opts)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/problem"
 	"trustwarden/revet"
 )
 
@@ -36,7 +37,7 @@ func (s *scanner) drift(ctx context.Context, from, to *subject, p *policy.Policy
 }
 
 func (s *scanner) compareSubjects(ctx context.Context, from, to *subject, p *policy.Policy) (_ *revet.Report, err error) {
-	defer survive(&err)
+	defer problem.Survive(&err, "vet it by itself to see where")
 	if from.Fault != "" {
 		return nil, errors.New(from.Fault)
 	}

@@ -11,12 +11,11 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
+	"trustwarden/internal/source/tree"
 	"trustwarden/vet"
 )
 
@@ -150,17 +149,11 @@ func (w *workplace) openCache() Cache { return Cache{Dir: w.Cache, Now: time.Now
 func each[T, R any](w *workplace, items []T, work func(T) R) []R {
 	const usual = 4 // most of the time goes in waiting for a server
 	results := make([]R, len(items))
-	var group errgroup.Group
-	group.SetLimit(cmp.Or(w.Jobs, usual))
-	for i, item := range items {
-		group.Go(func() error {
-			if w.Progress != nil {
-				w.Progress(fmt.Sprintf("entry %d of %d", i+1, len(items)))
-			}
-			results[i] = work(item)
-			return nil
-		})
-	}
-	group.Wait() //nolint:errcheck // no worker returns one
+	tree.AtOnce(cmp.Or(w.Jobs, usual), items, func(i int, item T) {
+		if w.Progress != nil {
+			w.Progress(fmt.Sprintf("entry %d of %d", i+1, len(items)))
+		}
+		results[i] = work(item)
+	})
 	return results
 }

@@ -17,6 +17,7 @@ import (
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
+	"trustwarden/internal/problem"
 	"trustwarden/internal/reviewer"
 	"trustwarden/internal/source"
 	"trustwarden/ledger"
@@ -87,7 +88,7 @@ func (s *scanner) key(sub *subject, more ...string) string {
 
 // scan returns a verdict's findings, or why there is no verdict. Only a verdict is cached.
 func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (found scan, err error) {
-	defer survive(&err)
+	defer problem.Survive(&err, "vet it by itself to see where")
 	if sub.Fault != "" {
 		return found, errors.New(sub.Fault)
 	}
@@ -123,14 +124,6 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 		s.warn(err)
 	}
 	return found, nil
-}
-
-// survive turns a crash into an error, so that it costs only its own entry. What
-// the crash said is left out, since it could quote the candidate.
-func survive(err *error) {
-	if crash := recover(); crash != nil {
-		*err = fmt.Errorf("trustwarden crashed on it (%T); vet it by itself to see where", crash)
-	}
 }
 
 func heldRows(r *vet.Report) []ledger.Row {

@@ -12,6 +12,7 @@ import (
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/record"
@@ -47,7 +48,7 @@ func newJudge(m host.Machine, c call, opts Options) (*judge, string) {
 	if j.policy, err = policy.InForce(opts.Vet.Policy); err != nil {
 		return nil, broken("policy")
 	}
-	if j.record, err = record.Load(j.lock); err != nil || j.named && !exists(j.lock) {
+	if j.record, err = record.Load(j.lock); err != nil || j.named && !home.Exists(j.lock) {
 		return nil, broken("record")
 	}
 	return j, ""

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 )
 
@@ -78,7 +79,7 @@ func (p *plan) write(s *host.Step, word string, appends bool) {
 		c = content{}
 	} else if appends {
 		c.edit = func(string) (string, bool) {
-			if old.edit == nil && !exists(old.from) {
+			if old.edit == nil && !home.Exists(old.from) {
 				return *s.Output, true
 			}
 			text, ok := old.text()
@@ -126,7 +127,7 @@ func (p *plan) git(s *host.Step) {
 		c.form = clone
 		*c = c.usedBy(s)
 	case verb == "pull":
-		if place, ok := p.placeOf(here); ok && path.Dir(here) == filepath.ToSlash(place.Path) && exists(here+"/.git") {
+		if place, ok := p.placeOf(here); ok && path.Dir(here) == filepath.ToSlash(place.Path) && home.Exists(here+"/.git") {
 			p.fault = "it updates an extension to whatever its remote now has"
 		}
 	}
@@ -259,9 +260,4 @@ func (p *plan) matches(from, dest string) []string {
 		}
 	}
 	return []string{from}
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }

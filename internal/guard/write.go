@@ -66,7 +66,7 @@ func (j *judge) write(ctx context.Context, group []*put) ruling {
 		return j.servers(ctx, w)
 	case w.form > download:
 		return j.fetched(ctx, w)
-	case w.at == w.folder() && w.isLocal() && (w.edit != nil || !isFolder(w.from) && exists(w.from)), // a stray file, which no host loads
+	case w.at == w.folder() && w.isLocal() && (w.edit != nil || !isFolder(w.from) && home.Exists(w.from)), // a stray file, which no host loads
 		w.place.Holds == host.OfPlugin && !w.isLocal():
 		return ruling{}
 	case !w.isLocal():

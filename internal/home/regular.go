@@ -69,3 +69,9 @@ func ReadSeen(path string, seen fs.FileInfo) (string, error) {
 	// Nothing else refers to data, so it can become the string without a copy.
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
 }
+
+// Exists reports whether anything is at path, be it a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -59,3 +59,13 @@ func Rename(from, to string) error {
 	}
 	return err
 }
+
+// Append adds text to the file at path in one write, so that what several processes add does not mix.
+func Append(path string, text []byte, perm fs.FileMode) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(text)
+	return cmp.Or(err, f.Close())
+}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/files/secret"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
 	"trustwarden/internal/source/tree"
@@ -121,16 +121,10 @@ func (l *Linter) alert(call Call, r *Result) {
 	}
 }
 
-// appendTo opens the log for each line, so that it can be rotated, and writes
-// once, so that the lines of several processes do not mix.
+// appendTo opens the log for each line, so that it can be rotated.
 func appendTo(path string, line []byte) error {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700) // if it fails, opening says why
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err == nil {
-		_, err = file.Write(line)
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
+	if err := home.Append(path, line, 0o600); err != nil {
 		return problem.New(problem.Unfinished, "cannot write the audit log: %w", err).WithHint("no output passes unrecorded; mend reporting.audit_log")
 	}
 	return nil

@@ -29,7 +29,7 @@ func Update(ctx context.Context, path string, change func(*File) error) error {
 	if err != nil {
 		return err
 	}
-	isNew := len(f.Entries) == 0 && !exists(path)
+	isNew := len(f.Entries) == 0 && !home.Exists(path)
 	if err := change(f); err != nil {
 		return err
 	}
@@ -42,11 +42,6 @@ func Update(ctx context.Context, path string, change func(*File) error) error {
 		return err
 	}
 	return os.Chmod(path, 0o644) // a team shares it, and it holds no secret
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // exclude locks the record's folder, since the file itself is replaced on each

@@ -3,13 +3,13 @@ package source
 import (
 	"cmp"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
 	"trustwarden/internal/source/registry"
@@ -54,8 +54,8 @@ func parse(target string, publicOnly bool) (address, error) {
 	name, ref, _ := strings.Cut(target, "#")
 	first, _, hasSlash := strings.Cut(name, "/")
 	switch {
-	case !publicOnly && exists(target):
-	case !publicOnly && ref != "" && exists(name):
+	case !publicOnly && home.Exists(target):
+	case !publicOnly && ref != "" && home.Exists(name):
 		return address{scheme: localGit, location: name, ref: ref}, nil
 	case isSCP(name):
 		return address{scheme: remoteGit, location: name, ref: ref}, nil
@@ -63,7 +63,7 @@ func parse(target string, publicOnly bool) (address, error) {
 		return parseURL("https://" + target)
 	case !hasSlash && strings.Index(name, "@") > 0 && !strings.Contains(name, `\`):
 		return address{scheme: pluginEntry, location: target}, nil
-	case publicOnly || !exists(first): // a mistyped path must not be sent to GitHub
+	case publicOnly || !home.Exists(first): // a mistyped path must not be sent to GitHub
 		if a, ok := parseShorthand(strings.TrimPrefix(name, "github:")); ok {
 			a.ref = cmp.Or(ref, a.ref)
 			return a, nil
@@ -73,11 +73,6 @@ func parse(target string, publicOnly bool) (address, error) {
 }
 
 const targetHint = "give a folder, an archive, a git URL, owner/repo, plugin@marketplace, npm:NAME, pypi:NAME or oci:IMAGE"
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
 
 // isSCP recognises user@host:path.
 func isSCP(name string) bool {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
@@ -184,7 +185,7 @@ func (l *listing) upstream() string {
 	return ""
 }
 
-func (l *listing) isClone() bool { return exists(filepath.Join(l.market.Root, ".git")) }
+func (l *listing) isClone() bool { return home.Exists(filepath.Join(l.market.Root, ".git")) }
 
 // folder returns where in its marketplace a relative plugin is.
 func (l *listing) folder(asked address) (string, error) {

@@ -1,7 +1,10 @@
 package source
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -52,7 +55,8 @@ func TestEverySourceOfAnEntry(t *testing.T) {
 		equal(t, entry, wantEntry)
 		equal(t, c.Listed.Relative, source == `"./notes"`)
 	}
-	equal(t, exists(marker), false)
+	_, err := os.Lstat(marker)
+	equal(t, errors.Is(err, fs.ErrNotExist), true)
 
 	for source, want := range map[string]string{
 		`"./../elsewhere"`:   "leads out of the marketplace",

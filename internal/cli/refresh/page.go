@@ -3,12 +3,13 @@ package refresh
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/sync/errgroup"
 
 	"trustwarden/internal/source/dial"
+	"trustwarden/internal/source/tree"
 )
 
 // A page is what an address answered.
@@ -36,24 +37,21 @@ func address(url string) string {
 // fetchAll gets each page and feed once.
 func fetchAll(ctx context.Context, docs []*document) map[string]page {
 	const atOnce = 4
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	pending := map[string]*page{"": {}}
+	var urls []string
 	for _, doc := range docs {
 		for _, b := range doc.rows {
 			for _, url := range []string{address(b.URL), b.Releases} {
-				if pending[url] == nil {
-					p := &page{}
-					pending[url] = p
-					group.Go(func() error { *p = fetch(ctx, url); return nil })
+				if url != "" && !slices.Contains(urls, url) {
+					urls = append(urls, url)
 				}
 			}
 		}
 	}
-	group.Wait() //nolint:errcheck // each page holds its own fault
+	fetched := make([]page, len(urls))
+	tree.AtOnce(atOnce, urls, func(i int, url string) { fetched[i] = fetch(ctx, url) })
 	pages := map[string]page{}
-	for url, p := range pending {
-		pages[url] = *p
+	for i, url := range urls {
+		pages[url] = fetched[i]
 	}
 	return pages
 }

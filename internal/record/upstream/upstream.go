@@ -10,11 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"trustwarden/internal/engine"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
+	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 	"trustwarden/revet"
 	"trustwarden/vet"
@@ -75,19 +74,13 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 	r.Items = make([]Item, len(pins))
 	progress := opts.Progress
 	opts.Progress = nil
-	var workers errgroup.Group
 	var begun atomic.Int64
-	workers.SetLimit(atOnce)
-	for i, e := range pins {
-		workers.Go(func() error {
-			if progress != nil {
-				progress(fmt.Sprintf("pin %d of %d", begun.Add(1), len(pins)))
-			}
-			r.Items[i] = check(ctx, f, e, opts)
-			return nil
-		})
-	}
-	_ = workers.Wait() // no worker returns an error
+	tree.AtOnce(atOnce, pins, func(i int, e *record.Entry) {
+		if progress != nil {
+			progress(fmt.Sprintf("pin %d of %d", begun.Add(1), len(pins)))
+		}
+		r.Items[i] = check(ctx, f, e, opts)
+	})
 	for _, it := range r.Items {
 		if it.Verdict != NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
 			r.Verdict = it.Verdict
@@ -126,11 +119,7 @@ func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) I
 }
 
 func compare(ctx context.Context, f *record.File, e *record.Entry, opts Options) (_ *revet.Report, err error) {
-	defer func() {
-		if crash := recover(); crash != nil { // what it said could quote the candidate
-			err = fmt.Errorf("trustwarden crashed on it (%T); revet it by itself to see where", crash)
-		}
-	}()
+	defer problem.Survive(&err, "revet it by itself to see where")
 	if err := opts.Distrust(e); err != nil {
 		return nil, err
 	}

@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/host"
 	"trustwarden/internal/record"
 	"trustwarden/internal/source"
+	"trustwarden/internal/source/tree"
 	"trustwarden/terms"
 	"trustwarden/vet"
 )
@@ -52,19 +52,14 @@ func Adoptions(ctx context.Context, opts Options, offline bool) ([]Adoption, err
 		key := cmp.Or(c.Origin.Source, c.ID())
 		byOrigin[key] = append(byOrigin[key], i)
 	}
-	var workers errgroup.Group
-	workers.SetLimit(atOnce)
-	for _, group := range byOrigin {
-		workers.Go(func() error {
-			a := adopter{verifier: v, offline: offline, open: map[[2]string]*source.Repository{}}
-			defer a.close()
-			for _, i := range group {
-				adoptions[i] = a.adopt(ctx, copies[i])
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // what fails is left unrecorded, and Run says why
+	tree.AtOnce(atOnce, slices.Collect(maps.Values(byOrigin)), func(_ int, group []int) {
+		a := adopter{verifier: v, offline: offline, open: map[[2]string]*source.Repository{}}
+		defer a.close()
+		for _, i := range group {
+			adoptions[i] = a.adopt(ctx, copies[i])
+		}
+	})
+	// What fails is left unrecorded, and Run says why.
 	return slices.DeleteFunc(adoptions, func(a Adoption) bool { return a.Report == nil }), ctx.Err()
 }
 

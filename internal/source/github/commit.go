@@ -18,8 +18,6 @@ type ref struct {
 	Commit struct{ SHA string }
 }
 
-func escape(name string) string { return url.PathEscape(name) }
-
 func (l *lookup) commit(ctx context.Context) []string {
 	if l.sha == "" {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"sync"
 	"time"
 
@@ -100,7 +101,7 @@ func (l *lookup) owner(ctx context.Context) error {
 	var account struct {
 		Created time.Time `json:"created_at"`
 	}
-	err := l.client.Get(ctx, "users/"+escape(cmp.Or(l.about.Owner.Login, l.repo.Owner)), &account)
+	err := l.client.Get(ctx, "users/"+url.PathEscape(cmp.Or(l.about.Owner.Login, l.repo.Owner)), &account)
 	l.facts.OwnerCreated = day(account.Created)
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Patience is how long Parallel works alone. A second thread costs CPU and fresh
@@ -38,4 +40,17 @@ func share[T, R any](items []T, results []R, f func(T) R) {
 	}
 	work()
 	workers.Wait()
+}
+
+// AtOnce calls work for each item and its index, n at a time. Unlike [Parallel], it is for work that waits for a server.
+func AtOnce[T any](n int, items []T, work func(int, T)) {
+	var workers errgroup.Group
+	workers.SetLimit(n)
+	for i, item := range items {
+		workers.Go(func() error {
+			work(i, item)
+			return nil
+		})
+	}
+	_ = workers.Wait() // none returns an error
 }
