@@ -57,7 +57,7 @@ var claudeCode = Host{
 	addServer: func(s Server, flags []string) []string {
 		switch {
 		case !s.plain():
-			return slices.Concat([]string{"claude", "mcp", "add-json"}, flags, []string{s.safeName(), compact(s.object(claudeKeys))})
+			return slices.Concat([]string{"claude", "mcp", "add-json"}, flags, []string{s.safeName(), data.WriteJSON(s.object(claudeKeys))})
 		case s.URL != "":
 			// --env and --header take every word up to the next flag, so they follow the operands.
 			return slices.Concat([]string{"claude", "mcp", "add"}, flags, []string{"--transport", s.transport(), s.safeName(), s.URL},

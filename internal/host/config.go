@@ -192,7 +192,7 @@ func workflow(n *data.Node) (Install, bool) {
 	}
 	in.Installer, in.File, in.Text = "a workflow", "action.yml", "name: workflow\nruns:\n  using: composite\n  steps:\n"
 	for _, step := range steps {
-		in.Text += "    - " + compact(step) + "\n"
+		in.Text += "    - " + data.WriteJSON(step) + "\n"
 	}
 	return in, true
 }

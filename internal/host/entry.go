@@ -1,9 +1,9 @@
 package host
 
 import (
-	"cmp"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files/data"
@@ -56,31 +56,35 @@ type Entry struct {
 	JSON   string // the entry's own object, as written
 }
 
+// Entries returns those of a catalogue, given as text and as it was parsed. Claude
+// Code takes only strict JSON with a list of plugins, and so ok is false for any other.
+func Entries(text string, catalog *data.Node) (entries []Entry, ok bool) {
+	var fields map[string]json.RawMessage // a map, unlike a struct, matches keys in their exact case
+	var written []json.RawMessage
+	items := catalog.Get("plugins").Items()
+	if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &fields) != nil ||
+		json.Unmarshal(fields["plugins"], &written) != nil || len(written) != len(items) {
+		return nil, false
+	}
+	for i, n := range items {
+		entries = append(entries, Entry{Name: n.Get("name").Text(), Source: EntrySource(catalog, n), JSON: string(written[i]) + "\n"})
+	}
+	return entries, true
+}
+
 // FindEntry returns the entry for plugin in the text of a marketplace's
 // catalogue, following renames.
 func FindEntry(catalog, marketplace, plugin string) (Entry, error) {
-	catalog = strings.TrimPrefix(catalog, "\ufeff")
 	doc, err := data.Parse(data.JSON, catalog)
-	// A map, unlike a struct, matches keys in their exact case.
-	var fields map[string]json.RawMessage
-	var written []json.RawMessage
-	if err == nil {
-		err = cmp.Or(json.Unmarshal([]byte(catalog), &fields), json.Unmarshal(fields["plugins"], &written))
-	}
-	items := doc.Root.Get("plugins").Items()
-	if err != nil || len(items) != len(written) {
+	entries, ok := Entries(catalog, doc.Root)
+	if err != nil || !ok {
 		return Entry{}, problem.New(problem.Unfinished, "the catalogue of %s is not valid JSON with a list of plugins", marketplace).
 			WithHint("run claude plugin marketplace update %s", marketplace)
 	}
 	const maxRenames = 16
 	name := plugin
 	for range maxRenames {
-		var found []Entry
-		for i, n := range items {
-			if n.Get("name").Text() == name {
-				found = append(found, Entry{Name: name, Source: EntrySource(doc.Root, n), JSON: string(written[i]) + "\n"})
-			}
-		}
+		found := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Name != name })
 		if len(found) > 1 {
 			return Entry{}, problem.New(problem.Unfinished, "%s lists %s more than once", marketplace, name).WithHint("vet the marketplace's repository")
 		}
@@ -91,7 +95,7 @@ func FindEntry(catalog, marketplace, plugin string) (Entry, error) {
 			break
 		}
 	}
-	return Entry{}, problem.New(problem.Misuse, "%s has no plugin called %s", marketplace, plugin).WithHint("%s", suggest(items, marketplace, plugin))
+	return Entry{}, problem.New(problem.Misuse, "%s has no plugin called %s", marketplace, plugin).WithHint("%s", suggest(entries, marketplace, plugin))
 }
 
 // EntrySource returns where an entry of a catalogue comes from, as Claude Code reads it.
@@ -106,12 +110,11 @@ func EntrySource(catalog, entry *data.Node) Source {
 	return s
 }
 
-func suggest(items []*data.Node, marketplace, plugin string) string {
+func suggest(entries []Entry, marketplace, plugin string) string {
 	plugin = strings.ToLower(plugin)
-	for _, n := range items {
-		name := n.Get("name").Text()
-		if lower := strings.ToLower(name); name != "" && (strings.Contains(lower, plugin) || strings.Contains(plugin, lower)) {
-			return "did you mean " + name + "@" + marketplace + "?"
+	for _, e := range entries {
+		if lower := strings.ToLower(e.Name); lower != "" && (strings.Contains(lower, plugin) || strings.Contains(plugin, lower)) {
+			return "did you mean " + e.Name + "@" + marketplace + "?"
 		}
 	}
 	return "check the name, or run claude plugin marketplace update " + marketplace

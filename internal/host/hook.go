@@ -18,11 +18,11 @@ type Hook struct {
 
 // Settings returns the JSON that has the host run command before each call of interest.
 func (h *Hook) Settings(command string, timeout time.Duration) string {
-	return compact(h.settings(command, timeout))
+	return data.WriteJSON(h.settings(command, timeout))
 }
 
 // Deny returns the JSON that stops the call, when the hook prints it and exits 0.
-func (h *Hook) Deny(reason string) string { return compact(h.deny(reason)) }
+func (h *Hook) Deny(reason string) string { return data.WriteJSON(h.deny(reason)) }
 
 // Hooked lists the hosts that have a [Hook].
 func Hooked() (names []string) {
@@ -61,6 +61,3 @@ func decided(reason string) object {
 func deniedBeforeUse(reason string) object {
 	return object{{"hookSpecificOutput", append(object{{"hookEventName", "PreToolUse"}}, decided(reason)...)}}
 }
-
-// MarshalJSON keeps the order of an object that stands in a list.
-func (o object) MarshalJSON() ([]byte, error) { return []byte(compact(o)), nil }

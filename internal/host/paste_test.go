@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"trustwarden/internal/files/data"
 )
 
 // summary spells an install in one line.
@@ -24,7 +26,7 @@ func summary(in Install) string {
 		}
 	}
 	for _, s := range in.Servers {
-		parts = append(parts, s.Name+compact(s.object(claudeKeys)))
+		parts = append(parts, s.Name+data.WriteJSON(s.object(claudeKeys)))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }

@@ -2,10 +2,11 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"trustwarden/internal/files/data"
 )
 
 // ServerCommand returns the words of the command that adds a server, or nil if
@@ -114,26 +115,20 @@ func block(o object) string {
 	lines := make([]string, len(o))
 	for i, m := range o {
 		value, nested := m.value.(object)
-		if lines[i] = "  " + compact(m.key) + ": "; nested {
+		if lines[i] = "  " + data.WriteJSON(m.key) + ": "; nested {
 			lines[i] += strings.ReplaceAll(block(value), "\n", "\n  ")
 		} else {
-			lines[i] += compact(m.value)
+			lines[i] += data.WriteJSON(m.value)
 		}
 	}
 	return "{\n" + strings.Join(lines, ",\n") + "\n}"
 }
 
-func compact(value any) string {
-	if o, ok := value.(object); ok {
-		parts := make([]string, len(o))
-		for i, m := range o {
-			parts[i] = compact(m.key) + ":" + compact(m.value)
-		}
-		return "{" + strings.Join(parts, ",") + "}"
+// MarshalJSON keeps the members in their order.
+func (o object) MarshalJSON() ([]byte, error) {
+	parts := make([]string, len(o))
+	for i, m := range o {
+		parts[i] = data.WriteJSON(m.key) + ":" + data.WriteJSON(m.value)
 	}
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it holds only what JSON decodes to
-	return strings.TrimSuffix(b.String(), "\n")
+	return []byte("{" + strings.Join(parts, ",") + "}"), nil
 }

@@ -2,8 +2,6 @@ package source
 
 import (
 	"context"
-	"encoding/json"
-	"strings"
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
@@ -20,15 +18,9 @@ type Catalog struct {
 func ReadCatalog(text string) *Catalog {
 	doc, _ := data.Parse(data.JSON, text)
 	c := &Catalog{name: doc.Root.Get("name").Text(), entries: map[string][]host.Entry{}}
-	var fields map[string]json.RawMessage // a map, unlike a struct, matches keys in their exact case
-	var written []json.RawMessage
-	items := doc.Root.Get("plugins").Items()
-	if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &fields) != nil || json.Unmarshal(fields["plugins"], &written) != nil || len(written) != len(items) {
-		return c
-	}
-	for i, item := range items {
-		name := item.Get("name").Text()
-		c.entries[name] = append(c.entries[name], host.Entry{Name: name, Source: host.EntrySource(doc.Root, item), JSON: string(written[i]) + "\n"})
+	entries, _ := host.Entries(text, doc.Root)
+	for _, e := range entries {
+		c.entries[e.Name] = append(c.entries[e.Name], e)
 	}
 	return c
 }

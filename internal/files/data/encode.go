@@ -1,6 +1,7 @@
 package data
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -28,4 +29,13 @@ func WriteTOML(v any) string {
 		}
 	}
 	return seen.String()
+}
+
+// WriteJSON encodes maps, lists and scalars on one line, with the keys sorted and <, > and & as they are.
+func WriteJSON(v any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v) // those cannot fail
+	return strings.TrimSuffix(text.String(), "\n")
 }

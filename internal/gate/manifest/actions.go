@@ -96,11 +96,11 @@ func action(target string, line int) Entry {
 	name, ref, _ := strings.Cut(target, "@")
 	e := Entry{
 		Name: name, Line: line, Keys: []string{target}, As: "action",
-		Whole: canonical(object{"runs": object{"steps": []any{object{"uses": target}}}}),
+		Whole: data.WriteJSON(object{"runs": object{"steps": []any{object{"uses": target}}}}),
 	}
 	if image, ok := strings.CutPrefix(target, "docker://"); ok {
 		// An image is vetted as the command that would run it.
-		e.Declares = canonical(object{"mcpServers": object{"image": object{"command": "docker", "args": []string{"run", image}}}}) + "\n"
+		e.Declares = data.WriteJSON(object{"mcpServers": object{"image": object{"command": "docker", "args": []string{"run", image}}}}) + "\n"
 		e.Pin = digest(e.Whole)
 		return e
 	}

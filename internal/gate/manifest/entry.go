@@ -99,15 +99,6 @@ func (e *Entry) pinPackage() {
 
 type object = map[string]any
 
-// canonical writes v, which may hold nodes, with its keys sorted.
-func canonical(v any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(v) //nolint:errcheck // only maps, lists and scalars are given
-	return strings.TrimSpace(text.String())
-}
-
 // Plain returns a node as maps, lists and scalars.
 func Plain(n *data.Node) any {
 	switch n.Kind() {

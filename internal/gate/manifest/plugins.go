@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"path"
 	"strings"
@@ -20,16 +18,15 @@ func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
 		return nil, errors.New("has no list of plugins")
 	}
 	// The entry is vetted as it is written, so that findings cite what vet would.
-	var fields map[string]json.RawMessage
-	var written []json.RawMessage
-	if cmp.Or(json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &fields), json.Unmarshal(fields["plugins"], &written)) != nil {
+	written, ok := host.Entries(text, catalog)
+	if !ok {
 		return nil, errors.New("is not strict JSON")
 	}
 	entries := make([]Entry, len(written))
 	for i, n := range list.Items() {
 		e := Entry{
-			Name: n.Get("name").Text(), Line: n.Line(), Source: host.EntrySource(catalog, n),
-			Declares: string(written[i]) + "\n", Marketplace: catalog.Get("name").Text(), As: "plugin",
+			Name: written[i].Name, Line: n.Line(), Source: written[i].Source,
+			Declares: written[i].JSON, Marketplace: catalog.Get("name").Text(), As: "plugin",
 		}
 		if e.Name == "" {
 			return nil, &data.Error{Line: n.Line(), Reason: "has a plugin without a name"}
@@ -38,7 +35,7 @@ func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
 		if pluginRoot := catalog.Get("metadata", "pluginRoot").Text(); pluginRoot != "" && e.InRepository() {
 			whole["metadata"] = object{"pluginRoot": pluginRoot}
 		}
-		e.Whole = canonical(whole)
+		e.Whole = data.WriteJSON(whole)
 		e.pinPlugin(rootOf(file))
 		entries[i] = e
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
 )
 
@@ -21,7 +22,7 @@ func skillFolder(file string) Entry {
 	dir := path.Dir(file)
 	e := Entry{
 		Kind: Skill, Name: path.Base(dir), File: file, Line: 1, As: "skill",
-		Whole: canonical(object{"skill": dir}), Source: host.Source{Type: host.Relative, Path: dir},
+		Whole: data.WriteJSON(object{"skill": dir}), Source: host.Source{Type: host.Relative, Path: dir},
 	}
 	if dir == "." {
 		e.Name = file
