@@ -1,6 +1,11 @@
 package main
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -55,5 +60,40 @@ func TestStagesImportOnlyEarlierOnes(t *testing.T) {
 				t.Errorf("%s imports %s, which comes later", pkg, name)
 			}
 		}
+	}
+}
+
+// A saved text report is read back with the severities that it shows.
+var maySetSeverity = []string{"internal/policy/", "redflags/", "internal/record/saved/text.go"}
+
+func TestOnlyPolicySetsASeverity(t *testing.T) {
+	isSeverity := func(e ast.Expr) bool {
+		if field, ok := e.(*ast.SelectorExpr); ok {
+			e = field.Sel
+		}
+		name, ok := e.(*ast.Ident)
+		return ok && name.Name == "Severity"
+	}
+	positions := token.NewFileSet()
+	err := fs.WalkDir(os.DirFS("."), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") ||
+			slices.ContainsFunc(maySetSeverity, func(place string) bool { return strings.HasPrefix(name, place) }) {
+			return err
+		}
+		file, err := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for n := range ast.Preorder(file) {
+			assigned, isAssignment := n.(*ast.AssignStmt)
+			pair, isPair := n.(*ast.KeyValueExpr)
+			if isAssignment && slices.ContainsFunc(assigned.Lhs, isSeverity) || isPair && isSeverity(pair.Key) {
+				t.Errorf("%s sets a severity", positions.Position(n.Pos()))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
 	"trustwarden/internal/source/tree"
-	"trustwarden/ledger"
 )
 
 // A version is one file of one commit.
@@ -64,7 +63,7 @@ func versionOf(e *evidence.Evidence, f tree.File) *version {
 
 // promoted closes a way round the reading: ship the text as a document, and point to it later.
 func promoted(before, after *version) bool {
-	return before != nil && after != nil && after.read.Role.Outweighs(ledger.Dormant) && !before.read.Role.Outweighs(ledger.Dormant) &&
+	return before != nil && after != nil && after.read.Loaded() && !before.read.Loaded() &&
 		before.isDocument()
 }
 

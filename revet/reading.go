@@ -64,7 +64,7 @@ func isBoilerplate(file string) bool {
 func inSkill(e *evidence.Evidence, file string) bool {
 	hasSkill := func(dir string) bool {
 		skill := e.Files.Get(path.Join(dir, "SKILL.md"))
-		return skill != nil && skill.Role.Outweighs(ledger.Dormant)
+		return skill != nil && skill.Loaded()
 	}
 	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		if hasSkill(dir) {
@@ -81,7 +81,7 @@ func inSkill(e *evidence.Evidence, file string) bool {
 func namesIn(e *evidence.Evidence) map[string]bool {
 	names := map[string]bool{}
 	for _, f := range e.Files.Files {
-		if !f.Role.Outweighs(ledger.Dormant) {
+		if !f.Loaded() {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(f.Text, endsPath) {

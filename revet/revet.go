@@ -195,7 +195,7 @@ func (r *Report) acceptAll(given map[string]string) error {
 	reason, all := given[redflags.UnreadChange.ID]
 	for _, f := range r.Findings {
 		if all && f.Is(redflags.UnreadChange) {
-			if err := r.Accept(f.ID, reason, "user"); err != nil {
+			if err := r.Accept(f.ID, reason, policy.ByUser); err != nil {
 				return err
 			}
 		}

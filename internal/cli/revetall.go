@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
@@ -48,7 +49,7 @@ func (s *session) revetAll(c *cli.Context) error {
 			return err
 		}
 	}
-	if s.exitFor(r.Verdict, line); slices.ContainsFunc(r.Items, func(it upstream.Item) bool { return it.Verdict == upstream.NoVerdict }) {
+	if s.exitFor(r.Verdict, line); slices.ContainsFunc(r.Items, func(it upstream.Item) bool { return it.Verdict == engine.NoVerdict }) {
 		s.exit = exitUnfinished
 	}
 	switch format {

@@ -98,7 +98,7 @@ func acceptFlags(c *cli.Context, r *vet.Report) error {
 	readings, err := parseReadings(c.StringSlice("accept"))
 	for _, f := range slices.Clone(r.Findings) {
 		if reason, given := readings[f.ID]; given && err == nil && engine.IsReviewers(f.ID) {
-			err = r.Accept(f.ID, reason, "user")
+			err = r.Accept(f.ID, reason, policy.ByUser)
 		}
 	}
 	r.Settle()

@@ -84,7 +84,7 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 	r.listUnchecked()
 	for i := range r.Findings {
 		if f := &r.Findings[i]; automatic[f.ID] != "" && policy.Readable(*f) {
-			r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, automatic[f.ID], "trustwarden"))
+			r.Readings = append(r.Readings, policy.Lower(f, r.Coverage, automatic[f.ID], policy.Automatic))
 		}
 	}
 	Follow(ctx, r, p, opts)

@@ -40,7 +40,7 @@ func AcceptAll(r *Report, reasons map[string]string) error {
 		if IsReviewers(id) {
 			continue
 		}
-		if err := r.Accept(id, reasons[id], "user"); err != nil {
+		if err := r.Accept(id, reasons[id], policy.ByUser); err != nil {
 			return err
 		}
 	}

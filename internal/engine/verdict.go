@@ -13,6 +13,9 @@ const (
 	Fail        Verdict = "FAIL"        // do not install
 )
 
+// NoVerdict is the row of something that could not be decided. It ranks as Fail.
+const NoVerdict Verdict = "NONE"
+
 // Decide returns the verdict of the worst finding. Everything that keeps a
 // candidate from PASS, an unread file or a missing second reader too, is a finding.
 func Decide(findings []redflags.Finding) Verdict {
@@ -35,3 +38,9 @@ func (v Verdict) Rank() int {
 	}
 	return 3
 }
+
+// Acceptable reports whether v lets a candidate be installed, on its terms.
+func (v Verdict) Acceptable() bool { return v == Pass || v == Conditional }
+
+// Known reports whether v, which may come from a file, is one of the four.
+func (v Verdict) Known() bool { return v.Acceptable() || v == Hold || v == Fail }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/policy"
@@ -20,15 +21,15 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p people, change ma
 	sub := s.subject(ctx, c.head, change.Entry)
 	r := s.judge(ctx, sub, c.policy, p.records)
 	confirmed := FindCase(p.cases, change.Entry)
-	if before := r; c.proposed != nil && before.Verdict != NoVerdict {
+	if before := r; c.proposed != nil && before.Verdict != engine.NoVerdict {
 		r = s.judge(ctx, sub, c.proposed, p.records)
 		r.Cached = r.Cached && before.Cached
 		// A person's fail stands whatever the policy; a person's pass confirms any pass.
-		if r.Verdict != NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
+		if r.Verdict != engine.NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
 			r.add(redflags.PolicyFlip, fmt.Sprintf("it is %s under the policy as it stands, and %s under the one proposed", before.word(), r.word()))
 		}
 	}
-	if r.Verdict != NoVerdict {
+	if r.Verdict != engine.NoVerdict {
 		r.overrule(confirmed)
 		if change.Was != nil {
 			r.Drift = s.drift(ctx, s.subject(ctx, c.fork, *change.Was), sub, c.policy)
@@ -36,7 +37,7 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p people, change ma
 	}
 	r.ID, r.Moved, r.change = change.ID, change.Moved, change
 	r.Passes = r.passes()
-	selfRead := p.unmerged && slices.ContainsFunc(r.Readings, func(reading vet.Reading) bool { return reading.By == "record" && reading.Import == "" })
+	selfRead := p.unmerged && slices.ContainsFunc(r.Readings, func(reading vet.Reading) bool { return reading.By == policy.ByRecord && reading.Import == "" })
 	r.NeedsReview = r.Verdict != vet.Fail && (r.isOpen() || selfRead)
 	r.Reproduce = c.reproduce(r.Name, change.ID)
 	if c.Record && r.Passes {
@@ -55,7 +56,7 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rec
 	found, err := s.scan(ctx, sub, p)
 	if err != nil {
 		r.add(redflags.NoVerdict, hide(err.Error()))
-		r.Verdict = NoVerdict
+		r.Verdict = engine.NoVerdict
 		return r
 	}
 	r.Findings, r.Readings = append(r.Findings, found.Findings...), append(r.Readings, found.Readings...)
@@ -102,7 +103,7 @@ func (r *Result) overrule(c *Case) {
 	r.settle()
 }
 
-func (r *Result) passes() bool { return r.Verdict.Rank() <= vet.Conditional.Rank() }
+func (r *Result) passes() bool { return r.Verdict.Acceptable() }
 
 func (r *Result) flagged() bool {
 	return slices.ContainsFunc(r.Findings, func(f redflags.Finding) bool { return f.Is(redflags.ReviewerFlag) && f.Severity != redflags.Note })

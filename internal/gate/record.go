@@ -71,7 +71,7 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 	err = record.Update(ctx, w.onDisk(record.Name), func(f *record.File) error {
 		f.Signature = w.Signature
 		for _, id := range slices.Sorted(maps.Keys(reasons)) {
-			if err := r.Accept(id, reasons[id], "user"); err != nil {
+			if err := r.Accept(id, reasons[id], policy.ByUser); err != nil {
 				return err
 			}
 		}

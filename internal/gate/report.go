@@ -3,6 +3,7 @@ package gate
 import (
 	"encoding/json"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/problem"
@@ -11,9 +12,6 @@ import (
 	"trustwarden/revet"
 	"trustwarden/vet"
 )
-
-// NoVerdict stands for the verdict of an entry that could not be decided.
-const NoVerdict vet.Verdict = "NONE"
 
 // A Report is the gate's answer about one change. No secret is in it.
 type Report struct {
@@ -86,7 +84,7 @@ type Drift struct {
 func (r *Report) total() {
 	r.Passes = true
 	for _, e := range r.Entries {
-		if e.Verdict != NoVerdict && e.Verdict != "" {
+		if e.Verdict != engine.NoVerdict && e.Verdict != "" {
 			r.Decided++
 		}
 		r.Passes, r.NeedsReview = r.Passes && e.Passes, r.NeedsReview || e.NeedsReview

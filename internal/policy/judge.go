@@ -73,7 +73,7 @@ func Unmerged(findings []redflags.Finding, readings []Reading) []redflags.Findin
 		}
 	}
 	for _, r := range readings {
-		repeated[r.Finding] = r.By == "trustwarden" && strings.HasPrefix(r.Reason, repeats)
+		repeated[r.Finding] = r.By == Automatic && strings.HasPrefix(r.Reason, repeats)
 	}
 	findings = slices.Clone(findings)
 	for i, f := range findings {

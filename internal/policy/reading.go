@@ -16,12 +16,19 @@ type Reading struct {
 	File    string      `json:"file"`
 	Role    ledger.Role `json:"role"`
 	Reason  string      `json:"reason"`
-	By      string      `json:"by"` // "trustwarden", "user" or "record"
+	By      string      `json:"by"` // one of the constants below
 	// Of a recorded reading: who gave it, its last day, and the import that it came from.
 	Who     string `json:"who,omitempty"`
 	Expires string `json:"expires,omitempty"`
 	Import  string `json:"import,omitempty"`
 }
+
+// Where a reading comes from.
+const (
+	Automatic = "trustwarden" // no person gave it
+	ByUser    = "user"        // in this run
+	ByRecord  = "record"
+)
 
 // Giver says for a report whose reading it is.
 func (r Reading) Giver() string {

@@ -170,7 +170,7 @@ func (e *Entry) fault() string {
 		return "no name or no source"
 	case !tree.IsHash(tree.Hex(e.Commit)):
 		return "no whole commit"
-	case !slices.Contains([]vet.Verdict{vet.Pass, vet.Conditional, vet.Hold, vet.Fail}, e.Verdict):
+	case !e.Verdict.Known():
 		return "no known verdict"
 	case len(e.Files) == 0:
 		return "no files"

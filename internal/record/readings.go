@@ -110,7 +110,7 @@ func (f *File) Lower(e *Entry, findings []redflags.Finding, rows []ledger.Row, p
 			continue
 		}
 		given := recorded[held.ID][at]
-		reading := policy.Lower(held, rows, given.Reason, "record")
+		reading := policy.Lower(held, rows, given.Reason, policy.ByRecord)
 		reading.Who, reading.Expires, reading.Import = given.By, given.Expires, f.imported
 		made = append(made, reading)
 	}
@@ -132,15 +132,15 @@ func readingsOf(r *vet.Report, older []Reading, pinStays bool, date string, sign
 	var list []Reading
 	for _, made := range r.Readings {
 		k := key{made.Finding, evidence[made.Finding]}
-		if made.By == "trustwarden" || made.Import != "" || k.evidence == "" {
+		if made.By == policy.Automatic || made.Import != "" || k.evidence == "" {
 			continue
 		}
 		reading := Reading{Finding: k.finding, File: made.File, Role: made.Role, Evidence: k.evidence, Reason: made.Reason, Date: date, Signature: signed}
-		if made.By == "record" { // it may come from another entry
+		if made.By == policy.ByRecord { // it may come from another entry
 			reading.Signature = Signature{made.Who, made.Expires}
 		}
 		// Running the same command again changes nothing, unless it renews the reading.
-		if old := before[k]; old.Reason == made.Reason && (made.By == "record" || old.Expires == signed.Expires) {
+		if old := before[k]; old.Reason == made.Reason && (made.By == policy.ByRecord || old.Expires == signed.Expires) {
 			reading.Date, reading.Signature = old.Date, old.Signature
 		}
 		delete(before, k)
@@ -164,7 +164,7 @@ func (e *Entry) sign(r *vet.Report) {
 		}
 	}
 	for i := range r.Readings {
-		if given := &r.Readings[i]; given.By == "user" {
+		if given := &r.Readings[i]; given.By == policy.ByUser {
 			given.Who, given.Expires = signed[given.Finding].By, signed[given.Finding].Expires
 		}
 	}

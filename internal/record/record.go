@@ -46,7 +46,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 	}
 	date := day(today)
 	e := f.Find(r.Origin)
-	refused := r.Verdict.Rank() > vet.Conditional.Rank()
+	refused := !r.Verdict.Acceptable()
 	if e == nil && refused && r.Mode != "vet" {
 		return nil, nil
 	}
@@ -59,7 +59,7 @@ func (f *File) Record(r *vet.Report, today time.Time) (*Entry, error) {
 		e = &f.Entries[len(f.Entries)-1]
 	}
 	old := *e
-	if old.Commit == "" || !refused || old.Commit == r.SHA || old.Verdict.Rank() > vet.Conditional.Rank() && r.Mode == "vet" {
+	if old.Commit == "" || !refused || old.Commit == r.SHA || !old.Verdict.Acceptable() && r.Mode == "vet" {
 		*e = f.entryFor(r, date)
 		e.HostLicence = cmp.Or(e.HostLicence, old.HostLicence)
 		if e.Declares != "" {

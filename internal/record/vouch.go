@@ -10,7 +10,7 @@ import (
 
 // Stands reports whether e was acceptable, and no reading that made it so has expired.
 func (e *Entry) Stands(now time.Time) bool {
-	return e.Verdict.Rank() <= vet.Conditional.Rank() && !e.Expired(now)
+	return e.Verdict.Acceptable() && !e.Expired(now)
 }
 
 // Vouches reports whether an entry that stands has the very files of r, wherever

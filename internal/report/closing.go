@@ -27,7 +27,7 @@ func (p *Page) Conclude(r *vet.Report, shown []redflags.Finding) error {
 
 func whatIsLeft(r *vet.Report) string {
 	open := only(r.Findings, func(f redflags.Finding) bool {
-		read := slices.ContainsFunc(r.Readings, func(g vet.Reading) bool { return g.Finding == f.ID && g.By != automatic })
+		read := slices.ContainsFunc(r.Readings, func(g vet.Reading) bool { return g.Finding == f.ID && g.By != policy.Automatic })
 		return f.Severity == redflags.Conditional && !read && (policy.IsOpen(f) || f.Is(redflags.ReviewerFlag))
 	})
 	if len(open) > 0 {

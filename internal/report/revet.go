@@ -40,7 +40,9 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	// The list of changes stands for their findings. They can be accepted at once, if it names them all.
 	var listed []redflags.Finding
 	if whole && len(unreadChanges(r)) > 0 {
-		listed = []redflags.Finding{{ID: redflags.UnreadChange.ID, Rule: redflags.UnreadChange.ID, Severity: redflags.Hold}}
+		all := redflags.UnreadChange.At(redflags.Location{}, "", "")
+		all.ID = all.Rule // which --accept takes for every change
+		listed = append(listed, all)
 	}
 	return p.finish(r.Report, only(r.Findings, func(f redflags.Finding) bool { return !isUnreadChange(f) }), listed)
 }

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/engine"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/record/saved"
 	"trustwarden/internal/report/plural"
 	"trustwarden/ledger"
@@ -144,9 +145,6 @@ func (p *Page) unread(rows []ledger.Row) string {
 	}), "")
 }
 
-// automatic is who gave a reading that no person gave.
-const automatic = "trustwarden"
-
 // whoRead says what the verdict rests on.
 func (p *Page) whoRead(r *vet.Report) {
 	p.row("Readers", 4, readers(r)...)
@@ -167,7 +165,7 @@ func (p *Page) whoRead(r *vet.Report) {
 	if r.Questions {
 		p.row("Policy", 1, r.Policy+", with its four questions")
 	}
-	p.row("Accepted", 2, distinct(only(r.Readings, func(g vet.Reading) bool { return g.By != automatic }), func(g vet.Reading) string {
+	p.row("Accepted", 2, distinct(only(r.Readings, func(g vet.Reading) bool { return g.By != policy.Automatic }), func(g vet.Reading) string {
 		return g.Rule + ": " + g.Reason + " (by " + g.Giver() + ")"
 	})...)
 }
@@ -212,7 +210,7 @@ func (p *Page) conditions(r *vet.Report) {
 		said[f.Rule] = said[f.Rule] || f.Severity == redflags.Hold
 	}
 	for _, g := range r.Readings {
-		said[g.Finding] = g.By != automatic
+		said[g.Finding] = g.By != policy.Automatic
 	}
 	findings := gravestFirst(only(r.Findings, func(f redflags.Finding) bool {
 		worth := f.Severity == redflags.Conditional && !inARow(f) || f.Severity == redflags.Note && f.Is(redflags.LicenceRestricts)

@@ -109,7 +109,7 @@ func (w *walk) ask(ctx context.Context, title string, group []redflags.Finding) 
 func (w *walk) accept(ctx context.Context, group []redflags.Finding) error {
 	reason, err := w.reason(ctx)
 	for i := 0; err == nil && i < len(group); i++ {
-		err = w.r.Accept(group[i].ID, reason, "user")
+		err = w.r.Accept(group[i].ID, reason, policy.ByUser)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/gate"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
@@ -179,7 +180,7 @@ func worstFirst(results []gate.Result) []gate.Result {
 
 // verdictWord is one of our own words, whatever a saved report holds.
 func verdictWord(e gate.Result) string {
-	if slices.Contains([]string{"PASS", "CONDITIONAL", "HOLD", "FAIL"}, string(e.Verdict)) {
+	if e.Verdict.Known() {
 		return string(e.Verdict)
 	}
 	return "NO VERDICT"
@@ -227,7 +228,7 @@ func nextStep(e gate.Result) string {
 		return "Mend the cause and run the gate again. No verdict is not a pass."
 	case has(redflags.PolicyFlip):
 		return "A person confirms the new verdict with trustwarden gate override, in a pull request that is merged first."
-	case e.Verdict == "HOLD":
+	case e.Verdict == engine.Hold:
 		return "Read each hold, and record why it is safe with trustwarden gate accept, in a pull request that is merged first."
 	}
 	return "Drop the pin or put the old one back. It can return at a commit that passes."

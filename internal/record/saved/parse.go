@@ -145,11 +145,11 @@ func (r *Report) settle() error {
 	if o := &r.Origin; o.URL == "" && o.Local == "" && o.NPM == "" {
 		r.locate(r.Source)
 	}
-	if r.Verdict.Rank() <= vet.Conditional.Rank() && !r.installable() {
+	if r.Verdict.Acceptable() && !r.installable() {
 		return refusal("the report does not say what kind of thing to install, or from where")
 	}
 	r.Settle()
-	if r.Verdict.Rank() <= vet.Conditional.Rank() && len(r.Terms) == 0 {
+	if r.Verdict.Acceptable() && len(r.Terms) == 0 {
 		return refusal("the report gives no whole commit to pin")
 	}
 	for i := range r.Terms {

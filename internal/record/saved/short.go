@@ -90,7 +90,7 @@ func (r *Report) whole() (*Report, error) {
 	switch {
 	case err == nil && r.isShortOf(kept.Report):
 		return kept, nil
-	case r.Verdict.Rank() > vet.Conditional.Rank():
+	case !r.Verdict.Acceptable():
 		r.SHA = "" // the headline has only its start
 		r.Reasons, r.Terms, r.Gatewarden = []string{"the report says so"}, []terms.Term{}, []terms.Control{}
 		return r, nil

@@ -22,8 +22,7 @@ func textReports(text string) (found []*Report, err error) {
 	opening := regexp.MustCompile(`^[A-Z]+ +(Nothing found|Install it|Do not install|.*, an? .*\) at ([0-9a-f]{7}|no commit))`)
 	for i, line := range lines {
 		word, _, _ := strings.Cut(line, " ")
-		if slices.Contains([]vet.Verdict{vet.Pass, vet.Conditional, vet.Hold, vet.Fail}, vet.Verdict(word)) &&
-			opening.MatchString(strings.Join(lines[i:min(i+3, len(lines))], " ")) {
+		if vet.Verdict(word).Known() && opening.MatchString(strings.Join(lines[i:min(i+3, len(lines))], " ")) {
 			starts = append(starts, i)
 		}
 	}
@@ -77,7 +76,7 @@ func fromText(lines []string) (*Report, error) {
 			r.Findings = append(r.Findings, redflags.Finding{Severity: redflags.Severity(m[1]), Rule: rule, Message: "as the report says"})
 		}
 	}
-	if r.Verdict.Rank() > vet.Conditional.Rank() || r.contradiction() != "" {
+	if !r.Verdict.Acceptable() || r.contradiction() != "" {
 		return r, nil
 	}
 	r.readControls(section(lines, "Rules for gatewarden"))

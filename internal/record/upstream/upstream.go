@@ -19,9 +19,6 @@ import (
 	"trustwarden/vet"
 )
 
-// NoVerdict stands for the verdict of a pin that could not be checked. It ranks as FAIL.
-const NoVerdict vet.Verdict = "NONE"
-
 // A Report has a row for each pin, in the record's order.
 type Report struct {
 	Schema    int         `json:"schema"`
@@ -82,7 +79,7 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 		r.Items[i] = check(ctx, f, e, opts)
 	})
 	for _, it := range r.Items {
-		if it.Verdict != NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
+		if it.Verdict != engine.NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
 			r.Verdict = it.Verdict
 		}
 	}
@@ -90,7 +87,7 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 }
 
 func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) Item {
-	it := Item{Name: e.Name, Source: e.Source, Path: e.Path, From: e.Commit, Verdict: NoVerdict, Gained: []string{}}
+	it := Item{Name: e.Name, Source: e.Source, Path: e.Path, From: e.Commit, Verdict: engine.NoVerdict, Gained: []string{}}
 	r, err := compare(ctx, f, e, opts)
 	if err != nil {
 		_, hint := problem.Describe(err)
@@ -108,7 +105,7 @@ func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) I
 	switch {
 	case r.Verdict == vet.Hold && len(lapsed) > 0:
 		it.Reason = lapsed[0].Lapse()
-	case r.Verdict.Rank() > vet.Conditional.Rank():
+	case !r.Verdict.Acceptable():
 		it.Reason = r.Reasons[0]
 	case news >= 0:
 		it.Reason = r.Findings[news].Rule + ": " + r.Findings[news].Message

@@ -189,7 +189,7 @@ func (v *verifier) judge(ctx context.Context, it *Item, in *engine.Installed) (r
 		it.Verdict, it.Reasons = e.Verdict, nil
 	}
 	switch {
-	case e.Verdict.Rank() > vet.Conditional.Rank():
+	case !e.Verdict.Acceptable():
 		it.is(Refused, "the record has it as "+string(e.Verdict))
 	case !asRecorded:
 	case stopped:
