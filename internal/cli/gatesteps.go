@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -11,14 +10,9 @@ import (
 
 	"trustwarden/internal/gate"
 	"trustwarden/internal/gate/show"
-	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/report"
-	"trustwarden/internal/report/plural"
-	"trustwarden/internal/source/git"
-	"trustwarden/internal/source/github"
-	"trustwarden/internal/source/tree"
 )
 
 // gateSteps are commands of two words. Only the gate's own help lists them.
@@ -77,74 +71,6 @@ func (s *session) gateStepNames() []string {
 		names = append(names, step.Name)
 	}
 	return names
-}
-
-func (s *session) gateInit(c *cli.Context) error {
-	r, err := git.Open(".")
-	if err = cmp.Or(takesNothing(c), err); err != nil {
-		return err
-	}
-	defer r.Close()
-	if r.Bare {
-		return problem.New(problem.Misuse, "this repository has no checkout to write to").WithHint("run the command in a clone")
-	}
-	files, err := gate.SetUp(r.Root, c.String("owner"))
-	if err != nil {
-		return err
-	}
-	p := report.NewPage(s.stdout, s.reportOptions(c))
-	const column = len("wrote  ")
-	for _, f := range files {
-		if f.Written {
-			p.Item(0, report.Good.Of("wrote"), column, report.Plain.Of(f.Path))
-			continue
-		}
-		p.Item(0, report.Caution.Of("kept"), column, report.Plain.Of(f.Path))
-		for _, line := range f.Lines {
-			p.Line(column, report.Faint.Of("add"), report.Code.Of(line))
-		}
-	}
-	p.Heading("Next", "")
-	if !c.IsSet("owner") {
-		p.Hanging(2, report.Plain.Of("Put a team in place of "+gate.NoOwner+" in the code-owner lines."))
-	}
-	p.Hanging(2, report.Plain.Of("Set the repository variables that the top of the workflow lists."))
-	p.Hanging(2, report.Plain.Of(`Merge these files, then require the check "extension gate" and the code owners' review.`))
-	return p.Flush()
-}
-
-func (s *session) gatePost(c *cli.Context) error {
-	owner, name, _ := strings.Cut(cmp.Or(c.String("repo"), os.Getenv("GITHUB_REPOSITORY")), "/")
-	where, ok := github.ParseRepo("https://github.com/" + owner + "/" + name)
-	if c.NArg() == 0 || c.Int("pr") < 1 || !ok {
-		return problem.New(problem.Misuse, "gate post needs a report, a repository and a pull request").WithHint("for example: %s", c.Command.UsageText)
-	}
-	reports := make([]*gate.Report, c.NArg())
-	for i, file := range c.Args().Slice() {
-		text, err := home.ReadRegular(file, tree.MaxRead)
-		if err != nil {
-			return problem.New(problem.Misuse, "cannot read the report: %w", err).WithHint("save one with: trustwarden gate --base REF --report FILE")
-		}
-		if reports[i], err = gate.ReadReport(file, text); err != nil {
-			return err
-		}
-	}
-	client, err := github.New(github.Options{})
-	if err != nil {
-		return err
-	}
-	if client.Anonymous() {
-		return problem.New(problem.Misuse, "there is no GitHub token to comment with").WithHint("set GITHUB_TOKEN, or run gh auth login")
-	}
-	tally, err := show.Thread{Client: client, Repo: where, Number: c.Int("pr"), Author: c.String("author")}.Post(c.Context, reports)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(s.stdout, "Comments: %d new, %d updated, %d unchanged.\n", tally.Created, tally.Updated, tally.Unchanged)
-	if tally.Left > 0 {
-		s.tell("GitHub takes no more in an hour, so %s left out; the job's summary has every entry", plural.Count(tally.Left, "comment"))
-	}
-	return err
 }
 
 func (s *session) gateAccept(c *cli.Context) error {

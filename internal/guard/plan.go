@@ -25,28 +25,6 @@ type plan struct {
 	fault    string // why it cannot be told what is installed
 }
 
-// A content is what a file or folder would hold. The zero value is unknown.
-type content struct {
-	from      string // a path of this machine, an address, or npm:NAME
-	ref, path string
-	form      form
-	edit      edit // applies to the file at from
-
-	pin   string // the commit or digest that the script insists on
-	chain int    // of the steps that made it
-}
-
-type form uint8
-
-const (
-	onDisk   form = iota
-	download      // a file
-	unpacked      // the files of an archive
-	stripped      // the same, without the folder round them
-	clone
-	bareClone // with no files yet
-)
-
 type put struct {
 	at string
 	content
@@ -175,39 +153,6 @@ func (p *plan) holds(name string) (c content, inside []*put) {
 		}
 	}
 	return c, inside
-}
-
-func (c content) below(rest string) content {
-	switch {
-	case rest == "":
-	case c.from == "" || c.edit != nil || c.form == download:
-		return content{}
-	case c.form == onDisk:
-		c.from += "/" + rest
-	default:
-		if glob := strings.IndexAny(rest, "*?[{"); glob >= 0 { // the folder has all that it could match
-			rest = path.Dir(rest[:glob] + "x")
-		}
-		c.path = strings.TrimPrefix(path.Join("/", c.path, rest), "/")
-	}
-	return c
-}
-
-// usedBy drops the pin unless s runs only after all that made c succeeded.
-func (c content) usedBy(s *host.Step) content {
-	if s.Chain != c.chain {
-		c.pin = ""
-	}
-	c.chain = chainOf(s)
-	return c
-}
-
-// chainOf returns the chain that stops if s fails, or 0.
-func chainOf(s *host.Step) int {
-	if s.Piped {
-		return 0
-	}
-	return s.Chain
 }
 
 // resolve finds what the script would have put at an installer's source, which the step by names and s installs from.

@@ -3,8 +3,6 @@ package guard
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -21,18 +19,6 @@ import (
 	"trustwarden/internal/source/tree"
 	"trustwarden/redflags"
 )
-
-// text returns what a file of this machine would hold. One that is not there is empty.
-func (c content) text() (string, bool) {
-	if c.from == "" || c.form != onDisk {
-		return "", false
-	}
-	text, err := home.ReadRegular(c.from, tree.MaxParsed)
-	if missing := errors.Is(err, fs.ErrNotExist); c.edit != nil && (err == nil || missing) {
-		return c.edit(text)
-	}
-	return text, err == nil
-}
 
 // folder returns that of the extension which w is part of. Hosts keep plugins at many depths, so those count only whole.
 func (w *put) folder() string {
@@ -57,8 +43,6 @@ func byFolder(writes []*put) (groups [][]*put) {
 	}
 	return groups
 }
-
-func (c content) isLocal() bool { return c.from != "" && c.form == onDisk }
 
 func (j *judge) write(ctx context.Context, group []*put) ruling {
 	switch w := group[0]; {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"trustwarden/internal/lint/detect"
@@ -82,7 +83,10 @@ type Options struct {
 type Linter struct {
 	Config *Config
 	opts   Options
-	books
+
+	mu       sync.Mutex // guards what it remembers from call to call
+	counters Counters
+	bucket   bucket
 }
 
 // New returns a linter, or an error if its audit log cannot be written.
@@ -90,7 +94,7 @@ func New(cfg *Config, opts Options) (*Linter, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	l := &Linter{Config: cfg, opts: opts, books: books{counters: newCounters()}}
+	l := &Linter{Config: cfg, opts: opts, counters: newCounters()}
 	if cfg.AuditLog != "" {
 		return l, appendTo(cfg.AuditLog, nil)
 	}

@@ -6,9 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/host"
+	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
 	"trustwarden/revet"
 	"trustwarden/terms"
@@ -160,4 +162,28 @@ func hasMarketplace(listing string) bool {
 		_, err = state.Marketplace(listing[strings.LastIndexByte(listing, '@')+1:])
 	}
 	return err == nil
+}
+
+// Named returns the entry that the user means by name: its name, its
+// plugin@marketplace or its source. It is nil if there is none.
+func (f *File) Named(name, path string) (*Entry, error) {
+	var found []*Entry
+	var others []string
+	for i := range f.Entries {
+		e := &f.Entries[i]
+		if (path == "" || e.Path == filepath.ToSlash(filepath.Clean(path))) && (e.Name == name || e.Listing == name || f.isAt(e, name)) {
+			found, others = append(found, e), append(others, strings.TrimSuffix(e.Source+" --path "+e.Path, " --path "))
+		}
+	}
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(e *Entry) bool { return e.IsManifests() && e.Listing == "" })
+	}
+	if len(found) > 1 {
+		if i := slices.IndexFunc(found, func(e *Entry) bool { return e.Path == "" && f.isAt(e, name) }); i >= 0 {
+			return found[i], nil
+		}
+		return nil, problem.New(problem.Misuse, "the record has %d extensions that %s could mean", len(found), name).
+			WithHint("give one of: %s", strings.Join(others, "; "))
+	}
+	return cmp.Or(found...), nil
 }

@@ -26,32 +26,6 @@ type Options struct {
 	Date time.Time
 }
 
-// A Tone is how a piece of text is set in a terminal. Colours are from the
-// user's own palette, so they suit a light or dark background without asking which it is.
-type Tone uint8
-
-// The tones.
-const (
-	Plain Tone = iota
-	Strong
-	Faint
-	Code
-	Good
-	Caution
-	Warning
-	Danger
-	tones
-)
-
-// A Span is text in one tone.
-type Span struct {
-	Tone Tone
-	Text string
-}
-
-// Of returns text in the tone t.
-func (t Tone) Of(text string) Span { return Span{t, text} }
-
 // A Page is a text report in the making. It escapes all that it is given, so
 // callers pass a candidate's text as it is.
 type Page struct {
