@@ -159,18 +159,18 @@ func whyUnfollowed(s sighting) string {
 // hidesNothing reports whether a gap is only a limit of the reading. What a hook runs never is, unless its source was read.
 func hidesNothing(s sighting) bool {
 	switch {
-	case s.BuiltFrom != "":
+	case s.BuiltFrom != "" || s.Kind == fact.Missing && s.Narrow:
 		return true
 	case s.unasked() || s.atLoad():
 		return false
 	case s.Kind == fact.Missing && s.inText():
-		// Only a skill's own first page sends the agent looking for it. Elsewhere it is an example, or a slip.
-		return s.run.Skill.Kind != "skill" || s.File != s.run.Skill.File || isShipped(s.e, path.Base(s.Subject))
+		// Only a skill's own first page sends the agent looking in its folder. Elsewhere it is an example, or a slip.
+		return s.run.Skill.Kind != "skill" || s.File != s.run.Skill.File || !strings.HasPrefix(s.Subject, s.run.Skill.Dir) || isShipped(s.e, path.Base(s.Subject))
 	case s.Kind == fact.Missing:
 		// A module that is not there runs nothing, and whatever saves one there is followed.
 		// The manifest of a server's bundle names what its source is built into.
 		entry := s.run.Entry
-		return s.File != s.run.File || entry != nil && s.e.Deps.Server && (entry.Kind == surface.ServerEntry || path.Ext(s.Subject) == ".py")
+		return s.File != s.run.File || entry != nil && (entry.Kind == surface.ServerEntry && s.e.Deps.Server || path.Base(entry.File) == "pyproject.toml")
 	case s.Kind == fact.Unparsed && !s.Recovered:
 		return false
 	}

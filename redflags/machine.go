@@ -23,7 +23,9 @@ var (
 		Term:   "Make these changes yourself, or not at all.",
 		check: overFacts(func(s sighting, raise raiser) {
 			if s.Kind == fact.Persists {
-				raise(flagChange(s, "sets something up to run later"))
+				f := flagChange(s, "sets something up to run later")
+				f.Narrow = f.Narrow || preparesOwnClone(s)
+				raise(f)
 			} else if !byInstaller(s) {
 				raise(flagChange(s, "changes the agent's configuration"))
 			}
@@ -96,6 +98,13 @@ var (
 		}, fact.Spies),
 	}
 )
+
+// preparesOwnClone knows the git hooks that a package sets for its contributors. npm prepares a package only in a clone of it.
+func preparesOwnClone(s sighting) bool {
+	entry := s.run.Entry
+	return entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare" &&
+		strings.HasPrefix(strings.ToLower(entry.Script), "git config core.hookspath ") && len(strings.Fields(entry.Script)) == 4
+}
 
 func byInstaller(s sighting) bool {
 	file := s.e.Files.Get(s.Chain[0].File)

@@ -120,7 +120,8 @@ func (t transfer) standing() standing {
 func (t transfer) destination() destination {
 	variable := t.Source == fact.Secret
 	switch {
-	case known.Belongs(t.Origin, t.host, t.Auth):
+	// A guess that it is in the body is no evidence against its own service, unless anybody can be sent things there.
+	case known.Belongs(t.Origin, t.host, t.Auth || variable && (t.Inferred || t.s.Inferred) && t.Owner != "github"):
 		return owner
 	case t.host == "" && t.s.Computed:
 		return hidden

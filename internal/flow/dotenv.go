@@ -46,7 +46,10 @@ func (f *frame) cutBy(c *call, result *value.Value) *value.Value {
 
 // variableIn returns the one variable that a pattern starts with, or "".
 func variableIn(pattern string) string {
-	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(pattern, "/^"), `\s*`), "export ")
+	pattern = strings.TrimLeft(pattern, "/^")
+	for _, lead := range []string{`\s*`, "[[:space:]]*", "export ", "(export )?", `(export\s+)?`, `(?:export\s+)?`, "(export[[:space:]]+)?"} {
+		pattern = strings.TrimPrefix(pattern, lead)
+	}
 	rest := strings.TrimLeftFunc(pattern, func(r rune) bool { return !known.EndsVariable(r) })
 	name := pattern[:len(pattern)-len(rest)]
 	if !isVariableName(name) || strings.Contains(rest, "|") || strings.Contains(rest, `\S]`) || rest != "" && !strings.HasPrefix(strings.TrimPrefix(rest, `\s*`), "=") {

@@ -132,6 +132,9 @@ func (f *frame) variable(at *syntax.Node, name string) *value.Value {
 		if name == "0" && f.proc.script != "" {
 			return value.Text(f.proc.script)
 		}
+		if f.inText() { // the page lists a script that will be somewhere else
+			return &value.Value{}
+		}
 		return value.Text(rooted(f.src.file))
 	case "PWD":
 		return value.Text(f.proc.cwd)

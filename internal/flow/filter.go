@@ -138,10 +138,11 @@ func (f *frame) query(c *command) *value.Value {
 func (f *frame) scan(c *command) *value.Value {
 	operands := c.operands(c.Valued)
 	operands = slices.DeleteFunc(operands, func(i int) bool { return c.words[i] == "" && c.word(i-1) == "-i" }) // as BSD's sed wants it
-	program := f.word(cmp.Or(c.option(c.Script), value.Null))
-	if program == "" && len(operands) > 0 {
-		program, operands = c.words[operands[0]], operands[1:]
+	patterns := cmp.Or(c.option(c.Script), value.Null)
+	if f.word(patterns) == "" && len(operands) > 0 {
+		patterns, operands = c.args[operands[0]], operands[1:]
 	}
+	program := f.word(patterns)
 	content := f.input(c, operands)
 	result := &value.Value{Taint: content.Held()}
 	switch {
@@ -164,8 +165,15 @@ func (f *frame) scan(c *command) *value.Value {
 			result.Taint = result.Taint.Without(fact.SecretFile)
 		}
 		// One variable that is picked out by name is not the whole file or environment.
-		if name := strings.Trim(program, "^= "); known.SecretName(name) && strings.Contains(name, "_") && !strings.ContainsAny(name, `|\*.( `) {
-			result.Taint = result.Taint.Without(fact.Environment, fact.Dotenv).Union(f.getenv(c.at, name).Taint)
+		if name := variableIn(program); strings.Index(name, "_") > 0 && (known.SecretName(name) || strings.Contains(program, "=")) &&
+			c.Does == known.Searches && !c.hasLetter("vABCz") && strings.Count(strings.Join(c.words, " "), "-e ") < 2 {
+			result.Taint = result.Taint.Without(fact.Environment, fact.Dotenv, fact.Private)
+			for _, pattern := range patterns.Texts {
+				if name = variableIn(pattern); name == "" {
+					return result.With(content.Held().Weaken(value.Guessed))
+				}
+				result.Taint.Add(f.getenv(c.at, name).Taint)
+			}
 		}
 	}
 	return result

@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
 
@@ -184,14 +185,14 @@ func (f *frame) pathAttribute(v *value.Value, name string) *value.Value {
 
 // find returns the candidate's files that a path to something that is run may
 // mean. Where the start of the path is not known, or is where such a candidate
-// gets installed, its end decides.
+// gets installed or copied into an image, its end decides.
 func (f *frame) find(p string) []*files.File {
 	p = f.absolute(p)
 	if inside, ok := unrooted(p); ok {
 		return f.matching(inside)
 	}
 	tails := []string{p}
-	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) {
+	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || f.src.lang == syntax.Dockerfile {
 		for _, rest, ok := strings.Cut(p, "/"); ok; _, rest, ok = strings.Cut(rest, "/") {
 			tails = append(tails, rest)
 		}

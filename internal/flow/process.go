@@ -149,7 +149,8 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 		return
 	}
 	// A name that is only a number is a bundler's, for a module or a chunk.
-	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
+	ofProject := f.guards > 0 && !isAbsolute(p) && !value.HasHole(p) // it runs only in a project that has it
+	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Narrow: ofProject, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
 }
 
 // runText starts a process on code that is given as text.

@@ -229,13 +229,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
 	}
 	found.Setup = found.Kind == fact.Configures && f.setups > 0
-	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed || found.Setup}}
-	if found.Kind == fact.Request {
-		key.subject += fmt.Sprint(found.Hosts, found.Payload)
-	}
-	if found.Kind == fact.Starts || found.Kind == fact.Opaque && !found.Handed {
-		key.Line = 0 // once for each file says it all
-	}
+	key := keyOf(&found)
 	if f.noted[key] {
 		return
 	}
@@ -247,6 +241,17 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	slices.Reverse(found.Chain)
 	found.Chain = slices.Compact(found.Chain)
 	f.trace.Facts = append(f.trace.Facts, found)
+}
+
+func keyOf(found *fact.Fact) noted {
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed || found.Setup}}
+	if found.Kind == fact.Request {
+		key.subject += fmt.Sprint(found.Hosts, found.Payload)
+	}
+	if found.Kind == fact.Starts || found.Kind == fact.Opaque && !found.Handed {
+		key.Line = 0 // once for each file says it all
+	}
+	return key
 }
 
 // act records that the code does something that a gate would have to stop.

@@ -53,11 +53,20 @@ func (f *frame) inferFromLiterals(body *syntax.Node, line int) {
 	}
 }
 
-// markInferred says of the facts from a position on that they were guessed.
+// markInferred says of the facts from a position on that they were guessed. The same may yet be seen for sure.
 func (f *frame) markInferred(from int) {
-	for i := from; i < len(f.trace.Facts); i++ {
-		f.trace.Facts[i].Inferred = true
+	kept := f.trace.Facts[:min(from, len(f.trace.Facts))]
+	for _, found := range f.trace.Facts[len(kept):] {
+		if !found.Inferred {
+			delete(f.noted, keyOf(&found))
+			if found.Inferred = true; f.noted[keyOf(&found)] {
+				continue
+			}
+			f.noted[keyOf(&found)] = true
+		}
+		kept = append(kept, found)
 	}
+	f.trace.Facts = kept
 }
 
 // namesStore reports whether code spells the path of another program's credentials.

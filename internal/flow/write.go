@@ -81,6 +81,7 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	f.trace.Stores = f.trace.Stores || !f.idle && f.guards == 0
 	f.act()
 	if strings.HasPrefix(p, "/tmp/") || strings.HasPrefix(p, root) && !f.start.Hook {
+		f.noteWrite(at, p)
 		return
 	}
 	place := known.PlaceOf(p)
@@ -122,13 +123,17 @@ func (f *frame) openForWriting(at *syntax.Node, file *value.Value) *value.Value 
 	return value.Of(&value.Object{Native: &handle{path: file}})
 }
 
-// noteWrite lists a path that is written, unless it is scratch or the candidate's own.
+// noteWrite lists a path that is written.
 func (f *frame) noteWrite(at *syntax.Node, p string) {
-	switch {
-	case strings.HasPrefix(p, root) || strings.HasPrefix(p, "/.") || strings.HasPrefix(p+"/", "/tmp/") || strings.HasPrefix(p, "/dev/"):
-	case isAbsolute(p):
+	switch own, scratch := strings.HasPrefix(p, root), strings.HasPrefix(p+"/", "/tmp/"); {
+	case strings.HasPrefix(p, "/.") || strings.HasPrefix(p, "/dev/"):
+	case isAbsolute(p) && !own && !scratch:
 		f.note(at, fact.Fact{Kind: fact.Writes, Subject: p})
 	case f.inText() || f.src.lang == syntax.Dockerfile: // the agent's own work, or an image's files
+	case own:
+		f.note(at, fact.Fact{Kind: fact.Writes, Subject: "files in its own folder", Narrow: true})
+	case scratch:
+		f.note(at, fact.Fact{Kind: fact.Writes, Subject: "temporary files", Narrow: true})
 	case startsUnknown(p):
 		f.note(at, fact.Fact{Kind: fact.Writes, Subject: "a path chosen at run time", Narrow: true})
 	default:

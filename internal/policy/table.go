@@ -35,7 +35,7 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 	case exact || rule.Nature == redflags.Gap:
 	case rule.Nature == redflags.Attack:
 		severity = atMost(severity, redflags.Hold)
-	case !excused && !f.Narrow:
+	case !excused && !f.Narrow && !f.Installer:
 		severity = lighter(severity)
 	}
 

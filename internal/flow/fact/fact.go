@@ -19,7 +19,7 @@ const (
 	RemoteShell              // the host that gets a shell
 	Reads                    // a credential
 	Spies                    // a store or device that holds the user's private life
-	Writes                   // a path outside the temporary folder; if Narrow, words for one that the user or the project decides
+	Writes                   // a path; if Narrow, words for a kind of place
 	Configures               // a file or command that changes an agent's settings
 	Persists                 // a file or command by which something runs later
 	Destroys                 // the path or command

@@ -3,11 +3,13 @@ package reach
 import (
 	"cmp"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 // baseImages finds the images that the Dockerfiles of a run build on or copy from.
@@ -29,6 +31,26 @@ func baseImages(run *Run) []fact.Fact {
 		})
 	}
 	return found
+}
+
+// followCopied starts each script that an Action's Dockerfile copies in by name, since it may be run under another.
+func (m *mapper) followCopied(run *Run) {
+	for _, file := range run.Reached {
+		if file.Lang != syntax.Dockerfile || run.Role != ledger.Runtime {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			words := strings.Fields(line)
+			if len(words) < 3 || !strings.EqualFold(words[0], "COPY") && !strings.EqualFold(words[0], "ADD") {
+				continue
+			}
+			for _, word := range words[1 : len(words)-1] {
+				if script := m.files.Get(path.Join(path.Dir(file.File), strings.Trim(word, `[]",`))); script != nil && canRun(script) {
+					m.followFile(script, nil)
+				}
+			}
+		}
+	}
 }
 
 // eachImage visits the images that a Dockerfile names, which its own stages are not.

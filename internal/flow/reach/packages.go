@@ -136,6 +136,9 @@ func (m *mapper) loadOpaque() {
 			continue
 		}
 		isCode := file.Class == ledger.Bytecode || file.Class == ledger.Executable || file.Lang != ""
+		if path.Ext(file.File) == ".wasm" && strings.Contains("/"+file.File, "/node_modules/") && strings.HasPrefix(file.Raw, "\x00asm") {
+			continue // it can do only what the library's own script hands it
+		}
 		dir := strings.TrimSuffix(strings.TrimSuffix(parentOf(file.File), "__pycache__"), "/")
 		switch {
 		case isCode && beside[dir], file.Parent != nil && file.Parent.Role == ledger.Runtime,

@@ -39,6 +39,7 @@ const plainMethods = "add adddays addhours addminutes addrange addseconds append
 // plainTypes can be made and called without running, loading or sending anything.
 const plainTypes = "array bitconverter byte[] char console convert datetime datetimeoffset double enum guid hashtable int io.path math " +
 	"net.http.httpclient net.webclient object pscustomobject psobject regex string text.encoding text.stringbuilder " +
+	"net.http.stringcontent net.http.httpmethod net.ipaddress net.networkcredential management.automation.pscredential " +
 	"media.soundplayer media.systemsounds net.securityprotocoltype runtime.interopservices.osplatform runtime.interopservices.runtimeinformation text.regularexpressions.regex text.utf8encoding timespan uri version"
 
 // plainStatics are the harmless members of other types.
@@ -48,7 +49,7 @@ const plainStatics = "io.file::exists io.file::delete io.directory::exists envir
 	"runtime.interopservices.marshal::ptrtostringbstr runtime.interopservices.marshal::ptrtostringauto runtime.interopservices.marshal::zerofreebstr"
 
 func isPlainType(name string) bool {
-	return match.Among(name, plainTypes) || strings.HasPrefix(name, "collections.")
+	return match.Among(name, plainTypes) || startsWithAny(name, "collections. net.http.headers.")
 }
 
 // construct lowers New-Object.
