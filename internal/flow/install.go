@@ -78,6 +78,12 @@ func (f *frame) installFile(c *command) {
 			taint.Add(f.request(c.at, c.name, &remote{address: f.Piece(address)}, value.Taint{}).Taint)
 		} else if path.Ext(file) != "" || value.HasHole(file) || strings.HasPrefix(file, "/tmp/") {
 			taint.Add(f.savedTaint(file))
+			if !isRunnable(file) && c.Script == "" {
+				continue
+			}
+			if earlier := f.savedAt(c.at, f.absolute(file), ""); earlier != nil {
+				taint.Add(earlier.Taint)
+			}
 		}
 	}
 	if !f.noteForeign(c.at, taint) {
