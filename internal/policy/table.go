@@ -35,7 +35,7 @@ func weigh(f redflags.Flag) (severity redflags.Severity, reading string) {
 	case exact || rule.Nature == redflags.Gap:
 	case rule.Nature == redflags.Attack:
 		severity = atMost(severity, redflags.Hold)
-	case !excused && !f.Narrow && !f.Installer:
+	case !excused && !f.Narrow:
 		severity = lighter(severity)
 	}
 
