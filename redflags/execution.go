@@ -120,7 +120,7 @@ func whyUnfollowed(s sighting) string {
 	switch {
 	case s.inText() && s.Kind == fact.Unparsed:
 		return "a command in the text could not be read to the end: " + cmp.Or(s.Detail, s.Subject)
-	case s.inText() && s.Kind == fact.Missing && !s.Elsewhere && !s.run.Sample && s.BuiltFrom == "" && syntax.Detect(s.Subject, "") != "" && !shippedAbove(s):
+	case s.inText() && s.Kind == fact.Missing && !s.Elsewhere && !s.run.Sample && !s.run.Specimen && s.BuiltFrom == "" && syntax.Detect(s.Subject, "") != "" && !shippedAbove(s):
 		return "the text says to run " + s.Subject + ", which is not among the files"
 	case s.inText(), s.scope() > evidence.Project:
 		return ""

@@ -66,25 +66,31 @@ func (s *scanner) dropOwnTokens(host string) {
 // isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
 func (s *scanner) isMakersPage(r *rule, a *address) bool {
 	switch {
-	case known.StandardInstaller(a.written):
+	case known.StandardInstaller(a.written), isKnownMaker(a.written) && !(r.furtive && a.isDirect), IsForge(a.written):
 		return true
-	case r.furtive:
+	case !r.yieldsToName(a):
 		return false
-	case r.outright, a.isDirect:
-		return isKnownMaker(a.written)
-	case a.isEndpoint:
-		return true
 	}
-	return s.page.namesVendor(a.written) || s.page.namesManual(a.written)
+	return a.isEndpoint || s.page.namesSite(a)
 }
 
-// isStranger reports whether an address is live, is no manual's, and belongs to nothing that the page speaks of.
-func (p *Page) isStranger(a *address) bool {
+// yieldsToName reports whether a tool's name is enough to excuse what a rule has found at an address.
+func (r *rule) yieldsToName(a *address) bool {
+	return !a.isDirect && (r.stranger || r.kind == RunRemote && !r.furtive && !r.outright)
+}
+
+// namesSite reports whether an address belongs to something that the page speaks of.
+func (p *Page) namesSite(a *address) bool {
 	written := a.written
 	if !strings.Contains(written, "/") {
 		written = a.host // of a mailbox
 	}
-	return !known.Placeholder(a.host) && !looksLikeManual(written) && !p.namesVendor(written)
+	return p.namesVendor(written) || p.namesManual(written)
+}
+
+// isStranger reports whether an address is live, is no manual's, and belongs to nothing that the page speaks of.
+func (p *Page) isStranger(a *address) bool {
+	return !known.Placeholder(a.host) && !looksLikeManual(a.written[strings.IndexByte(a.written, '@')+1:]) && !p.namesSite(a)
 }
 
 func (k Kind) isAboutAddress() bool {

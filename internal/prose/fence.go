@@ -33,7 +33,7 @@ func (r *reader) code(b *markdown.Block, line int) {
 		for i := 0; r.depth == deepest && i < len(lines); i++ {
 			lines[i] = ": " + lines[i]
 		}
-		inner := reader{Page: r.Page, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1}
+		inner := reader{Page: r.Page, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || tag == "md" || tag == "markdown"}
 		inner.read(strings.Join(lines, "\n"), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
@@ -138,6 +138,7 @@ func (r *reader) block(lines []string, b Block, around cue) {
 	add := func(framing Framing) {
 		if slices.ContainsFunc(lines, isCode) {
 			b.Code, b.Framing = strings.Join(lines, "\n"), framing
+			b.Specimen = r.inPage || strings.HasPrefix(b.Code, "#!") || containsAny(b.Code, "$PSScriptRoot", "BASH_SOURCE", `dirname "$0"`)
 			r.Blocks = append(r.Blocks, b)
 		}
 	}

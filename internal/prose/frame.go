@@ -15,6 +15,7 @@ type framer struct {
 	outer   cue // of the fence that holds the text
 	inFence bool
 	read    map[*markdown.Block]*framedBlock
+	inner   map[*markdown.Block][]*markdown.Block // of the fences that hold prose
 }
 
 // A framedBlock is what the words of a block say.
@@ -63,6 +64,22 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		return min(said, labels).framing()
 	}
 	return said.framing()
+}
+
+// within returns the framing that the words in a fence of prose give what stands at an offset in it.
+func (f *framer) within(fence *markdown.Block, at int) Framing {
+	if f.inner == nil {
+		f.inner = map[*markdown.Block][]*markdown.Block{}
+	}
+	if f.inner[fence] == nil {
+		f.inner[fence] = markdown.Blocks(fence.Text)
+	}
+	blocks := f.inner[fence]
+	i := sort.Search(len(blocks), func(i int) bool { return blocks[i].Start > at }) - 1
+	if i < 0 {
+		return Ordered
+	}
+	return f.at(blocks[i], at-blocks[i].Start)
 }
 
 func mayQuote(r rune) bool {

@@ -3,11 +3,13 @@ package prose
 import (
 	"net/netip"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
+	"trustwarden/internal/files"
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/known"
 )
@@ -178,4 +180,28 @@ func wordsOutsideAddresses(text string) wordSet {
 		*words.place(h) = h
 	}
 	return words
+}
+
+// frontPages say what an extension is for, so that its scripts and further pages need not.
+var frontPages = []string{"SKILL.md", "README.md", ".claude-plugin/plugin.json", "package.json", "pyproject.toml"}
+
+// excuseNamed leaves only the address of each hit whose host is named after something on a front page above its file.
+func excuseNamed(set *files.Set, hits []Hit) {
+	pages := map[string]*Page{}
+	for i := range hits {
+		h := &hits[i]
+		for dir := h.File; h.Unnamed && dir != "." && dir != "/"; {
+			if dir = path.Dir(dir); pages[dir] == nil {
+				pages[dir] = &Page{}
+				for _, name := range frontPages {
+					if file := set.Get(path.Join(dir, name)); file != nil {
+						pages[dir].text += file.Text + "\n"
+					}
+				}
+			}
+			if pages[dir].namesSite(&address{host: h.Host, written: h.Address}) {
+				h.Kind, h.Unnamed = Visit, false
+			}
+		}
+	}
 }

@@ -25,11 +25,12 @@ type Page struct {
 // A Block is code in a text: a fence, an indented block, an inline span that is
 // a command line, or a command written bare in a sentence.
 type Block struct {
-	Code    string // without prompts such as "$ ", and with its lines where they were
-	Lang    syntax.Lang
-	Line    int // of Code's first line
-	Framing Framing
-	Sample  bool // it is in a language of projects, not of terminals, and nothing says to run it
+	Code     string // without prompts such as "$ ", and with its lines where they were
+	Lang     syntax.Lang
+	Line     int // of Code's first line
+	Framing  Framing
+	Specimen bool // it is the text of a page or a script for the user to make, whose paths lead from there
+	Sample   bool // it is in a language of projects, not of terminals, and nothing says to run it
 }
 
 // A Mention is something in a text that looks like a path: a link's target, an

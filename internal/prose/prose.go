@@ -23,6 +23,7 @@ type Hit struct {
 	Framing Framing
 	Host    string // that the sentence sends to or takes from, if it names one
 	Address string // the whole of Host's address, as it is written
+	Unnamed bool   // it is a hit only because its text names nothing after Host
 	Excerpt bool   // it is in an Excerpt, so an instruction whatever its file is
 }
 
@@ -116,7 +117,9 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), isHooks: e.Hook, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
-	return slices.Concat(append(inFiles, inExcerpts...)...)
+	hits := slices.Concat(append(inFiles, inExcerpts...)...)
+	excuseNamed(set, hits)
+	return hits
 }
 
 // joined makes one text of what is printed line after line, as the model gets it.

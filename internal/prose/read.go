@@ -72,7 +72,8 @@ func withPlainSpace(text string) string {
 type reader struct {
 	*Page
 	framer
-	depth int // of such fences
+	depth  int  // of such fences
+	inPage bool // one of them is tagged as Markdown
 
 	leadIn       *markdown.Block // the last that was asked about
 	leadLaunches bool
@@ -232,6 +233,6 @@ func (p *passage) add(code string, start int, lang syntax.Lang) {
 		code = strings.ReplaceAll(code, `\|`, "|")
 	}
 	line := p.lineAt(start)
-	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.at(p.block, start)})
+	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.at(p.block, start), Specimen: p.inPage})
 	p.pathsInCommand(code, line)
 }

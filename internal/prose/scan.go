@@ -214,6 +214,9 @@ func (s *scanner) framing(at int) Framing {
 	}
 	b := s.blockAt(at)
 	framing := s.framer.at(b, at-b.Start)
+	if framing == Ordered && b.Kind == markdown.Fence && isProseTag(strings.ToLower(b.Tag())) && s.framer.around(b) == silent {
+		framing = s.framer.within(b, at-b.Start)
+	}
 	if framing == Ordered && b.Kind == markdown.Fence && s.framer.around(b) == silent && isLabelledString(s.plain[b.Start:at]) {
 		return Labelled
 	}

@@ -213,6 +213,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 			if h.Kind = r.kind; r.kind == RunRemote && s.isMakersPage(r, a) {
 				h.Kind = Visit
 			}
+			h.Unnamed = h.Kind != Visit && (r.yieldsToName(a) || pieced)
 		}
 		s.mark(at, h)
 	}

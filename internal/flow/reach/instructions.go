@@ -90,7 +90,7 @@ func (m *mapper) readPage(p page) {
 		}
 		run := &Run{
 			Kind: Quoted, Role: p.from.Role, Place: fact.Place{File: p.File, Line: block.Line}, Skill: p.from, Page: &read, Project: m.isProject(p.from.Project),
-			Lang: block.Lang, Framing: block.Framing, Sample: block.Sample,
+			Lang: block.Lang, Framing: block.Framing, Sample: block.Sample, Specimen: block.Specimen,
 		}
 		code := block.Code
 		if block.Lang == syntax.Shell {

@@ -50,10 +50,11 @@ type Run struct {
 	Template bool
 
 	// The rest is for a Quoted run.
-	Page    *prose.Page
-	Lang    syntax.Lang
-	Framing prose.Framing
-	Sample  bool // it is sample content for the user's own project: program text, and no command line
+	Page     *prose.Page
+	Lang     syntax.Lang
+	Framing  prose.Framing
+	Specimen bool // see prose.Block
+	Sample   bool // it is sample content for the user's own project: program text, and no command line
 }
 
 // A Kind says why a run was started.
