@@ -170,6 +170,9 @@ func hidesNothing(s sighting) bool {
 		// A module that is not there runs nothing, and whatever saves one there is followed.
 		// The manifest of a server's bundle names what its source is built into.
 		entry := s.run.Entry
+		if entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare" {
+			return true // a published package has been prepared already, and leaves out the scripts that did it
+		}
 		return s.File != s.run.File || entry != nil && (entry.Kind == surface.ServerEntry && s.e.Deps.Server || path.Base(entry.File) == "pyproject.toml")
 	case s.Kind == fact.Unparsed && !s.Recovered:
 		return false

@@ -117,6 +117,21 @@ func (f *frame) underSetup(words []*syntax.Node) (leave func()) {
 	return func() {}
 }
 
+// onlySetsUp reports whether the methods of a name have been called under such a subcommand, and nowhere else.
+// The others are then those of the hosts that it was not asked to set up.
+func (f *frame) onlySetsUp(method string) (setup bool) {
+	const most = 32 // each is asked about all the others
+	for _, fn := range f.methods[method][:min(len(f.methods[method]), most)] {
+		if s := f.summaries[fn.node]; s != nil {
+			if s.usual {
+				return false
+			}
+			setup = setup || s.setup
+		}
+	}
+	return setup
+}
+
 // commandOf returns the arguments of the call to command in a chain such as cli.command("x").option("-y").action(f).
 func commandOf(n *syntax.Node) []*syntax.Node {
 	for ; n != nil && n.Kind == syntax.Call && len(n.Kids) > 0 && n.Kids[0].Kind == syntax.Attr; n = n.Kids[0].Kids[0] {

@@ -60,11 +60,19 @@ func (f *frame) isAnyBuiltin(callee *value.Value, c *call) bool {
 	may := func(effect string) bool {
 		return slices.ContainsFunc(callee.Refs, func(ref string) bool { return known.Effect(ref) == effect })
 	}
-	isCode := func(arg *value.Value) bool {
-		return arg.Held().Has(hidingSources...) || slices.ContainsFunc(arg.Texts, func(text string) bool { return strings.ContainsAny(text, "(`=") }) ||
-			f.hidesCode(&value.Value{Texts: f.Texts(arg)})
+	if len(callee.Refs) <= 2 || !may("eval") || !may("function") {
+		return false
 	}
-	return len(callee.Refs) > 2 && may("eval") && may("function") && !slices.ContainsFunc(c.args, isCode)
+	code, parameters := c.arg(0), c.args[:0]
+	if last := len(c.args) - 1; last > 0 && known.Effect(c.name) == "function" {
+		code, parameters = c.args[last], c.args[:last]
+	}
+	if code.Held().Has(hidingSources...) || slices.ContainsFunc(code.Texts, func(text string) bool { return strings.ContainsAny(text, "(`=") }) {
+		return false
+	}
+	// An object is neither code nor the name of a parameter.
+	isObject := func(v *value.Value) bool { return len(v.Objs) > 0 && !isList(v) }
+	return isObject(code) || slices.ContainsFunc(parameters, isObject) || !f.hidesCode(&value.Value{Texts: f.Texts(code)})
 }
 
 // mayAct reports whether a text is anything but a statement of which no part can call something.

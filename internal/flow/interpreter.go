@@ -95,6 +95,9 @@ func (f *frame) powerShell(c *command) {
 	case strings.HasSuffix(strings.ToLower(w), ".ps1") && !strings.ContainsAny(w, "|(;") && !strings.Contains(w, "://") || len(f.find(w)) > 0:
 		f.runScript(c, syntax.PowerShell, i)
 	default:
+		if !f.inShell() && slices.Contains(c.words[i:], "-EncodedCommand") { // one list serves every platform, so the words before may be another's
+			defer f.markInferred(len(f.trace.Facts))
+		}
 		f.runGiven(c, syntax.PowerShell, i)
 	}
 }

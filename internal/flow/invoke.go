@@ -86,6 +86,7 @@ func (f *frame) descent(before []*value.Value, c *call) *call {
 func (f *frame) measure(fn *function, s *summary, c *call) answer {
 	started, inner, effects, touches, sinks, commands := f.Spent, f.inner, f.effects, f.touches, f.sinks, f.commands
 	s.taint.Add(c.taint().Union(c.self.Held()))
+	s.setup, s.usual = s.setup || f.setups > 0, s.usual || f.setups == 0
 	s.running++
 	got := f.enter(fn, c)
 	s.running--

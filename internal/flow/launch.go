@@ -185,7 +185,11 @@ func (f *frame) wrapped(c *command) bool {
 		}
 	}
 	if c.Does == known.WrapsEnv {
-		f.print(c.at, f.from(fact.Environment, ""))
+		all := f.from(fact.Environment, "")
+		if f.src.guessed {
+			all.Taint = all.Taint.Weaken(value.Guessed)
+		}
+		f.print(c.at, all)
 	}
 	return true
 }

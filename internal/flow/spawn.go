@@ -33,7 +33,9 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		}
 		if lists := c.arg(1); len(first.Texts) > 1 && isList(lists) && len(lists.Objs) > 1 {
 			defer f.markInferred(len(f.trace.Facts)) // which list goes with which program is not known
-			return f.spawnEach(c, []*value.Value{first}, lists)
+			guessing, src := f.fork(), *f.src
+			src.guessed, guessing.src = true, &src
+			return guessing.spawnEach(c, []*value.Value{first}, lists)
 		}
 		return f.spawnWords(c, append([]*value.Value{first}, f.argumentList(c)...))
 	case "spawn-line":
@@ -116,6 +118,10 @@ func (f *frame) spawn(c *call, script *value.Value, words []*value.Value) *value
 			inner.stdin, inner.piped = input, input != value.Null
 			inner.proc = f.spawnSettings(c)
 			if script != nil {
+				if !slices.ContainsFunc(f.Texts(script), func(text string) bool { return !isBatchLoop(text) }) {
+					inner.runText(c.at, script, syntax.Batch, nil)
+					inner.quiet = true // sh is given it too, if at all, and need not make sense of it
+				}
 				inner.runText(c.at, script, syntax.Shell, nil)
 			} else {
 				inner.launch(c.at, words)
@@ -133,6 +139,12 @@ func (f *frame) spawn(c *call, script *value.Value, words []*value.Value) *value
 	f.Put(child.Objs[0], "stdout", printed)
 	f.callBack(c, printed)
 	return child
+}
+
+// isBatchLoop reports whether a command line is one that only cmd, which is the shell on Windows, can parse.
+func isBatchLoop(line string) bool {
+	const loop = "for /f "
+	return len(line) > len(loop) && strings.EqualFold(line[:len(loop)], loop) && !strings.ContainsAny(line, "\n;")
 }
 
 // spawnSettings returns the process at hand with the folder and the variables that a call gives its child.

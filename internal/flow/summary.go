@@ -23,6 +23,8 @@ type summary struct {
 	sinks   bool // a text that is not its own has chosen a command, path, address or variable
 	runs    bool // that was a command or code
 	relays  bool // it has handed on a text that it was given
+	setup   bool // it has been walked under a subcommand such as install
+	usual   bool // and under none
 
 	running   int
 	callers   map[*syntax.Node]bool   // the calls that have been walked once it was dear

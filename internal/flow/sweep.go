@@ -72,6 +72,10 @@ func (f *frame) visit(fn *function) {
 	if caller.inShell() {
 		c.args = []*value.Value{{}, {}, {}}
 	}
+	if fn.class != nil && f.onlySetsUp(fn.node.Text) {
+		f.setups++
+		defer func() { f.setups-- }()
+	}
 	defer f.under(true, false)()
 	// It may never be called, so what it overwrites may still be there.
 	f.Merge(value.Taint{}, f.Try(func() {
