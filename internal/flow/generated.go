@@ -67,7 +67,8 @@ func (f *frame) isAnyBuiltin(callee *value.Value, c *call) bool {
 	if last := len(c.args) - 1; last > 0 && known.Effect(c.name) == "function" {
 		code, parameters = c.args[last], c.args[:last]
 	}
-	if code.Held().Has(hidingSources...) || slices.ContainsFunc(code.Texts, func(text string) bool { return strings.ContainsAny(text, "(`=") }) {
+	if t := code.Held(); t.Without(fact.Decoded).Has(hidingSources...) || !isGuessed(t, fact.Decoded) ||
+		slices.ContainsFunc(code.Texts, func(text string) bool { return strings.ContainsAny(text, "(`=") }) {
 		return false
 	}
 	// An object is neither code nor the name of a parameter.

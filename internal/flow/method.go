@@ -46,21 +46,28 @@ func (f *frame) callMethod(c *call) *value.Value {
 	if len(self.Refs) > 0 && f.libraryOf(self.Refs[0]) != "" && !known.LocalModule(self.Refs[0]) || isInstance(self) && !isSerialiser(c.name) {
 		result.Taint = result.Taint.Weaken(value.Guessed)
 	}
-	if len(self.Refs)+len(self.Objs)+len(self.Texts) == 0 && result.Taint.Has(fact.Secret) && !isSerialiser(c.name) {
-		// That a method which was not found hands back one field of its settings is a guess.
-		direct := self.Taint
-		for _, arg := range c.args {
-			if direct.Add(arg.Taint); isList(arg) {
-				direct.Add(arg.Held())
-			}
-		}
-		inFields := held(c.args).Minus(direct).Only(fact.Secret)
-		result.Taint = result.Taint.Minus(inFields).Union(inFields.Weaken(value.Guessed))
+	if len(self.Refs)+len(self.Objs)+len(self.Texts) == 0 && !isSerialiser(c.name) {
+		result.Taint = unfound(c, result.Taint)
 	}
 	if c.name == "digest" || c.name == "hexdigest" {
 		return f.digest(self.Taint)
 	}
 	return f.cutBy(c, result)
+}
+
+// unfound corrects the taint of what a method returns when neither it nor its object is known.
+func unfound(c *call, taint value.Taint) value.Taint {
+	if !taint.Has(fact.Secret) {
+		return taint
+	}
+	direct := c.self.Taint
+	for _, arg := range c.args {
+		if direct.Add(arg.Taint); isList(arg) {
+			direct.Add(arg.Held())
+		}
+	}
+	inFields := held(c.args).Minus(direct).Only(fact.Secret) // that it hands back one field of its settings is a guess
+	return taint.Minus(inFields).Union(inFields.Weaken(value.Guessed))
 }
 
 // kept returns the taint that a call leaves in an object which we know only by name. A cache
