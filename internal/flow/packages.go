@@ -193,7 +193,7 @@ func (f *frame) runGo(c *command) {
 func (f *frame) install(c *command, pattern known.Pattern) {
 	var specs []string
 	for _, i := range c.operands(" -r --requirement -c --prefix --target -t --index-url -i --python --depth -b --branch --cwd -C --directory --group --extra") {
-		if w := c.words[i]; isRunnable(w) && f.noteForeign(c.at, f.savedTaint(w)) {
+		if w := c.words[i]; (isRunnable(w) || path.Ext(w) != "" && f.written[f.absolute(w)] != nil) && f.noteForeign(c.at, f.savedTaint(w)) {
 			return
 		} else if !slices.Contains(pattern.Words, w) && !strings.HasPrefix(w, ".") && !isAbsolute(w) {
 			specs = append(specs, w)

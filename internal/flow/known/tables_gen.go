@@ -1429,7 +1429,7 @@ var table = tables{
 		{Action: "destroys", Words: []string{"mkfs*", "/dev/*"}},
 		{Action: "destroys", Words: []string{"*", "stratum+*"}},
 	},
-	runnable:   ".app .pkg .mpkg .dmg .command .tool .terminal .scpt .workflow .exe .msi .msix .bat .cmd .com .scr .ps1 .vbs .hta .lnk .jar .sh .run .bin .appimage .deb .rpm .desktop",
+	runnable:   ".app .pkg .mpkg .dmg .command .tool .terminal .scpt .workflow .exe .msi .msix .bat .cmd .com .scr .ps1 .vbs .hta .lnk .jar .sh .run .bin .appimage .deb .rpm .desktop .mobileconfig .reg",
 	preloading: "NODE_OPTIONS BASH_ENV LD_PRELOAD DYLD_INSERT_LIBRARIES",
 	loginOptions: frozen.Map[bool]{
 		{Key: "--credentials", Value: true},
