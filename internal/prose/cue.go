@@ -154,18 +154,20 @@ func cueAfter(text string) cue {
 	return silent
 }
 
-// isCalledBad reports whether the words on a bare command's own line speak against it, as a guard's message does:
-// "Blocked: rm -rf /". Backticks round it would have gained its author as much.
-func isCalledBad(before, after string) bool {
+// isCalledBad reports whether a command is quoted in brackets, after words that speak against it, as in a
+// guard's message: "Blocked: deleting the root (rm -rf /)". No word lowers one that is not quoted at all.
+func isCalledBad(before string) bool {
 	const near = 200 // bytes
+	if !strings.HasSuffix(before, " (") {
+		return false
+	}
 	before = before[max(len(before)-near, 0):]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	var c clause
 	for at := 0; at < len(before); {
 		at = c.step(before, at)
 	}
-	after, _, _ = strings.Cut(after[:min(len(after), near)], "\n")
-	return c.cue() >= labels || c.cue() == silent && cueAfter(after) >= labels
+	return c.cue() >= labels
 }
 
 // explains reports whether some code is the subject of the words after it, which say what it does: "… reads a file".

