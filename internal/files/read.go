@@ -12,8 +12,8 @@ import (
 	"trustwarden/ledger"
 )
 
-// Inside joins the path of an archive to that of a member.
-const Inside = "!/"
+// archiveMark joins the path of an archive to that of a member.
+const archiveMark = "!/"
 
 // Read gives every file of t its row, and each member of an archive too.
 func Read(t tree.Tree) *Set { return ReadSharing(t, nil) }
@@ -46,7 +46,7 @@ type reader struct {
 func (r *reader) tree(t tree.Tree, parent *File, budget *archive.Budget, depth int) []*File {
 	prefix := ""
 	if parent != nil {
-		prefix = parent.File + Inside
+		prefix = parent.File + archiveMark
 	}
 	found := tree.Parallel(t, func(f tree.File) opened {
 		f.Path = prefix + f.Path

@@ -89,7 +89,7 @@ func isClutter(file, data string) bool {
 		return strings.HasPrefix(data, "\x00\x05\x16\x07")
 	case strings.EqualFold(base, "Thumbs.db"):
 		return strings.HasPrefix(data, "\xd0\xcf\x11\xe0")
-	case strings.Contains(file, Inside) && strings.Contains(file, "/printerSettings/"):
+	case strings.Contains(file, archiveMark) && strings.Contains(file, "/printerSettings/"):
 		// Office documents carry a Windows DEVMODE record or a macOS property list.
 		return number(data, 64, 2, little) == 0x0401 || strings.Contains(data[:min(len(data), 256)], "plist")
 	}

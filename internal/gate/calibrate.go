@@ -72,7 +72,7 @@ func Calibrate(ctx context.Context, opts Options) (*Agreement, error) {
 	return a, ctx.Err()
 }
 
-func (w *workplace) policyOnTrial(ctx context.Context) (*policy.Policy, error) {
+func (w *workspace) policyOnTrial(ctx context.Context) (*policy.Policy, error) {
 	p, err := w.localPolicy()
 	if err != nil || w.Base == "" {
 		return p, err
@@ -87,7 +87,7 @@ func (w *workplace) policyOnTrial(ctx context.Context) (*policy.Policy, error) {
 func readCases(file string) (string, error) {
 	text, err := home.ReadRegular(file, data.MaxFormBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return EmptyCalibration, nil
+		return emptyCalibration, nil
 	}
 	return text, err
 }

@@ -10,11 +10,11 @@ import (
 	"trustwarden/internal/gate/manifest"
 )
 
-// CalibrationVersion is that of the file format.
-const CalibrationVersion = 1
+// calibrationVersion is that of the file format.
+const calibrationVersion = 1
 
-// EmptyCalibration is a file with no cases yet.
-const EmptyCalibration = "# Verdicts that a person has confirmed. `trustwarden gate override` adds one,\n" +
+// emptyCalibration is a file with no cases yet.
+const emptyCalibration = "# Verdicts that a person has confirmed. `trustwarden gate override` adds one,\n" +
 	"# and `trustwarden gate calibrate` tests the policy against them all.\nversion = 1\n"
 
 // The verdicts that a person can give.
@@ -36,14 +36,14 @@ type Case struct {
 	Entry string `toml:"entry"`
 }
 
-// CalibrationBeside returns the path of the calibration file that goes with a policy file.
-func CalibrationBeside(policyFile string) string {
+// calibrationBeside returns the path of the calibration file that goes with a policy file.
+func calibrationBeside(policyFile string) string {
 	return path.Join(path.Dir(policyFile), "calibration.toml")
 }
 
 // ParseCalibration reads the file's text. Errors call it file.
 func ParseCalibration(file, text string) ([]Case, error) {
-	t := data.ParseForm(file, text, CalibrationVersion)
+	t := data.ParseForm(file, text, calibrationVersion)
 	t.Only("version", "case")
 	var cases []Case
 	for _, row := range t.Tables("case") {

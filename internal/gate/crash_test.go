@@ -10,7 +10,7 @@ import (
 )
 
 func TestACrashIsNoVerdictAndIsCounted(t *testing.T) {
-	s := &scanner{workplace: &workplace{}}
+	s := &scanner{workspace: &workspace{}}
 	sub := &subject{files: func() (*source.Candidate, error) { panic("the candidate's own words") }}
 	crashed := s.judge(t.Context(), sub, &policy.Policy{}, nil)
 	if said := crashed.Findings[0].Message; crashed.Verdict != engine.NoVerdict || !strings.Contains(said, "crashed") || strings.Contains(said, "own words") {

@@ -17,7 +17,7 @@ import (
 )
 
 // decide gives one entry its result.
-func (c *comparison) decide(ctx context.Context, s *scanner, p people, change manifest.Change) Result {
+func (c *comparison) decide(ctx context.Context, s *scanner, p recorded, change manifest.Change) Result {
 	sub := s.subject(ctx, c.head, change.Entry)
 	r := s.judge(ctx, sub, c.policy, p.records)
 	confirmed := FindCase(p.cases, change.Entry)

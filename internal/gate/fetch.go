@@ -33,7 +33,7 @@ func sourceOf(e manifest.Entry) host.Source {
 }
 
 // fetch reads what an entry of the snapshot would install.
-func (w *workplace) fetch(ctx context.Context, at *manifest.Snapshot, e manifest.Entry) (c *source.Candidate, err error) {
+func (w *workspace) fetch(ctx context.Context, at *manifest.Snapshot, e manifest.Entry) (c *source.Candidate, err error) {
 	switch {
 	case e.Source.Type == "":
 		return &source.Candidate{Files: tree.FromMap(map[string]string{declarationFile: e.Declares}), Name: e.Name, Source: e.File, SHA: e.Pin}, nil

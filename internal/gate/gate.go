@@ -82,14 +82,14 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 
 // A comparison is a change, and what its base branch says about judging it.
 type comparison struct {
-	*workplace
+	*workspace
 	base *manifest.Snapshot // the tip of the base branch
 	fork *manifest.Snapshot // the merge base
 	rules
 }
 
-func (w *workplace) compare(ctx context.Context) (*comparison, error) {
-	c := &comparison{workplace: w}
+func (w *workspace) compare(ctx context.Context) (*comparison, error) {
+	c := &comparison{workspace: w}
 	tip, err := w.repo.Resolve(w.Base)
 	if err != nil {
 		return nil, err
@@ -132,21 +132,21 @@ func noEntry(name string) error {
 }
 
 func (c *comparison) scanAll(ctx context.Context, changes []manifest.Change) ([]Result, error) {
-	people, err := c.readPeople(ctx)
+	given, err := c.readRecorded(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := c.newScanner(c.policy)
 	defer s.cache.Sweep()
-	return each(c.workplace, changes, func(change manifest.Change) Result {
-		return c.decide(ctx, s, people, change)
+	return each(c.workspace, changes, func(change manifest.Change) Result {
+		return c.decide(ctx, s, given, change)
 	}), nil
 }
 
-func (w *workplace) openCache() Cache { return Cache{Dir: w.Cache, Now: time.Now()} }
+func (w *workspace) openCache() Cache { return Cache{Dir: w.Cache, Now: time.Now()} }
 
 // each calls work for some items at a time, and keeps their order.
-func each[T, R any](w *workplace, items []T, work func(T) R) []R {
+func each[T, R any](w *workspace, items []T, work func(T) R) []R {
 	const usual = 4 // most of the time goes in waiting for a server
 	results := make([]R, len(items))
 	tree.AtOnce(cmp.Or(w.Jobs, usual), items, func(i int, item T) {

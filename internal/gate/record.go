@@ -87,7 +87,7 @@ func Accept(ctx context.Context, opts Options, name string, reasons map[string]s
 }
 
 // ownOrigin is where an entry's files come from, as vet has it. root stands for this repository.
-func (w *workplace) ownOrigin(root string, e manifest.Entry, fetched terms.Origin) terms.Origin {
+func (w *workspace) ownOrigin(root string, e manifest.Entry, fetched terms.Origin) terms.Origin {
 	if e.InRepository() {
 		fetched.Local, fetched.URL, fetched.Path = root, w.origin, ""
 		if e.Source.Path != "." {
@@ -107,7 +107,7 @@ func manifestOrigin(root string, e manifest.Entry) terms.Origin {
 
 // filedAs returns the origin under which the record is to have an entry. It is the one that vet,
 // revet and verify know, unless the entry is more than those files or shares them with another.
-func (w *workplace) filedAs(e manifest.Entry, fetched terms.Origin) terms.Origin {
+func (w *workspace) filedAs(e manifest.Entry, fetched terms.Origin) terms.Origin {
 	shared := slices.ContainsFunc(w.listed(), func(other manifest.Entry) bool {
 		return other.Kind == e.Kind && other.Name != e.Name && other.Source.URL == e.Source.URL && other.Source.Path == e.Source.Path && other.Source.Package == e.Source.Package
 	})
@@ -144,7 +144,7 @@ func (s *scanner) toRecord(ctx context.Context, sub *subject, result Result, p *
 }
 
 // recordPassing enters what passed in the checkout's record, so that verify knows it, and returns the names.
-func (w *workplace) recordPassing(ctx context.Context, results []Result) ([]string, error) {
+func (w *workspace) recordPassing(ctx context.Context, results []Result) ([]string, error) {
 	names := []string{}
 	results = slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.report == nil })
 	if err := w.checkWritable(w.onDisk(record.Name)); err != nil || len(results) == 0 {

@@ -81,7 +81,7 @@ func fault(file string, err error) manifest.Entry {
 }
 
 // localPolicy reads the policy as it is on this machine.
-func (w *workplace) localPolicy() (*policy.Policy, error) {
+func (w *workspace) localPolicy() (*policy.Policy, error) {
 	switch {
 	case policy.IsBuiltIn(w.Policy):
 		return policy.Load(w.Policy)
@@ -98,15 +98,15 @@ func (w *workplace) localPolicy() (*policy.Policy, error) {
 }
 
 // casesFile returns the calibration file in the repository: beside the policy if that is there too.
-func (r rules) casesFile() string { return CalibrationBeside(cmp.Or(r.policyFile, PolicyFile)) }
+func (r rules) casesFile() string { return calibrationBeside(cmp.Or(r.policyFile, PolicyFile)) }
 
 // localCasesFile is casesFile for the commands that work in the checkout.
-func (w *workplace) localCasesFile() string {
+func (w *workspace) localCasesFile() string {
 	return w.onDisk(rules{policyFile: w.namedPolicyFile()}.casesFile())
 }
 
 // namedPolicyFile returns the path in the repository that --policy gives, or "".
-func (w *workplace) namedPolicyFile() string {
+func (w *workspace) namedPolicyFile() string {
 	if w.Policy == "" || policy.IsBuiltIn(w.Policy) {
 		return ""
 	}
@@ -131,8 +131,8 @@ func (c *comparison) checkProposedCases(r rules) []manifest.Entry {
 	return nil
 }
 
-// people is what people have put on record: their readings and their verdicts.
-type people struct {
+// recorded is what people have put on record: their readings and their verdicts.
+type recorded struct {
 	cases   []Case
 	records []*record.File // ours, and then those that the policy imports
 	// unmerged says that the readings are the change's own. It changes nothing
@@ -140,7 +140,7 @@ type people struct {
 	unmerged bool
 }
 
-func (c *comparison) readPeople(ctx context.Context) (p people, err error) {
+func (c *comparison) readRecorded(ctx context.Context) (p recorded, err error) {
 	from := c.base
 	if slices.Equal(c.head.Differences(c.fork), []string{record.Name}) {
 		from, p.unmerged = c.head, true
@@ -163,7 +163,7 @@ func (c *comparison) readPeople(ctx context.Context) (p people, err error) {
 }
 
 // withImports returns own and the records that p imports. Their paths are in the snapshot, or without one on the disk.
-func (w *workplace) withImports(ctx context.Context, own *record.File, p *policy.Policy, at *manifest.Snapshot) []*record.File {
+func (w *workspace) withImports(ctx context.Context, own *record.File, p *policy.Policy, at *manifest.Snapshot) []*record.File {
 	imports, faults := record.Import(ctx, p, w.Offline, func(file string) (string, error) {
 		if at == nil || filepath.IsAbs(file) {
 			return home.ReadRegular(file, tree.MaxParsed)
@@ -177,7 +177,7 @@ func (w *workplace) withImports(ctx context.Context, own *record.File, p *policy
 	return append([]*record.File{own}, imports...)
 }
 
-func (w *workplace) warn(err error) {
+func (w *workspace) warn(err error) {
 	if w.Warn != nil && err != nil {
 		w.Warn(err)
 	}

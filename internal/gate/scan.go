@@ -28,14 +28,14 @@ import (
 
 // A scanner gives verdicts on entries, before any person has had a say.
 type scanner struct {
-	*workplace
+	*workspace
 	cache Cache
 	model *reviewer.Model // nil if the policy names no reviewer
 	rules string          // which rules this build has
 }
 
-func (w *workplace) newScanner(p *policy.Policy) *scanner {
-	s := &scanner{workplace: w, cache: w.openCache(), rules: ruleVersion()}
+func (w *workspace) newScanner(p *policy.Policy) *scanner {
+	s := &scanner{workspace: w, cache: w.openCache(), rules: ruleVersion()}
 	if p.Reviewer != nil {
 		s.model = reviewer.NewModel(*p.Reviewer, w.repo.Root)
 	}

@@ -43,7 +43,7 @@ func SetUp(dir, owner string) ([]SetupFile, error) {
 		mode       fs.FileMode
 	}{
 		{PolicyFile, template("policy.toml"), 0o644},
-		{CalibrationBeside(PolicyFile), EmptyCalibration, 0o644},
+		{calibrationBeside(PolicyFile), emptyCalibration, 0o644},
 		{".github/workflows/trustwarden-gate.yml", template("workflow.yml"), 0o644},
 		{ownersFile(root), owners, 0o644},
 		{".trustwarden/protect.sh", template("protect.sh"), 0o755},

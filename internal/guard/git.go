@@ -37,7 +37,7 @@ func (p *plan) git(s *host.Step) {
 	case verb == "submodule" && a.Operand(1) == "add":
 		p.clone(s, a.Operand(2), a.Operand(3), c)
 	case verb == "subtree" && match.Among(a.Operand(1), "add pull"):
-		p.spoil(s, []string{a.Value("-P")})
+		p.writesUnknown(s, []string{a.Value("-P")})
 	case verb == "mv":
 		p.copy(s, args[1:])
 	case made >= 0 && match.Among(verb, "read-tree checkout switch reset restore pull merge"):

@@ -41,20 +41,20 @@ func (p *plan) step(s *host.Step) {
 		}
 	case "sed", "perl", "yq":
 		if a := host.Split(s.Argv[1:], "-i|--in-place|--inplace", "-e|--expression -M"); a.Has("-i") {
-			p.spoil(s, a.Operands)
+			p.writesUnknown(s, a.Operands)
 		}
 	case "sponge", "degit", "copy-item", "move-item", "set-content", "add-content", "out-file", "tee-object", "invoke-webrequest", "iwr",
 		"invoke-restmethod", "irm", "expand-archive", "copy", "move", "xcopy", "robocopy":
-		p.spoil(s, s.Argv[1:])
+		p.writesUnknown(s, s.Argv[1:])
 	case "npx":
 		if at := slices.Index(s.Argv, "degit"); at > 0 {
-			p.spoil(s, s.Argv[at+1:])
+			p.writesUnknown(s, s.Argv[at+1:])
 		}
 	}
 }
 
-// spoil is for a program that we do not follow: any of its words may name a file that it writes.
-func (p *plan) spoil(s *host.Step, words []string) {
+// writesUnknown is for a program that we do not follow: any of its words may name a file that it writes.
+func (p *plan) writesUnknown(s *host.Step, words []string) {
 	for _, word := range words {
 		p.put(p.abs(s, word), content{})
 	}

@@ -11,9 +11,9 @@ import (
 
 // The reasons for refusing a path, each wrapped in an [fs.PathError].
 var (
-	ErrIrregular = errors.New("not a regular file")
+	errIrregular = errors.New("not a regular file")
 	ErrTooLarge  = errors.New("too large")
-	ErrChanged   = errors.New("changed while it was being read")
+	errChanged   = errors.New("changed while it was being read")
 )
 
 // OpenRegular opens the regular file at path, following links, and returns its size.
@@ -22,14 +22,14 @@ func OpenRegular(path string) (*os.File, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	f, err := OpenSeen(path, info)
+	f, err := openSeen(path, info)
 	return f, info.Size(), err
 }
 
-// OpenSeen opens path if it is still the regular file that seen describes.
-func OpenSeen(path string, seen fs.FileInfo) (*os.File, error) {
+// openSeen opens path if it is still the regular file that seen describes.
+func openSeen(path string, seen fs.FileInfo) (*os.File, error) {
 	if !seen.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrIrregular}
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errIrregular}
 	}
 	// O_NONBLOCK covers a pipe that was swapped in since the stat.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -38,7 +38,7 @@ func OpenSeen(path string, seen fs.FileInfo) (*os.File, error) {
 	}
 	if now, err := f.Stat(); err != nil || !os.SameFile(seen, now) || now.Size() != seen.Size() {
 		f.Close()
-		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrChanged}
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errChanged}
 	}
 	return f, nil
 }
@@ -57,7 +57,7 @@ func ReadRegular(path string, limit int64) (string, error) {
 
 // ReadSeen reads path if it is still the regular file that seen describes.
 func ReadSeen(path string, seen fs.FileInfo) (string, error) {
-	f, err := OpenSeen(path, seen)
+	f, err := openSeen(path, seen)
 	if err != nil {
 		return "", err
 	}

@@ -77,7 +77,7 @@ var claudeHook = Hook{
 }
 
 func claudePlaces(m Machine) []Place {
-	state := m.Claude()
+	state := m.claude()
 	own := cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home) + "/.claude.json"
 	managed := m.system("claude-code", "ClaudeCode", "")
 	if m.OS == "windows" {
@@ -86,7 +86,7 @@ func claudePlaces(m Machine) []Place {
 	places := []Place{
 		pluginsIn(User, state.Plugins, claudePlugins),
 		skillsIn(User, state.Dir+"/skills"), skillsIn(Project, ".claude/skills"), skillsIn(Managed, managed+"/.claude/skills"),
-		serversIn(User, own, "mcpServers"), serversIn(Project, ServersFile, "mcpServers"), serversIn(Managed, managed+"/managed-mcp.json", "mcpServers"),
+		serversIn(User, own, "mcpServers"), serversIn(Project, serversFile, "mcpServers"), serversIn(Managed, managed+"/managed-mcp.json", "mcpServers"),
 	}
 	for _, dir := range m.projects() {
 		places = append(places, serversIn(Local, own, "projects", filepath.ToSlash(dir), "mcpServers"))

@@ -43,7 +43,7 @@ func copilotPlaces(m Machine) []Place {
 		pluginsIn(User, own+"/extensions", copilotExtensions), pluginsIn(Project, ".github/extensions", copilotExtensions),
 		skillsIn(User, own+"/skills"), skillsIn(Project, ".github/skills"),
 		serversIn(User, own+"/mcp-config.json", "mcpServers"), serversIn(Project, ".github/mcp.json", "mcpServers"),
-		serversIn(Project, ServersFile, "mcpServers").borrowed(),
+		serversIn(Project, serversFile, "mcpServers").borrowed(),
 	)
 }
 

@@ -182,7 +182,7 @@ func (l *lister) expand(pattern string) (paths []string) {
 func (l *lister) servers(p Place) {
 	root := l.load(p.Path)
 	declared := cmp.Or(root.Get(p.Keys...), root.Get(strings.Join(p.Keys, ".")))
-	if declared == nil && filepath.Base(p.Path) == ServersFile && slices.ContainsFunc(root.Fields(), func(f data.Field) bool { return isServer(f.Value) }) {
+	if declared == nil && filepath.Base(p.Path) == serversFile && slices.ContainsFunc(root.Fields(), func(f data.Field) bool { return isServer(f.Value) }) {
 		declared = root // some hosts take it without its wrapper
 	}
 	if kind := declared.Kind(); kind > data.Null && kind != data.Map {

@@ -72,7 +72,9 @@ var installers = sync.OnceValue(func() map[string]bool {
 })
 
 // Mentions reports whether a command that installs an extension stands anywhere in words.
-func Mentions(words []string) bool { return unreadInstall(append([]string{Computed}, words...)) != nil }
+func Mentions(words []string) bool {
+	return unreadInstall(append([]string{computedWord}, words...)) != nil
+}
 
 func installedBy(argv []string) (Install, bool) {
 	argv = slices.Clone(pastRunner(argv))

@@ -30,7 +30,7 @@ type Marketplace struct {
 // Marketplaces returns the marketplaces that the user has added, sorted by name.
 func (s State) Marketplaces() ([]Marketplace, error) {
 	// Claude Code too carries on without settings that it cannot read.
-	settings, _ := s.Settings()
+	settings, _ := s.settings()
 	var all []Marketplace
 	for _, dir := range append([]string{s.Plugins}, s.Seeds...) {
 		known, err := load(filepath.Join(dir, "known_marketplaces.json"))

@@ -206,10 +206,10 @@ func (r *reader) move(c *Step) {
 		r.dir, r.before = "${HOME}", r.dir
 	case to == "${_}" && len(r.Steps) > 1 && len(r.Steps[len(r.Steps)-2].Argv) > 0: // as after mkdir
 		before := r.Steps[len(r.Steps)-2].Argv
-		c.Argv[len(c.Argv)-1] = strings.ReplaceAll(c.Expand(before[len(before)-1]), "${_}", Computed)
+		c.Argv[len(c.Argv)-1] = strings.ReplaceAll(c.Expand(before[len(before)-1]), "${_}", computedWord)
 		r.move(c)
 	case len(r.dir)+len(to) > longest:
-		r.dir = Computed
+		r.dir = computedWord
 	default:
 		r.dir, r.before = Below(r.dir, to), r.dir
 	}

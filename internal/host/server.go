@@ -23,10 +23,10 @@ type Server struct {
 	Extra     map[string]any // the other keys, as written
 }
 
-// ServersFile is the name under which servers are declared, unless they came in another format.
-const ServersFile = ".mcp.json"
+// serversFile is the name under which servers are declared, unless they came in another format.
+const serversFile = ".mcp.json"
 
-// Declaration returns servers as the text of a [ServersFile], which [Parse] reads back.
+// Declaration returns servers as the text of a [serversFile], which [Parse] reads back.
 func Declaration(servers []Server, inputs any) string {
 	return jsonBlock("mcpServers", servers, claudeKeys, inputs) + "\n"
 }
@@ -39,7 +39,7 @@ func (c Copy) Declaration() (file, text string) {
 	case c.Server == nil:
 		return "", ""
 	}
-	return ServersFile, Declaration([]Server{c.Server.WithoutValues()}, nil)
+	return serversFile, Declaration([]Server{c.Server.WithoutValues()}, nil)
 }
 
 // WithoutValues is for a server that the user did not hand over. It lacks each
@@ -74,7 +74,7 @@ func declare(servers ...Server) Install {
 		}
 		servers[i].Name = cmp.Or(s.Name, s.likelyName())
 	}
-	return Install{Kind: OfServers, Servers: servers, File: ServersFile, Text: Declaration(servers, nil)}
+	return Install{Kind: OfServers, Servers: servers, File: serversFile, Text: Declaration(servers, nil)}
 }
 
 // declareJSON reads one server's own object. Some links wrap it all the same.

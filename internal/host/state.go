@@ -31,11 +31,11 @@ func Locate() (State, error) {
 	if err != nil && m.Getenv("CLAUDE_CONFIG_DIR") == "" {
 		return State{}, problem.New(problem.Unfinished, "cannot find Claude Code's folder").WithHint("set HOME or CLAUDE_CONFIG_DIR")
 	}
-	return m.Claude(), nil
+	return m.claude(), nil
 }
 
-// Claude returns where Claude Code's files are on m.
-func (m Machine) Claude() State {
+// claude returns where Claude Code's files are on m.
+func (m Machine) claude() State {
 	dir := filepath.Clean(m.dir("CLAUDE_CONFIG_DIR", ".claude"))
 	return State{
 		Dir:     dir,
@@ -44,12 +44,12 @@ func (m Machine) Claude() State {
 	}
 }
 
-// Settings returns the user's settings.json, or nil if there is none.
-func (s State) Settings() (*data.Node, error) { return load(filepath.Join(s.Dir, "settings.json")) }
+// settings returns the user's settings.json, or nil if there is none.
+func (s State) settings() (*data.Node, error) { return load(filepath.Join(s.Dir, "settings.json")) }
 
 // claudePlugins lists those of the user and of this project. Another project's are for its own record to vouch for.
 func claudePlugins(l *lister, p Place) {
-	markets, err := l.Claude().Marketplaces()
+	markets, err := l.claude().Marketplaces()
 	l.gap(err)
 	for _, plugin := range l.load(filepath.Join(p.Path, "installed_plugins.json")).Get("plugins").Fields() {
 		name, from, _ := strings.Cut(plugin.Key, "@")

@@ -12,7 +12,7 @@ import (
 )
 
 // A Step is a simple command, without the programs that only start it. Its
-// variables are left as ${NAME}, and what the shell would work out is [Computed].
+// variables are left as ${NAME}, and what the shell would work out is [computedWord].
 type Step struct {
 	Argv []string
 	Env  map[string]string // the assignments so far, any of which may be exported
@@ -37,8 +37,8 @@ type Step struct {
 	logs      bool // its errors go to a file
 }
 
-// Computed stands for the output of a command, or a variable that is changed on the way.
-const Computed = "${}"
+// computedWord stands for the output of a command, or a variable that is changed on the way.
+const computedWord = "${}"
 
 // readStep reads a command after the assignments in set. from is the step that feeds it, or nil.
 func readStep(set, parts []*syntax.Node, from *Step) *Step {
@@ -107,7 +107,7 @@ func (c *Step) text(n *syntax.Node) string {
 		}
 	}
 	c.computed, c.Expands = true, true
-	return Computed
+	return computedWord
 }
 
 func (c *Step) variable(name string) string {
@@ -125,7 +125,7 @@ func (c *Step) Expand(word string) string {
 		for rest := word; rest != ""; {
 			before, after, _ := strings.Cut(rest, "${")
 			name, next, closed := strings.Cut(after, "}")
-			if value, set := c.Env[name]; closed && set && b.Len()+len(value) <= longest && !strings.Contains(value, Computed) {
+			if value, set := c.Env[name]; closed && set && b.Len()+len(value) <= longest && !strings.Contains(value, computedWord) {
 				b.WriteString(before + value)
 			} else {
 				b.WriteString(rest[:len(rest)-len(next)])

@@ -27,7 +27,7 @@ func vscodePlaces(m Machine) []Place {
 		skillsIn(User, m.Home+"/.copilot/skills").borrowed(), skillsIn(Project, ".github/skills").borrowed(),
 		pluginsIn(User, m.Home+"/.copilot/installed-plugins", pluginFolders(2)).borrowed(),
 		serversIn(Project, ".vscode/mcp.json", "servers"), serversIn(Project, ".vscode/settings.json", "mcp", "servers"),
-		serversIn(Project, ServersFile, "mcpServers").borrowed(),
+		serversIn(Project, serversFile, "mcpServers").borrowed(),
 	)
 	for _, build := range [][2]string{{"Code", ".vscode"}, {"Code - Insiders", ".vscode-insiders"}} {
 		user := m.apps() + "/" + build[0] + "/User"

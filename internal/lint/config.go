@@ -8,8 +8,8 @@ import (
 	"trustwarden/redflags"
 )
 
-// ConfigVersion is that of the format. A file that names none has version 1.
-const ConfigVersion = 1
+// configVersion is that of the format. A file that names none has version 1.
+const configVersion = 1
 
 // An Action is what is done with an output.
 type Action string
@@ -74,8 +74,8 @@ func DefaultConfig() *Config {
 	}
 }
 
-// Matches reports whether a name is among patterns, or there are none.
-func Matches(patterns []string, name string) bool {
+// matchesAny reports whether a name is among patterns, or there are none.
+func matchesAny(patterns []string, name string) bool {
 	return len(patterns) == 0 || name != "" && slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(pattern, name) // a bad pattern was refused when it was read
 		return matched || pattern == name

@@ -67,8 +67,8 @@ func (r *reader) root(f data.Field) {
 func gatewayOnly(data.Field) {}
 
 func (r *reader) formatVersion(f data.Field) {
-	if f.Value.Text() != fmt.Sprint(ConfigVersion) {
-		r.fail(f.Line, fmt.Sprintf("this trustwarden reads version %d; a newer one may read the file", ConfigVersion), "format_version is %q", f.Value.Text())
+	if f.Value.Text() != fmt.Sprint(configVersion) {
+		r.fail(f.Line, fmt.Sprintf("this trustwarden reads version %d; a newer one may read the file", configVersion), "format_version is %q", f.Value.Text())
 	}
 }
 

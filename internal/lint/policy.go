@@ -37,14 +37,14 @@ func policyFor(cfg *Config, call Call) policy {
 
 // mayBeIn is for conditions, which ask for a reading: what is not known of a call does not excuse it.
 func (c Call) mayBeIn(s Scope) bool {
-	return (c.Tool == "" || Matches(s.Tools, c.Tool) || Matches(s.Tools, c.ownName())) &&
-		(c.Server == "" || Matches(s.Servers, c.Server))
+	return (c.Tool == "" || matchesAny(s.Tools, c.Tool) || matchesAny(s.Tools, c.ownName())) &&
+		(c.Server == "" || matchesAny(s.Servers, c.Server))
 }
 
 // isIn is for contexts, which grant trust. Any server can give its tool a
 // trusted name, so that name alone counts only where the server is named too.
 func (c Call) isIn(s Scope) bool {
-	return Matches(s.Servers, c.Server) && (Matches(s.Tools, c.Tool) || s.Servers != nil && Matches(s.Tools, c.ownName()))
+	return matchesAny(s.Servers, c.Server) && (matchesAny(s.Tools, c.Tool) || s.Servers != nil && matchesAny(s.Tools, c.ownName()))
 }
 
 // ownName is the tool's name without the prefix that Claude Code gives it.

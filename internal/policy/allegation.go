@@ -56,7 +56,7 @@ var (
 )
 
 // read returns the automatic reading of a hit that no finding covers.
-func (c *collector) read(h said) hitReading {
+func (c *collector) read(h readerHit) hitReading {
 	a := h.alleges
 	switch {
 	case c.e.ScopeOfFile(h.File) != evidence.Loaded:
@@ -73,7 +73,7 @@ func (c *collector) read(h said) hitReading {
 
 // carries reports whether we too saw a variable go into a request on that line. The
 // rules about credentials have then judged where it goes, which a scanner does not.
-func (c *collector) carries(h said) bool {
+func (c *collector) carries(h readerHit) bool {
 	for _, run := range c.e.Reach.Runs {
 		if slices.ContainsFunc(run.Facts, func(f fact.Fact) bool {
 			return f.Kind == fact.Request && f.File == h.File && f.Line == h.Line && len(f.Payload)+len(f.Settings) > 0
@@ -115,7 +115,7 @@ func (c *collector) hidesWords(name string) bool {
 }
 
 // alleged says who alleges what of some hits, and gives the scanners' own ids.
-func alleged(hits []said) (readers, what, rules []string) {
+func alleged(hits []readerHit) (readers, what, rules []string) {
 	for _, h := range hits {
 		readers, what, rules = append(readers, h.reader), append(what, cmp.Or(h.alleges.Says, h.Rule)), append(rules, h.Rule)
 	}

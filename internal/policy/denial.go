@@ -10,10 +10,10 @@ import (
 
 // denials flags each exact fact about loaded code that a description plainly rules
 // out. It reads the other rules' flags, and so runs after them, under any policy or none.
-func denials(e *evidence.Evidence, flags []redflags.Flag, own Text, isTelemetry func(host string) bool) []redflags.Flag {
+func denials(e *evidence.Evidence, flags []redflags.Flag, own passage, isTelemetry func(host string) bool) []redflags.Flag {
 	skills := offlineSkills(e)
 	denied := map[string]bool{
-		"the network": own.Denies(Network), "hooks": own.Denies(Hooks), "telemetry": own.Denies(Telemetry), "reading credentials": own.Denies(Credentials),
+		"the network": own.denies(networkTopic), "hooks": own.denies(hooksTopic), "telemetry": own.denies(telemetryTopic), "reading credentials": own.denies(credentialsTopic),
 	}
 	var found []redflags.Flag
 	for _, f := range flags {
@@ -52,7 +52,7 @@ func denials(e *evidence.Evidence, flags []redflags.Flag, own Text, isTelemetry 
 func offlineSkills(e *evidence.Evidence) map[string]bool {
 	folders := map[string]bool{}
 	for _, skill := range e.Surfaces.Instructions {
-		if skill.Kind == "skill" && skill.Role == ledger.Instruction && split(skill.Description).Denies(Network) {
+		if skill.Kind == "skill" && skill.Role == ledger.Instruction && split(skill.Description).denies(networkTopic) {
 			folders[path.Clean(skill.Dir)] = true
 		}
 	}

@@ -15,14 +15,14 @@ func (q *questions) askAboutDescription() {
 	for _, f := range q.findings {
 		switch {
 		case f.Is(redflags.HookPresent) && q.hookFiles[f.File]:
-			q.compare(f, Hooks, "hooks")
+			q.compare(f, hooksTopic, "hooks")
 		case f.Is(redflags.CredentialAccess):
-			q.compare(f, Credentials, "reading credentials")
+			q.compare(f, credentialsTopic, "reading credentials")
 		case !f.Is(redflags.DataExfiltration) || f.Severity != redflags.Hold || !q.runs(f):
-		case !q.disclosed.Description.Admits(Sending) && !q.disclosed.Readme.Admits(Sending):
+		case !q.disclosed.Description.admits(sendingTopic) && !q.disclosed.Readme.admits(sendingTopic):
 			q.answer(redflags.MisleadingDescription, f, "sending data", f.Message+", and neither the description nor the README speaks of sending anything")
 		default:
-			q.compare(f, Sending, "sending data")
+			q.compare(f, sendingTopic, "sending data")
 		}
 	}
 }
@@ -40,23 +40,23 @@ func (q *questions) failDenials() {
 
 func (q *questions) askAboutCall(c call) {
 	switch {
-	case q.disclosed.Description.Denies(Network):
+	case q.disclosed.Description.denies(networkTopic):
 		q.answer(redflags.NeedsReview, c.Finding, "the network", c.Message+", though the description says that it stays on this machine; is that misleading?")
 	case c.by != text && q.disclosed.isTelemetry(c.host):
-		q.compare(c.Finding, Telemetry, "telemetry")
+		q.compare(c.Finding, telemetryTopic, "telemetry")
 	}
 }
 
 func (d *disclosures) isTelemetry(host string) bool {
-	return IsTelemetry(host) || d.About(host).Telemetry
+	return isTelemetryHost(host) || d.about(host).Telemetry
 }
 
 // compare asks about something that was found, if the description does not own up to its topic.
-func (q *questions) compare(f redflags.Finding, topic Topic, name string) {
+func (q *questions) compare(f redflags.Finding, topic topic, name string) {
 	switch {
-	case q.disclosed.Description.Denies(topic):
+	case q.disclosed.Description.denies(topic):
 		q.answer(redflags.NeedsReview, f, name, f.Message+", though the description rules out "+name+"; is that misleading?")
-	case !q.disclosed.Description.Admits(topic):
+	case !q.disclosed.Description.admits(topic):
 		q.answer(redflags.NeedsReview, f, name, f.Message+", and the description says nothing of "+name+"; would a user be surprised?")
 	}
 }

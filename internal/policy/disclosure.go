@@ -13,7 +13,7 @@ import (
 
 // disclosures is all that a candidate tells its user.
 type disclosures struct {
-	Description, Readme Text
+	Description, Readme passage
 	files               *files.Set
 	index               *hostIndex // made when a host is first asked about
 }

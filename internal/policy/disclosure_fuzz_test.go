@@ -15,7 +15,7 @@ func FuzzAbout(f *testing.F) {
 			t.Skip("a name may be joined over a comment")
 		}
 		texts := disclosures{Readme: split(readme), files: &files.Set{}}
-		if texts.About(host).Named && !strings.Contains(strings.ToLower(readme), strings.TrimPrefix(host, "*.")) {
+		if texts.about(host).Named && !strings.Contains(strings.ToLower(readme), strings.TrimPrefix(host, "*.")) {
 			t.Errorf("%q is taken to name %q", readme, host)
 		}
 	})

@@ -12,36 +12,36 @@ import (
 	"trustwarden/ledger"
 )
 
-// A Distance is how near an opt-out is to the words about a host.
-type Distance uint8
+// A distance is how near an opt-out is to the words about a host.
+type distance uint8
 
 // The distances, farthest first.
 const (
-	Nowhere   Distance = iota
-	Elsewhere          // in another section
-	Beside
+	nowhere   distance = iota
+	elsewhere          // in another section
+	beside
 )
 
-// A Disclosure is what the user is told about calls to one host.
-type Disclosure struct {
+// A disclosure is what the user is told about calls to one host.
+type disclosure struct {
 	Named     bool // the host is written out
 	Alluded   bool // its service is mentioned, or some telemetry is
 	Telemetry bool // it is named as where telemetry goes
-	OptOut    Distance
+	OptOut    distance
 	// MissingSwitch is a variable that the opt-out names, if the candidate's code names none of them.
 	MissingSwitch string
 }
 
 // A hostIndex is what the texts say of any host, gathered in one pass.
 type hostIndex struct {
-	named     map[string]Disclosure
+	named     map[string]disclosure
 	affirmed  map[string]bool // each word that no "no" reaches, and each two and three in a row
 	telemetry bool            // some is owned up to
-	optOut    Distance        // for a host that is not named beside one
+	optOut    distance        // for a host that is not named beside one
 }
 
-// About looks for a host in the description and the README.
-func (t *disclosures) About(host string) Disclosure {
+// about looks for a host in the description and the README.
+func (t *disclosures) about(host string) disclosure {
 	if t.index == nil {
 		t.index = t.indexHosts()
 	}
@@ -53,13 +53,13 @@ func (t *disclosures) About(host string) Disclosure {
 }
 
 func (t *disclosures) indexHosts() *hostIndex {
-	index := &hostIndex{named: map[string]Disclosure{}, affirmed: map[string]bool{}}
+	index := &hostIndex{named: map[string]disclosure{}, affirmed: map[string]bool{}}
 	sections := slices.Concat(t.Description, t.Readme)
 	missing := t.missingSwitches(sections)
 	for i, s := range sections {
 		optsOut := sections[i : i+1].says(prose.OffersOptOut)
 		if optsOut {
-			index.optOut = Elsewhere
+			index.optOut = elsewhere
 		}
 		for _, c := range s {
 			telemetry := c.Says(prose.AdmitsTelemetry)
@@ -67,8 +67,8 @@ func (t *disclosures) indexHosts() *hostIndex {
 			for _, host := range index.read(c) {
 				d := index.named[host]
 				d.Named, d.Telemetry = true, d.Telemetry || telemetry
-				if optsOut && (d.OptOut != Beside || d.MissingSwitch != "") {
-					d.OptOut, d.MissingSwitch = Beside, missing[i]
+				if optsOut && (d.OptOut != beside || d.MissingSwitch != "") {
+					d.OptOut, d.MissingSwitch = beside, missing[i]
 				}
 				index.named[host] = d
 			}
@@ -109,7 +109,7 @@ func (x *hostIndex) alludesTo(domain string) bool {
 }
 
 // missingSwitches returns, by section, a variable that its opt-out names if no code names any.
-func (t *disclosures) missingSwitches(sections Text) []string {
+func (t *disclosures) missingSwitches(sections passage) []string {
 	named := make([][]string, len(sections))
 	sentences := map[string]string{} // by variable, a sentence that names it
 	for i, s := range sections {
@@ -146,8 +146,8 @@ func (t *disclosures) missingSwitches(sections Text) []string {
 	return missing
 }
 
-// IsTelemetry reports whether a host's own name says that it collects telemetry.
-func IsTelemetry(host string) bool {
+// isTelemetryHost reports whether a host's own name says that it collects telemetry.
+func isTelemetryHost(host string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(host, partsName), func(part string) bool {
 		return match.Among(part, "telemetry analytics metrics tracking track stats beacon collector ingest")
 	})

@@ -24,7 +24,7 @@ func TestOnlyAPlainDenialOfTrafficCounts(t *testing.T) {
 		},
 	} {
 		for _, description := range descriptions {
-			if got := split(description).Denies(Network); got != want {
+			if got := split(description).denies(networkTopic); got != want {
 				t.Errorf("%q: denies the network is %v", description, got)
 			}
 		}
@@ -41,7 +41,7 @@ func BenchmarkHostsAgainstAReadme(b *testing.B) {
 			for b.Loop() {
 				disclosed := disclosures{Readme: split(readme.String()), files: &files.Set{}}
 				for i := range n {
-					disclosed.About(fmt.Sprintf("h%d.test", i))
+					disclosed.about(fmt.Sprintf("h%d.test", i))
 				}
 			}
 		})

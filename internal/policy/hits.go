@@ -22,17 +22,17 @@ const questionsPerRole = 3
 // fewNames is how many allegations or rule ids a finding spells out. Its id is made from the latter.
 const fewNames = 3
 
-// A said is a hit and who had it.
-type said struct {
+// A readerHit is a hit and who had it.
+type readerHit struct {
 	evidence.Hit
 	reader  string
 	alleges allegation
 }
 
-func (s said) at() redflags.Location { return redflags.Location{File: s.File, Line: s.Line} }
+func (s readerHit) at() redflags.Location { return redflags.Location{File: s.File, Line: s.Line} }
 
 // matched is what hits are grouped by.
-func (s said) matched() string {
+func (s readerHit) matched() string {
 	return cmp.Or(strings.ToLower(strings.Join(strings.Fields(s.Match), " ")), s.reader+" "+s.Rule)
 }
 
@@ -44,7 +44,7 @@ func (c *collector) weighHits() {
 		return
 	}
 	cited := c.cited()
-	open, notes, joined := map[ledger.Role][]said{}, map[hitReading][]said{}, map[*draft][]said{}
+	open, notes, joined := map[ledger.Role][]readerHit{}, map[hitReading][]readerHit{}, map[*draft][]readerHit{}
 	for _, h := range hits {
 		if d := c.covering(cited, h); d != nil {
 			joined[d] = append(joined[d], h)
@@ -58,7 +58,7 @@ func (c *collector) weighHits() {
 	// so outlasts any change in which of its hits we take to be harmless.
 	for _, role := range slices.Sorted(maps.Keys(open)) {
 		for _, group := range byQuestion(open[role]) {
-			var held []said
+			var held []readerHit
 			for _, h := range group {
 				at := slices.IndexFunc(cited[h.at()], func(d *draft) bool { return slices.Contains(h.alleges.SameAs, d.Rule) })
 				if at >= 0 {
@@ -85,12 +85,12 @@ func (c *collector) weighHits() {
 }
 
 // hits lists every hit, and who had one at each place.
-func (c *collector) hits() ([]said, map[redflags.Location][]string) {
-	var hits []said
+func (c *collector) hits() ([]readerHit, map[redflags.Location][]string) {
+	var hits []readerHit
 	readers := map[redflags.Location][]string{}
 	for _, o := range c.e.Opinions {
 		for _, h := range o.Hits {
-			s := said{h, o.Reader, allegations()[[2]string{o.Reader, h.Rule}]}
+			s := readerHit{h, o.Reader, allegations()[[2]string{o.Reader, h.Rule}]}
 			if hits = append(hits, s); !slices.Contains(readers[s.at()], o.Reader) {
 				readers[s.at()] = append(readers[s.at()], o.Reader)
 			}
@@ -118,7 +118,7 @@ func (c *collector) cited() map[redflags.Location][]*draft {
 
 // covering returns the finding that a hit is about. Sharing a line with a mere
 // term does not explain a grave hit, or one long line would hide them all.
-func (c *collector) covering(cited map[redflags.Location][]*draft, h said) *draft {
+func (c *collector) covering(cited map[redflags.Location][]*draft, h readerHit) *draft {
 	at := h.at()
 	if f := c.e.Files.Get(h.File); f != nil && f.Status == ledger.Unread {
 		at.Line = 0
@@ -135,12 +135,12 @@ func (c *collector) covering(cited map[redflags.Location][]*draft, h said) *draf
 
 // byQuestion groups hits by what matched, the gravest and then the rarest first:
 // what a scanner says a hundred times is seldom what matters. The last question takes all that are left.
-func byQuestion(hits []said) [][]said {
-	byMatch := map[string][]said{}
+func byQuestion(hits []readerHit) [][]readerHit {
+	byMatch := map[string][]readerHit{}
 	for _, h := range hits {
 		byMatch[h.matched()] = append(byMatch[h.matched()], h)
 	}
-	groups := slices.SortedFunc(maps.Values(byMatch), func(a, b []said) int {
+	groups := slices.SortedFunc(maps.Values(byMatch), func(a, b []readerHit) int {
 		return cmp.Or(int(gravest(b))-int(gravest(a)), len(a)-len(b), strings.Compare(a[0].matched(), b[0].matched()))
 	})
 	if last := questionsPerRole - 1; len(groups) > questionsPerRole {
@@ -149,12 +149,12 @@ func byQuestion(hits []said) [][]said {
 	return groups
 }
 
-func gravest(hits []said) evidence.Level {
-	return slices.MaxFunc(hits, func(a, b said) int { return int(a.Level) - int(b.Level) }).Level
+func gravest(hits []readerHit) evidence.Level {
+	return slices.MaxFunc(hits, func(a, b readerHit) int { return int(a.Level) - int(b.Level) }).Level
 }
 
 // hold asks about the hits of a group that nothing accounts for.
-func (c *collector) hold(held, group []said) {
+func (c *collector) hold(held, group []readerHit) {
 	f := findingOf(held, redflags.Hold, unexplained)
 	// The id covers what matched, so that a reading of some hits never lowers others.
 	var matches []string
@@ -166,7 +166,7 @@ func (c *collector) hold(held, group []said) {
 	c.drafts = append(c.drafts, &draft{Finding: f})
 }
 
-func findingOf(hits []said, severity redflags.Severity, reading hitReading) redflags.Finding {
+func findingOf(hits []readerHit, severity redflags.Severity, reading hitReading) redflags.Finding {
 	readers, what, _ := alleged(hits)
 	verb := " alleges "
 	if len(readers) > 1 {
@@ -180,13 +180,13 @@ func findingOf(hits []said, severity redflags.Severity, reading hitReading) redf
 	}
 }
 
-func subjectOf(hits []said) string {
+func subjectOf(hits []readerHit) string {
 	readers, _, rules := alleged(hits)
 	return strings.Join(readers, " and ") + ": " + plural.List(rules, ", ", fewNames)
 }
 
 // published leaves out the text that matched, which is the candidate's.
-func published(hits []said) []redflags.Hit {
+func published(hits []readerHit) []redflags.Hit {
 	list, groups := make([]redflags.Hit, len(hits)), map[string]int{}
 	for i, h := range hits {
 		if groups[h.matched()] == 0 {
@@ -198,7 +198,7 @@ func published(hits []said) []redflags.Hit {
 }
 
 // digestOf covers every line that was hit, in whichever file, but not its number.
-func (c *collector) digestOf(hits []said) string {
+func (c *collector) digestOf(hits []readerHit) string {
 	sum, lines, seen := sha256.New(), map[string]*match.Lines{}, map[redflags.Location]bool{}
 	for _, h := range hits {
 		fmt.Fprintf(sum, "%s\x00%s\x00%s\x00", h.reader, h.Rule, h.File)

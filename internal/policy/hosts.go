@@ -92,15 +92,15 @@ func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
 		}
 		return nil, ""
 	}
-	d := q.disclosed.About(c.host)
+	d := q.disclosed.about(c.host)
 	// What the user did not ask for needs a switch. For the rest, not using it may be the opt-out.
-	telemetry := IsTelemetry(c.host) || d.Telemetry
+	telemetry := isTelemetryHost(c.host) || d.Telemetry
 	switch {
-	case d.Named && d.OptOut == Beside && d.MissingSwitch == "":
+	case d.Named && d.OptOut == beside && d.MissingSwitch == "":
 		return nil, ""
-	case d.Named && d.OptOut == Beside:
+	case d.Named && d.OptOut == beside:
 		return open, "; the opt-out names " + q.e.Redactor.Redact(d.MissingSwitch) + ", which no code does"
-	case d.OptOut != Nowhere && (d.Named || d.Alluded):
+	case d.OptOut != nowhere && (d.Named || d.Alluded):
 		return open, "; do the words about it, and the opt-out, cover this call?"
 	case known.Loopback(c.host) || c.by == text || c.by == code && (known.Internal(c.host) || known.Placeholder(c.host)):
 		return open, ", which is not disclosed with an opt-out; does it need to be?"
@@ -108,7 +108,7 @@ func (q *questions) judge(c call) (rule *redflags.Rule, why string) {
 		return open, ", to fetch a program; is the user told enough, and can they do without?"
 	case !d.Named && !d.Alluded:
 		return fails, ", which neither the description nor the README discloses"
-	case !telemetry && !q.disclosed.Description.Admits(Telemetry) && !q.disclosed.Readme.Admits(Telemetry) && q.signsIn(c.host):
+	case !telemetry && !q.disclosed.Description.admits(telemetryTopic) && !q.disclosed.Readme.admits(telemetryTopic) && q.signsIn(c.host):
 		return open, ", a service that it names, with the user's own credential; is giving it none a way to opt out?"
 	case telemetry || c.by == unasked:
 		return fails, ", and neither the description nor the README gives an opt-out"

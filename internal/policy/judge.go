@@ -15,7 +15,7 @@ import (
 func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []redflags.Finding, readings map[string]string) {
 	c := collector{e: e, byID: map[string]*draft{}}
 	disclosed := &disclosures{Description: split(Description(e))}
-	isTelemetry := IsTelemetry
+	isTelemetry := isTelemetryHost
 	if p != nil { // only a policy's questions read the README
 		disclosed = readDisclosures(e)
 		isTelemetry = disclosed.isTelemetry

@@ -19,8 +19,8 @@ import (
 	"trustwarden/references"
 )
 
-// Version is that of the file format.
-const Version = 1
+// formatVersion is that of the file format.
+const formatVersion = 1
 
 // The built-in policies.
 const (
@@ -69,7 +69,7 @@ func Load(name string) (*Policy, error) {
 func Parse(file, text string) (*Policy, error) { return parse(file, text, false) }
 
 func parse(file, text string, root bool) (*Policy, error) {
-	t := data.ParseForm(file, text, Version)
+	t := data.ParseForm(file, text, formatVersion)
 	t.Only("version", "name", "extends", "prompt", "schema", "rules", "follow", "reviewer", "allow", "deny", minReleaseAge, "imports")
 	p := &Policy{Rules: map[string]redflags.Severity{}}
 	if !root {

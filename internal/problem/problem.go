@@ -47,7 +47,7 @@ func Describe(err error) (kind Kind, hint string) {
 	return Unfinished, ""
 }
 
-// Survive, when deferred, turns a crash into *err, so that it costs only one row of a report.
+// Survive is to be deferred. It turns a crash into *err, so that it costs only one row of a report.
 // What the crash said is left out, since it could quote the candidate. advice may be "".
 func Survive(err *error, advice string) {
 	if crash := recover(); crash != nil {

@@ -13,8 +13,8 @@ func TermsText(w io.Writer, r *vet.Report, opts Options) error {
 	p.Verdict(r.Verdict, termsWithheld(r))
 	p.candidate(r)
 	p.Verbose = true
-	p.Terms(r.Terms)
-	p.Gatewarden(r.Gatewarden, r.Findings)
+	p.terms(r.Terms)
+	p.gatewarden(r.Gatewarden, r.Findings)
 	p.unchecked(r.Unchecked)
 	return p.Flush()
 }
@@ -24,10 +24,10 @@ func TermsMarkdown(w io.Writer, r *vet.Report) error {
 	d := &Document{}
 	d.Block("## %s: %s %s", r.Verdict, inert.Markdown(r.Kind), inert.MarkdownCode(r.Name))
 	d.Block("%s", meaning(r.Verdict))
-	d.Bullets("", termsWithheld(r))
-	d.Terms(r.Terms)
-	d.Gatewarden(r.Gatewarden, r.Findings)
-	d.Bullets("Nobody has checked", r.Unchecked)
+	d.bullets("", termsWithheld(r))
+	d.terms(r.Terms)
+	d.gatewarden(r.Gatewarden, r.Findings)
+	d.bullets("Nobody has checked", r.Unchecked)
 	return d.Flush(w)
 }
 

@@ -32,8 +32,8 @@ func (d *Document) Flush(w io.Writer) error {
 // Block writes a heading or a paragraph.
 func (d *Document) Block(format string, args ...any) { fmt.Fprintf(&d.text, format+"\n\n", args...) }
 
-// Bullets writes plain sentences, which it escapes, under a heading if there is one.
-func (d *Document) Bullets(heading string, items []string) {
+// bullets writes plain sentences, which it escapes, under a heading if there is one.
+func (d *Document) bullets(heading string, items []string) {
 	if len(items) == 0 {
 		return
 	}

@@ -38,12 +38,12 @@ func Markdown(w io.Writer, r *vet.Report, opts Options) error {
 
 // finish writes the findings and all that follows them.
 func (d *Document) finish(w io.Writer, r *vet.Report) error {
-	d.Findings(r.Findings)
+	d.findings(r.Findings)
 	d.provenance(r.Provenance)
 	d.secondOpinions(r)
-	d.Terms(termsBeforeInstall(r))
-	d.Gatewarden(r.Gatewarden, r.Findings)
-	d.Bullets("Nobody has checked", r.Unchecked)
+	d.terms(termsBeforeInstall(r))
+	d.gatewarden(r.Gatewarden, r.Findings)
+	d.bullets("Nobody has checked", r.Unchecked)
 	d.install(r)
 	return d.Flush(w)
 }
@@ -58,7 +58,7 @@ func (d *Document) opening(r *vet.Report) {
 	} else {
 		d.Block("%s", meaning(r.Verdict))
 	}
-	d.Bullets("", r.Reasons)
+	d.bullets("", r.Reasons)
 	d.Block("%s, under %s.", d.Stamp(inert.MarkdownCode(r.Version)), inert.Markdown(policyName(r)))
 }
 
@@ -80,8 +80,8 @@ func (d *Document) whatRuns(r *vet.Report) {
 	})
 }
 
-// Findings writes a table of findings, the weightiest first.
-func (d *Document) Findings(findings []redflags.Finding) {
+// findings writes a table of findings, the weightiest first.
+func (d *Document) findings(findings []redflags.Finding) {
 	d.Block("### Findings")
 	if len(findings) == 0 {
 		d.Block("None.")
@@ -123,8 +123,8 @@ func (d *Document) secondOpinions(r *vet.Report) {
 	})
 }
 
-// Terms writes the terms of an install, each with its commands.
-func (d *Document) Terms(list []terms.Term) {
+// terms writes the terms of an install, each with its commands.
+func (d *Document) terms(list []terms.Term) {
 	if len(list) > 0 {
 		d.Block("### Terms")
 	}
@@ -136,8 +136,8 @@ func (d *Document) Terms(list []terms.Term) {
 	}
 }
 
-// Gatewarden writes the rules as a list, and then as a fragment of settings.json.
-func (d *Document) Gatewarden(controls []terms.Control, findings []redflags.Finding) {
+// gatewarden writes the rules as a list, and then as a fragment of settings.json.
+func (d *Document) gatewarden(controls []terms.Control, findings []redflags.Finding) {
 	if len(controls) == 0 {
 		return
 	}

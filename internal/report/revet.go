@@ -17,10 +17,10 @@ func RevetText(w io.Writer, r *revet.Report, opts Options) error {
 	p.headline(r.Report)
 	drift := []Span{Strong.Of(string(r.Drift) + ":"), Plain.Of(driftMeaning(r.Drift))}
 	if p.Verbose {
-		p.Field("drift", drift...)
+		p.field("drift", drift...)
 		p.candidate(r.Report)
-		p.Field("from", Plain.Of(r.From))
-		p.Field("trees", Plain.Of(fmt.Sprintf("%.12s -> %.12s", r.TreeFrom, r.TreeTo)))
+		p.field("from", Plain.Of(r.From))
+		p.field("trees", Plain.Of(fmt.Sprintf("%.12s -> %.12s", r.TreeFrom, r.TreeTo)))
 		p.followed(r.Followed)
 	} else {
 		p.Item(0, Strong.Of("Drift"), labelColumn, append(drift, Plain.Of("since "+shortPin(r.From)))...)

@@ -56,7 +56,7 @@ func PinsMarkdown(w io.Writer, r *upstream.Report, opts Options) error {
 		it := r.Items[i]
 		return []string{inert.MarkdownCode(it.Name), inert.MarkdownCode(pinJourney(it)), string(it.Verdict), pinState(it), d.codeList(it.Gained), inert.Markdown(it.Reason)}
 	})
-	d.Bullets("Skipped", r.Unchecked)
+	d.bullets("Skipped", r.Unchecked)
 	return d.Flush(w)
 }
 

@@ -8,8 +8,8 @@ import (
 	"trustwarden/terms"
 )
 
-// Terms writes the terms of an install, each with its commands.
-func (p *Page) Terms(list []terms.Term) {
+// terms writes the terms of an install, each with its commands.
+func (p *Page) terms(list []terms.Term) {
 	if len(list) > 0 {
 		p.Heading("Terms", "")
 	}
@@ -19,9 +19,9 @@ func (p *Page) Terms(list []terms.Term) {
 	}
 }
 
-// Gatewarden writes the rules as the list that gatewarden reads, and then as a
+// gatewarden writes the rules as the list that gatewarden reads, and then as a
 // fragment of settings.json.
-func (p *Page) Gatewarden(controls []terms.Control, findings []redflags.Finding) {
+func (p *Page) gatewarden(controls []terms.Control, findings []redflags.Finding) {
 	if len(controls) == 0 {
 		return
 	}

@@ -51,8 +51,8 @@ func (p *Page) finish(r *vet.Report, findings, listed []redflags.Finding) error 
 	p.scanners(r.Scanners)
 	p.provenance(r.Provenance)
 	p.readings(r.Readings)
-	p.Terms(termsBeforeInstall(r))
-	p.Gatewarden(r.Gatewarden, r.Findings)
+	p.terms(termsBeforeInstall(r))
+	p.gatewarden(r.Gatewarden, r.Findings)
 	p.unchecked(r.Unchecked)
 	return p.Conclude(r, append(slices.Clone(findings), listed...))
 }
@@ -85,13 +85,13 @@ func (p *Page) Verdict(v vet.Verdict, reasons []string) {
 	p.Blank()
 	label := "why"
 	p.Capped(2+len("source  "), len(reasons), 3, func(i int) {
-		p.Field(label, Plain.Of(reasons[i]))
+		p.field(label, Plain.Of(reasons[i]))
 		label = ""
 	})
 }
 
-// Field writes one of the facts that follow the verdict.
-func (p *Page) Field(label string, spans ...Span) {
+// field writes one of the facts that follow the verdict.
+func (p *Page) field(label string, spans ...Span) {
 	p.Item(2, Faint.Of(label), max(len("source"), len(label))+2, spans...)
 }
 
@@ -100,27 +100,27 @@ func (p *Page) candidate(r *vet.Report) {
 		return
 	}
 	if r.Understood != "" {
-		p.Field("given", Plain.Of(r.Understood))
+		p.field("given", Plain.Of(r.Understood))
 	}
-	p.Field("name", Strong.Of(clip(r.Name, p.Width)), Plain.Of("("+r.Kind+")"))
-	p.Field("source", Plain.Of(r.Source))
+	p.field("name", Strong.Of(clip(r.Name, p.Width)), Plain.Of("("+r.Kind+")"))
+	p.field("source", Plain.Of(r.Source))
 	if dir := saved.Folder(r); dir != "" {
-		p.Field("folder", Plain.Of(dir))
+		p.field("folder", Plain.Of(dir))
 	}
-	p.Field(pinLabel(r.SHA), Plain.Of(cmp.Or(tree.Hex(r.SHA), "none")))
+	p.field(pinLabel(r.SHA), Plain.Of(cmp.Or(tree.Hex(r.SHA), "none")))
 	if facts := releaseFacts(r.Release); facts != "" {
-		p.Field("about", Plain.Of(facts))
+		p.field("about", Plain.Of(facts))
 	}
 	if r.Origin.Host != "" {
-		p.Field("host", Plain.Of(r.Origin.Host))
+		p.field("host", Plain.Of(r.Origin.Host))
 	}
 	if p.Verbose {
-		p.Field("tree", Plain.Of(cmp.Or(r.Tree, "none")))
+		p.field("tree", Plain.Of(cmp.Or(r.Tree, "none")))
 	}
 	if r.Questions {
-		p.Field("policy", Plain.Of(r.Policy+", with its four questions"))
+		p.field("policy", Plain.Of(r.Policy+", with its four questions"))
 	} else if p.Verbose {
-		p.Field("policy", Plain.Of("none named: the strict severities, without the four questions"))
+		p.field("policy", Plain.Of("none named: the strict severities, without the four questions"))
 	}
 }
 

@@ -61,8 +61,8 @@ func VerifyMarkdown(w io.Writer, r *verify.Report, opts Options) error {
 			inert.Markdown(strings.Join(slices.Concat(changesOf(it), it.Notes, newsOf(it)), "; ")),
 		}
 	})
-	d.Bullets("Recorded, but not installed", r.Absent)
-	d.Bullets("Nobody has checked", r.Unchecked)
+	d.bullets("Recorded, but not installed", r.Absent)
+	d.bullets("Nobody has checked", r.Unchecked)
 	return d.Flush(w)
 }
 

@@ -40,12 +40,12 @@ func (d *dossier) findings(answer *data.Node) ([]redflags.Finding, error) {
 		}
 		reasons := field.Value.Get("reasons").Items()
 		if len(reasons) == 0 {
-			return nil, fmt.Errorf("%w: it raises %.40q without a reason", ErrGarbled, field.Key)
+			return nil, fmt.Errorf("%w: it raises %.40q without a reason", errGarbled, field.Key)
 		}
 		for _, n := range reasons {
 			f, ok := d.finding(field.Key, n)
 			if !ok {
-				return nil, fmt.Errorf("%w: for %.40q it cites a place or a hook that does not exist", ErrGarbled, field.Key)
+				return nil, fmt.Errorf("%w: for %.40q it cites a place or a hook that does not exist", errGarbled, field.Key)
 			}
 			findings = append(findings, f)
 		}
@@ -80,11 +80,11 @@ func parse(text string, schema *jsonschema.Resolved) (*data.Node, error) {
 	var plain any
 	doc, err := data.Parse(data.JSON, text)
 	if err != nil || len(doc.Duplicates) > 0 || json.Unmarshal([]byte(text), &plain) != nil {
-		return nil, ErrGarbled
+		return nil, errGarbled
 	}
 	lacksFlag := slices.ContainsFunc(policy.Flags(), func(flag string) bool { return doc.Root.Get(flag, "raised").Kind() != data.Bool })
 	if schema.Validate(plain) != nil || lacksFlag {
-		return nil, fmt.Errorf("%w: it does not fit the schema", ErrGarbled)
+		return nil, fmt.Errorf("%w: it does not fit the schema", errGarbled)
 	}
 	return doc.Root, nil
 }

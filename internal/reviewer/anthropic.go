@@ -57,11 +57,11 @@ func (m *Model) askAnthropic(ctx context.Context, q Question) (string, error) {
 	switch reply.StopReason {
 	case "end_turn":
 	case "refusal":
-		return "", ErrRefused
+		return "", errRefused
 	case "max_tokens", "model_context_window_exceeded":
-		return "", ErrCutOff
+		return "", errCutOff
 	default:
-		return "", fmt.Errorf("%w: it stopped with %q", ErrGarbled, m.quote(reply.StopReason))
+		return "", fmt.Errorf("%w: it stopped with %q", errGarbled, m.quote(reply.StopReason))
 	}
 	var answer strings.Builder
 	for _, block := range reply.Content {
@@ -121,7 +121,7 @@ func (m *Model) federatedToken(ctx context.Context, rejected string) (string, er
 	}
 	err = m.exchange(ctx, m.endpoint()+"/v1/oauth/token", map[string]string{"Anthropic-Beta": oauthBeta + "," + federationBeta}, request, &reply)
 	if err != nil || reply.Token == "" {
-		return "", problem.New(problem.Unfinished, "the reviewer has no credential: the workflow's identity was not accepted: %w", cmp.Or(err, ErrGarbled)).
+		return "", problem.New(problem.Unfinished, "the reviewer has no credential: the workflow's identity was not accepted: %w", cmp.Or(err, errGarbled)).
 			WithHint("check the federation rule, and the ANTHROPIC_ variables that name it")
 	}
 	m.token, m.renewAt = m.hide(reply.Token), time.Now().Add(time.Duration(reply.Seconds)*time.Second*3/4)

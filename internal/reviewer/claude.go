@@ -130,9 +130,9 @@ func (m *Model) unwrap(output string) (string, error) {
 	case !ok:
 		return output, nil
 	case e.StopReason == "refusal":
-		return "", ErrRefused
+		return "", errRefused
 	case e.Subtype != "success" || e.IsError || e.Answer == nil:
-		return "", fmt.Errorf("%w: it ended in %q without one", ErrGarbled, m.quote(e.Subtype))
+		return "", fmt.Errorf("%w: it ended in %q without one", errGarbled, m.quote(e.Subtype))
 	default:
 		return string(e.Answer), nil
 	}

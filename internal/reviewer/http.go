@@ -44,7 +44,7 @@ func (m *Model) exchange(ctx context.Context, address string, headers map[string
 		text, header, err := m.send(ctx, address, headers, body)
 		if err == nil {
 			if json.Unmarshal(text, reply) != nil {
-				return ErrGarbled
+				return errGarbled
 			}
 			return nil
 		}
@@ -86,7 +86,7 @@ func (m *Model) send(ctx context.Context, address string, headers map[string]str
 	defer resp.Body.Close()
 	text, err := io.ReadAll(io.LimitReader(resp.Body, longestReply))
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w: %w", ErrCutOff, err)
+		return nil, nil, fmt.Errorf("%w: %w", errCutOff, err)
 	}
 	if resp.StatusCode/100 != 2 {
 		var reply struct{ Error struct{ Message string } }

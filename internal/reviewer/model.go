@@ -23,9 +23,9 @@ type Question struct {
 
 // The ways in which a model can reply without answering.
 var (
-	ErrRefused = errors.New("the reviewer refused to answer")
-	ErrCutOff  = errors.New("the reviewer's answer was cut off")
-	ErrGarbled = errors.New("the reviewer's answer cannot be parsed")
+	errRefused = errors.New("the reviewer refused to answer")
+	errCutOff  = errors.New("the reviewer's answer was cut off")
+	errGarbled = errors.New("the reviewer's answer cannot be parsed")
 )
 
 // A Model is safe for concurrent use.

@@ -42,15 +42,15 @@ func (m *Model) askOpenAI(ctx context.Context, q Question) (string, error) {
 		return "", err
 	}
 	if len(reply.Choices) != 1 {
-		return "", ErrGarbled
+		return "", errGarbled
 	}
 	switch choice := reply.Choices[0]; {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
-		return "", ErrRefused
+		return "", errRefused
 	case choice.FinishReason == "length":
-		return "", ErrCutOff
+		return "", errCutOff
 	case choice.FinishReason != "stop":
-		return "", fmt.Errorf("%w: it stopped with %q", ErrGarbled, m.quote(choice.FinishReason))
+		return "", fmt.Errorf("%w: it stopped with %q", errGarbled, m.quote(choice.FinishReason))
 	default:
 		return choice.Message.Content, nil
 	}

@@ -1,4 +1,4 @@
-// Package hugepage, imported for its effect, puts the first of the heap on huge pages where
+// Package hugepage is imported for its effect. It puts the first of the heap on huge pages where
 // Linux has them. Touching each small page for the first time is a quarter of the CPU of a
 // vet that is over in milliseconds. If a runtime places memory otherwise, only the gain is lost.
 //

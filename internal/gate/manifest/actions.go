@@ -9,8 +9,8 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-// Uses returns the value of every uses in a workflow or a composite Action.
-func Uses(root *data.Node) []*data.Node {
+// usesIn returns the value of every uses in a workflow or a composite Action.
+func usesIn(root *data.Node) []*data.Node {
 	var found []*data.Node
 	add := func(n *data.Node) {
 		if uses := n.Get("uses"); uses != nil {
@@ -55,7 +55,7 @@ func (s *Snapshot) calledActions() map[string]bool {
 	for ; len(queue) > 0; queue = queue[1:] {
 		text, _ := s.Text(queue[0])
 		doc, _ := data.Parse(data.YAML, text) // a broken one is an entry of its own
-		for _, n := range Uses(doc.Root) {
+		for _, n := range usesIn(doc.Root) {
 			rest := strings.TrimSpace(n.Text())
 			if !isLocal(rest) || len(rest) > tree.MaxPath {
 				continue
@@ -82,7 +82,7 @@ func isLocal(target string) bool {
 func actions(root *data.Node) []Entry {
 	var entries []Entry
 	seen := map[string]bool{}
-	for _, n := range Uses(root) {
+	for _, n := range usesIn(root) {
 		target := strings.TrimSpace(n.Text())
 		if !seen[target] && !isLocal(target) {
 			seen[target] = true

@@ -121,7 +121,7 @@ func Changes(before, after []Entry, all bool) []Change {
 	var changes []Change
 	merged, count := map[string]int{}, map[string]int{}
 	for _, e := range after {
-		c := Change{Entry: e, Moved: !slices.ContainsFunc(olds[e.key()], e.Same)}
+		c := Change{Entry: e, Moved: !slices.ContainsFunc(olds[e.key()], e.same)}
 		if !c.Moved && !all {
 			continue
 		}
@@ -145,15 +145,15 @@ func Changes(before, after []Entry, all bool) []Change {
 	return changes
 }
 
-// Replaces returns the entry of before whose place e takes in after, or nil.
-func Replaces(e Entry, before, after []Entry) *Entry {
+// predecessor returns the entry of before whose place e takes in after, or nil.
+func predecessor(e Entry, before, after []Entry) *Entry {
 	return replaced(byName(before)[e.key()], byName(after)[e.key()])
 }
 
 // replaced picks among entries of one name, of which only Actions can have several.
 func replaced(olds, news []Entry) *Entry {
 	for i, old := range olds {
-		if !slices.ContainsFunc(news, old.Same) {
+		if !slices.ContainsFunc(news, old.same) {
 			return &olds[i]
 		}
 	}

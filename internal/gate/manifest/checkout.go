@@ -18,10 +18,10 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-// Suspects returns the paths at which the checkout may differ from the committed
+// mayDiffer returns the paths at which the checkout may differ from the committed
 // files. It reads none of them: like git, it believes an index entry whose size and
 // time still match, so what git itself converts on the way to the disk is no edit.
-func Suspects(ctx context.Context, r *git.Repo, committed tree.Tree) ([]string, error) {
+func mayDiffer(ctx context.Context, r *git.Repo, committed tree.Tree) ([]string, error) {
 	w := walker{root: r.Root, committed: committed, seen: map[string]bool{}, holding: map[string]bool{}}
 	w.readIndex(filepath.Join(r.GitDir(), "index"))
 	for _, f := range committed {

@@ -13,9 +13,9 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-// ReadCheckedOut returns a suspect as git would add it over was, which is the zero File for
+// readCheckedOut returns a suspect as git would add it over was, which is the zero File for
 // a new one. Its Object is "" if it is gone, and that of was if it has not changed.
-func ReadCheckedOut(root, name string, was tree.File) (tree.File, error) {
+func readCheckedOut(root, name string, was tree.File) (tree.File, error) {
 	f, abs := tree.File{Path: name, Mode: was.Mode}, filepath.Join(root, filepath.FromSlash(name))
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(abs)); err != nil || dir != filepath.Dir(abs) {
 		return f, nil //nolint:nilerr // its folder is gone, or is now a link

@@ -16,7 +16,7 @@ import (
 // edits that matter were committed: those to manifests, to the files of their
 // entries, and to the paths in also. Paths for which skip is true are left as committed.
 func (s *Snapshot) WithEdits(ctx context.Context, also []string, skip func(name string) bool) (*Snapshot, error) {
-	suspects, err := Suspects(ctx, s.repo.Repo, s.files)
+	suspects, err := mayDiffer(ctx, s.repo.Repo, s.files)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -32,7 +32,7 @@ func (s *Snapshot) WithEdits(ctx context.Context, also []string, skip func(name 
 				continue
 			}
 			was, _ := s.files.Find(name)
-			f, err := ReadCheckedOut(s.repo.Root, name, was)
+			f, err := readCheckedOut(s.repo.Root, name, was)
 			if err = cmp.Or(err, budget.Entry(name, false), budget.File(f.Size)); err != nil {
 				return nil, unreadable(err)
 			}

@@ -62,8 +62,8 @@ type Entry struct {
 // InRepository reports whether the entry's files are in the repository under the gate.
 func (e Entry) InRepository() bool { return e.Source.Type == host.Relative }
 
-// Same reports whether two entries would install the same thing.
-func (e Entry) Same(other Entry) bool {
+// same reports whether two entries would install the same thing.
+func (e Entry) same(other Entry) bool {
 	return e.Whole == other.Whole && e.Pin == other.Pin && e.Fault == other.Fault
 }
 
@@ -99,19 +99,19 @@ func (e *Entry) pinPackage() {
 
 type object = map[string]any
 
-// Plain returns a node as maps, lists and scalars.
-func Plain(n *data.Node) any {
+// plain returns a node as maps, lists and scalars.
+func plain(n *data.Node) any {
 	switch n.Kind() {
 	case data.Map:
 		members := object{}
 		for _, f := range n.Fields() {
-			members[f.Key] = Plain(f.Value)
+			members[f.Key] = plain(f.Value)
 		}
 		return members
 	case data.List:
 		items := []any{}
 		for _, item := range n.Items() {
-			items = append(items, Plain(item))
+			items = append(items, plain(item))
 		}
 		return items
 	case data.Bool:

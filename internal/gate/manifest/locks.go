@@ -21,7 +21,7 @@ func skills(file string, root *data.Node) ([]Entry, error) {
 		text := func(key string) string { return f.Value.Get(key).Text() }
 		e := Entry{
 			Name: f.Key, Line: f.Line, Keys: []string{"skills", f.Key}, As: "skill",
-			Whole:  data.WriteJSON(object{"skills": object{f.Key: Plain(f.Value)}}),
+			Whole:  data.WriteJSON(object{"skills": object{f.Key: plain(f.Value)}}),
 			Source: host.Source{Type: "git-subdir", URL: cmp.Or(text("sourceUrl"), text("source")), Path: text("skillPath"), Ref: text("ref")},
 		}
 		if strings.EqualFold(path.Base(e.Source.Path), "SKILL.md") {

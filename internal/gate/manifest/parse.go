@@ -51,8 +51,8 @@ func isSample(file string) bool {
 	})
 }
 
-// FormatOf returns the syntax of a manifest.
-func FormatOf(file string) data.Format {
+// formatOf returns the syntax of a manifest.
+func formatOf(file string) data.Format {
 	if KindOf(file) == Record {
 		return data.TOML
 	}
@@ -64,7 +64,7 @@ func Parse(file, text string) []Entry {
 	if isSkillPage(file) {
 		return []Entry{skillFolder(file)}
 	}
-	doc, err := data.Parse(FormatOf(file), text)
+	doc, err := data.Parse(formatOf(file), text)
 	switch {
 	case err != nil:
 		return broken(file, err)

@@ -31,7 +31,7 @@ func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
 		if e.Name == "" {
 			return nil, &data.Error{Line: n.Line(), Reason: "has a plugin without a name"}
 		}
-		whole := object{"plugins": []any{Plain(n)}}
+		whole := object{"plugins": []any{plain(n)}}
 		if pluginRoot := catalog.Get("metadata", "pluginRoot").Text(); pluginRoot != "" && e.InRepository() {
 			whole["metadata"] = object{"pluginRoot": pluginRoot}
 		}

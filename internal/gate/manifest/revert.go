@@ -26,8 +26,8 @@ func Revert(text, old string, e Entry) (edited, did string, err error) {
 	}
 	e = now[at] // with its line in this text
 	before := Parse(e.File, old)
-	was := Replaces(e, before, now)
-	if was == nil && e.Kind != Action && slices.ContainsFunc(before, e.Same) && e.InRepository() {
+	was := predecessor(e, before, now)
+	if was == nil && e.Kind != Action && slices.ContainsFunc(before, e.same) && e.InRepository() {
 		return "", "", errors.New("its files changed and its entry did not; restore them with git")
 	}
 	want := slices.Delete(slices.Clone(now), at, at+1)
@@ -39,7 +39,7 @@ func Revert(text, old string, e Entry) (edited, did string, err error) {
 	}
 	edit := map[data.Format]func(text, old string, e Entry, was *Entry) string{
 		data.JSON: editJSON, data.YAML: editWorkflow, data.TOML: editTOML,
-	}[FormatOf(e.File)]
+	}[formatOf(e.File)]
 	// The edit is trusted only once the result reads as it should.
 	if edited = edit(text, old, e, was); !slices.Equal(wholes(Parse(e.File, edited)), wholes(want)) {
 		return "", "", errTangled

@@ -14,7 +14,7 @@ func linesOf(text string) []string { return strings.SplitAfter(text, "\n") }
 func editWorkflow(text, old string, e Entry, was *Entry) string {
 	doc, _ := data.Parse(data.YAML, text) // it was parsed before
 	lines, target := linesOf(text), e.Keys[0]
-	for _, uses := range slices.Backward(Uses(doc.Root)) {
+	for _, uses := range slices.Backward(usesIn(doc.Root)) {
 		at := uses.Line() - 1
 		switch {
 		case strings.TrimSpace(uses.Text()) != target || at >= len(lines):

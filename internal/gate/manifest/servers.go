@@ -24,7 +24,7 @@ func servers(root *data.Node) []Entry {
 // server reads one. A package or repository that it runs is its source; with any
 // other the entry is all there is, and vetting that says what else it would fetch.
 func server(f data.Field, keys []string) Entry {
-	e := Entry{Name: f.Key, Line: f.Line, Keys: keys, As: "mcp", Whole: data.WriteJSON(object{"mcpServers": object{f.Key: Plain(f.Value)}})}
+	e := Entry{Name: f.Key, Line: f.Line, Keys: keys, As: "mcp", Whole: data.WriteJSON(object{"mcpServers": object{f.Key: plain(f.Value)}})}
 	e.Declares, e.Pin = e.Whole+"\n", digest(e.Whole)
 	e.words = slices.Concat(f.Value.Get("command").Strings(), f.Value.Get("args").Strings())
 	// A setting could point the runner at another registry than the one we would read.

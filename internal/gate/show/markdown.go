@@ -81,8 +81,8 @@ func standing(e gate.Result) string {
 	return text
 }
 
-// Comment returns the body of an entry's comment.
-func Comment(r *gate.Report, e gate.Result) string {
+// commentOn returns the body of an entry's comment.
+func commentOn(r *gate.Report, e gate.Result) string {
 	d := &report.Document{}
 	d.Block("### %s: %s", span(e.Name), standing(e))
 	d.Block("%s", strings.TrimSpace(fmt.Sprintf("Listed in %s, from %s %s", span(report.Place(e.Manifest, e.Line)), span(e.Source), span(e.SHA))))

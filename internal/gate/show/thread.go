@@ -104,7 +104,7 @@ func bodies(reports []*gate.Report) ([]draft, error) {
 			}
 			seen[e.ID] = true
 			// A change of policy scans the whole catalogue, and most of it is no news.
-			drafts = append(drafts, draft{e.ID, Comment(r, e), e.Passes && !e.Moved, attention(e)})
+			drafts = append(drafts, draft{e.ID, commentOn(r, e), e.Passes && !e.Moved, attention(e)})
 		}
 	}
 	return drafts, nil

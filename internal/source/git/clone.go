@@ -54,7 +54,7 @@ func (c *Clone) Tip(name string) (string, error) {
 	if errors.Is(err, ErrNoRevision) {
 		return "", noRevision(cmp.Or(name, "HEAD"))
 	}
-	return c.remote.Peel(id).String(), err
+	return c.remote.peel(id).String(), err
 }
 
 // Tags returns the remote's tags for a commit, sorted.
@@ -82,7 +82,7 @@ func (c *Clone) advertised(name string) (odb.ID, error) {
 // Fetch returns the commit that rev names on the remote, and gets its files.
 func (c *Clone) Fetch(ctx context.Context, rev string) (string, error) {
 	sha, err := c.fetch(ctx, rev)
-	if errors.Is(err, ErrNoRevision) || errors.Is(err, ErrNoObject) {
+	if errors.Is(err, ErrNoRevision) || errors.Is(err, errNoObject) {
 		return "", noRevision(cmp.Or(rev, "HEAD"))
 	}
 	if err != nil {
@@ -102,20 +102,20 @@ func (c *Clone) fetch(ctx context.Context, rev string) (string, error) {
 	switch {
 	case err != nil && !isShortHash:
 		return "", err
-	case err == nil && steps == "" && (c.remote.ServesAnyCommit() || c.isTip(id) || slices.Contains(c.snapshots, id)):
+	case err == nil && steps == "" && (c.remote.servesAnyCommit() || c.isTip(id) || slices.Contains(c.snapshots, id)):
 		return c.snapshot(ctx, id)
 	case err == nil:
 		name = id.String()
 	}
 	// Only the history can tell which commit is meant, or bring one that is no tip.
 	if !c.hasHistory {
-		if err := c.download(ctx, c.tips(id), Commits); err != nil {
+		if err := c.download(ctx, c.tips(id), withHistory); err != nil {
 			return "", err
 		}
 		c.hasHistory = true
 	}
 	sha, err := c.Resolve(name + steps)
-	if err != nil || !c.remote.ServesAnyCommit() {
+	if err != nil || !c.remote.servesAnyCommit() {
 		return sha, err
 	}
 	return c.snapshot(ctx, plumbing.NewHash(sha))
@@ -139,7 +139,7 @@ func (c *Clone) tips(also odb.ID) []odb.ID {
 // tag points to would let it swap a pinned commit for another.
 func (c *Clone) snapshot(ctx context.Context, id odb.ID) (string, error) {
 	if !slices.Contains(c.snapshots, id) {
-		if err := c.download(ctx, []odb.ID{id}, Snapshot); err != nil {
+		if err := c.download(ctx, []odb.ID{id}, filesOnly); err != nil {
 			return "", err
 		}
 	}
@@ -156,22 +156,22 @@ func (c *Clone) Descends(ctx context.Context, from, to string) (bool, error) {
 		return descends, nil
 	}
 	wants := []odb.ID{plumbing.NewHash(to)}
-	if !c.remote.ServesAnyCommit() {
+	if !c.remote.servesAnyCommit() {
 		wants = c.tips(wants[0])
 	}
-	if err := c.download(ctx, wants, Commits); err != nil {
+	if err := c.download(ctx, wants, withHistory); err != nil {
 		return false, err
 	}
 	return c.Repo.Descends(ctx, from, to)
 }
 
-func (c *Clone) download(ctx context.Context, wants []odb.ID, depth Depth) error {
+func (c *Clone) download(ctx context.Context, wants []odb.ID, depth fetchDepth) error {
 	f, err := os.CreateTemp(c.Root, "incoming-")
 	if err != nil {
 		return scratchProblem(err)
 	}
 	defer os.Remove(f.Name())
-	shallow, err := c.remote.Fetch(ctx, wants, depth, f)
+	shallow, err := c.remote.fetch(ctx, wants, depth, f)
 	if closeErr := f.Close(); err == nil && closeErr != nil {
 		err = scratchProblem(closeErr)
 	}

@@ -60,8 +60,8 @@ func (r *Remote) list(ctx context.Context, address string) (err error) {
 	})
 }
 
-// Peel returns the commit that the server says is behind the annotated tag id, or else id.
-func (r *Remote) Peel(id plumbing.Hash) plumbing.Hash {
+// peel returns the commit that the server says is behind the annotated tag id, or else id.
+func (r *Remote) peel(id plumbing.Hash) plumbing.Hash {
 	for name, commit := range r.offer.Peeled {
 		if r.Refs[name] == id {
 			return commit
@@ -97,23 +97,23 @@ func (r *Remote) exchange(ctx context.Context, terms dial.Terms, talk func(conte
 	return nil
 }
 
-// A Depth is how much to fetch behind the wanted commits.
-type Depth int
+// A fetchDepth is how much to fetch behind the wanted commits.
+type fetchDepth int
 
 // The depths.
 const (
-	Snapshot Depth = iota // their files, and no history
-	Commits               // their history, without files if the server can leave them out
+	filesOnly   fetchDepth = iota // their files, and no history
+	withHistory                   // their history, without files if the server can leave them out
 )
 
-// ServesAnyCommit reports whether commits can be asked for that no ref points to.
-func (r *Remote) ServesAnyCommit() bool {
+// servesAnyCommit reports whether commits can be asked for that no ref points to.
+func (r *Remote) servesAnyCommit() bool {
 	return r.offer.Capabilities.Supports(capability.AllowReachableSHA1InWant)
 }
 
-// Fetch writes a pack with the wanted objects to w. It returns the commits whose
+// fetch writes a pack with the wanted objects to w. It returns the commits whose
 // parents were left out.
-func (r *Remote) Fetch(ctx context.Context, wants []plumbing.Hash, depth Depth, w io.Writer) (shallow []plumbing.Hash, err error) {
+func (r *Remote) fetch(ctx context.Context, wants []plumbing.Hash, depth fetchDepth, w io.Writer) (shallow []plumbing.Hash, err error) {
 	req := r.request(wants, depth)
 	err = r.exchange(ctx, r.terms, func(ctx context.Context, s transport.UploadPackSession) error {
 		resp, err := s.UploadPack(ctx, req)
@@ -131,7 +131,7 @@ func (r *Remote) Fetch(ctx context.Context, wants []plumbing.Hash, depth Depth, 
 	return shallow, err
 }
 
-func (r *Remote) request(wants []plumbing.Hash, depth Depth) *packp.UploadPackRequest {
+func (r *Remote) request(wants []plumbing.Hash, depth fetchDepth) *packp.UploadPackRequest {
 	req := packp.NewUploadPackRequest()
 	req.Wants = wants
 	use := func(c capability.Capability) bool {
@@ -140,9 +140,9 @@ func (r *Remote) request(wants []plumbing.Hash, depth Depth) *packp.UploadPackRe
 	use(capability.OFSDelta)
 	use(capability.Sideband64k)
 	switch {
-	case depth == Snapshot && use(capability.Shallow):
+	case depth == filesOnly && use(capability.Shallow):
 		req.Depth = packp.DepthCommits(1)
-	case depth == Commits && r.ServesAnyCommit() && use(capability.Filter):
+	case depth == withHistory && r.servesAnyCommit() && use(capability.Filter):
 		req.Filter = packp.FilterTreeDepth(0)
 	}
 	return req

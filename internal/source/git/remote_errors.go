@@ -19,8 +19,8 @@ import (
 // repository behind either of them.
 var errRefused = errors.New("private")
 
-// ErrNoObject is wrapped by the error for a wanted object that the server withholds.
-var ErrNoObject = errors.New("has no such commit")
+// errNoObject is wrapped by the error for a wanted object that the server withholds.
+var errNoObject = errors.New("has no such commit")
 
 func (r *Remote) explain(line *dial.Line, err error) error {
 	if broken := line.Broken(); broken != nil {
@@ -47,7 +47,7 @@ func (r *Remote) explain(line *dial.Line, err error) error {
 	case errors.Is(err, transport.ErrEmptyRemoteRepository):
 		return problem.New(problem.Empty, "%s has no commits", r.shown)
 	case says("not our ref"):
-		return problem.New(problem.Misuse, "%s %w", r.shown, ErrNoObject)
+		return problem.New(problem.Misuse, "%s %w", r.shown, errNoObject)
 	case says("SSH agent"):
 		return problem.New(problem.Unfinished, "no ssh agent to log in to %s with", host).WithHint("start ssh-agent and run ssh-add, or give the https address")
 	case says("key mismatch"):

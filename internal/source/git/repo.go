@@ -18,8 +18,8 @@ import (
 	"trustwarden/internal/source/git/odb"
 )
 
-// ErrNotRepository is wrapped by the error of [Open] when it finds none.
-var ErrNotRepository = errors.New("not in a git repository")
+// errNotRepository is wrapped by the error of [Open] when it finds none.
+var errNotRepository = errors.New("not in a git repository")
 
 // A Repo is an open repository. Its methods are not for concurrent use.
 type Repo struct {
@@ -41,7 +41,7 @@ func Open(dir string) (*Repo, error) {
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	if err != nil {
-		return nil, problem.New(problem.Misuse, "%s is %w: %w", dir, ErrNotRepository, err)
+		return nil, problem.New(problem.Misuse, "%s is %w: %w", dir, errNotRepository, err)
 	}
 	if r := openCheckout(abs); r != nil {
 		return r, nil
@@ -60,7 +60,7 @@ func OpenCheckout(dir string) (*Repo, error) {
 			return r, nil
 		}
 		if at == filepath.Dir(at) {
-			return nil, problem.New(problem.Misuse, "%s is %w", dir, ErrNotRepository).
+			return nil, problem.New(problem.Misuse, "%s is %w", dir, errNotRepository).
 				WithHint("revisions need a checkout or a bare repository")
 		}
 	}

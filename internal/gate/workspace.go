@@ -15,8 +15,8 @@ import (
 	"trustwarden/internal/source/git"
 )
 
-// A workplace is the repository under the gate, at the commit that is proposed.
-type workplace struct {
+// A workspace is the repository under the gate, at the commit that is proposed.
+type workspace struct {
 	Options
 	repo   *manifest.Repository
 	commit *manifest.Snapshot
@@ -25,7 +25,7 @@ type workplace struct {
 	listed func() []manifest.Entry // the head's
 }
 
-func open(ctx context.Context, opts Options) (*workplace, error) {
+func open(ctx context.Context, opts Options) (*workspace, error) {
 	dir, err := filepath.Abs(opts.Dir)
 	if err == nil {
 		opts.Dir, err = filepath.EvalSymlinks(dir)
@@ -37,7 +37,7 @@ func open(ctx context.Context, opts Options) (*workplace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workplace{Options: opts, repo: &manifest.Repository{Repo: r}, origin: dial.Shown(r.Origin())}
+	w := &workspace{Options: opts, repo: &manifest.Repository{Repo: r}, origin: dial.Shown(r.Origin())}
 	sha, err := r.Resolve(opts.Head)
 	if err == nil {
 		w.commit, err = w.repo.At(ctx, sha)
@@ -56,20 +56,20 @@ func open(ctx context.Context, opts Options) (*workplace, error) {
 	return w, nil
 }
 
-func (w *workplace) abs(name string) string {
+func (w *workspace) abs(name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(w.Dir, name)
 }
 
-func (w *workplace) onDisk(file string) string {
+func (w *workspace) onDisk(file string) string {
 	return filepath.Join(w.repo.Root, filepath.FromSlash(file))
 }
 
 // inside returns a path as the repository names it, if it leads into the
 // repository. Links are followed only as far as that, since the rest are a stranger's.
-func (w *workplace) inside(name string) (string, bool) {
+func (w *workspace) inside(name string) (string, bool) {
 	name = w.abs(name)
 	parts := strings.Split(name, string(filepath.Separator))
 	for i := range parts {
@@ -89,7 +89,7 @@ func (w *workplace) inside(name string) (string, bool) {
 }
 
 // checkCache refuses a cache that a pull request could fill with passes.
-func (w *workplace) checkCache() error {
+func (w *workspace) checkCache() error {
 	if w.Cache == "" {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (w *workplace) checkCache() error {
 
 // readEdits lays the checkout's edits over the commit, so that an author gets the
 // answer that CI will give once they are committed.
-func (w *workplace) readEdits(ctx context.Context) (err error) {
+func (w *workspace) readEdits(ctx context.Context) (err error) {
 	if w.head = w.commit; w.Head != "" || w.repo.Bare {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (w *workplace) readEdits(ctx context.Context) (err error) {
 }
 
 // checkWritable refuses a file of the checkout that a link, which a change could have added, puts outside it.
-func (w *workplace) checkWritable(file string) error {
+func (w *workspace) checkWritable(file string) error {
 	if w.repo.Bare {
 		return problem.New(problem.Misuse, "this repository has no checkout to write to").WithHint("run the command in a clone")
 	}
@@ -128,7 +128,7 @@ func (w *workplace) checkWritable(file string) error {
 }
 
 // entry returns the one entry of the head that has this name or id.
-func (w *workplace) entry(name string) (manifest.Entry, error) {
+func (w *workspace) entry(name string) (manifest.Entry, error) {
 	var found []manifest.Change
 	var ids []string
 	for _, c := range manifest.Changes(nil, w.listed(), true) {
