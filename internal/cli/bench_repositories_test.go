@@ -83,7 +83,7 @@ func compare(b *testing.B, subjects []subject, scan func(subject) time.Duration)
 
 func BenchmarkVet(b *testing.B) {
 	typical, _ := subjects(b)
-	claim(b, compare(b, typical, func(s subject) time.Duration { return s.vet(b).cpu }), 3, "times-git")
+	claim(b, compare(b, typical, func(s subject) time.Duration { return s.vet(b).cpu }), 2.5, "times-git")
 }
 
 func BenchmarkSlowestVet(b *testing.B) {

@@ -5,36 +5,24 @@ import (
 	"unsafe"
 )
 
+// Both are powers of two, as every stack is.
 const (
 	hugePage = 2 << 20
-	advised  = 64 << 20  // a power of two, as every stack is
-	deep     = 256 << 10 // the stack that following ordinary code needs
+	advised  = 64 << 20
 )
 
-// skipped is never touched, and so costs nothing.
-var skipped [][]byte
-
 func init() {
-	// The runtime has begun one stretch on small pages, so the rest of that is passed over.
-	const large = 128 << 10 // enough to come from the end of the heap
-	skipped = append(skipped, make([]byte, large+1))
-	end := address(&skipped[0][large])
-	skipped = append(skipped, make([]byte, large+hugePage-(end+large)%hugePage))
-	advise(end)
-
 	// The advice sticks only to memory that is mapped already. The one way to have the runtime map
 	// some, and take it back untouched and without a collection, is as the stack of a goroutine that ends.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		advise(growStack[[advised * 3 / 8]byte](nil) - advised)
+		bottom := growStack[[advised * 3 / 8]byte](nil) - advised
+		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, bottom&^(hugePage-1), advised+hugePage, syscall.MADV_HUGEPAGE)
 	}()
 	<-done
-	growStack[[deep * 3 / 8]byte](nil)
-}
-
-func advise(from uintptr) {
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, from&^(hugePage-1), advised+hugePage, syscall.MADV_HUGEPAGE)
+	// The runtime has begun one stretch on small pages. The far end of our own stack takes the rest of that.
+	growStack[[hugePage * 3 / 8]byte](nil)
 }
 
 // growStack makes the stack large enough to pass a T, and returns an address near its top.
@@ -44,12 +32,8 @@ func growStack[T any](never *T) uintptr {
 	if never != nil {
 		pass(*never)
 	}
-	return address(&never)
+	return uintptr(unsafe.Pointer(&never)) //nolint:gosec // only its number is used
 }
 
 //go:noinline
 func pass[T any](T) {}
-
-func address[T any](p *T) uintptr {
-	return uintptr(unsafe.Pointer(p)) //nolint:gosec // only its number is used
-}
