@@ -179,7 +179,9 @@ func (m *mapper) add(run *Run, start flow.Start) {
 	switch {
 	case spokenOf: // the script gets a run of its own
 		start.Skip, start.Imports = func(*files.File) bool { return true }, true
-	case !run.Role.Outweighs(ledger.Dev): // what the product does with a test's made-up values says nothing about either
+	// What the product does with a test's made-up values says nothing about either, and a
+	// vendored library has thousands of unused files that each import the rest of it.
+	case !run.Role.Outweighs(ledger.Dev), run.Kind == Unreached && run.Role == ledger.Dormant && strings.Contains("/"+run.File, "/node_modules/"):
 		start.Skip, start.Imports = func(file *files.File) bool { return m.covered[file] != "" }, start.Quoted
 	case run.Entry != nil && isPackageEntry(run.Entry):
 		start.Skip = isLoaded
