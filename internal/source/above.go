@@ -29,7 +29,7 @@ func licencesAbove(r *git.Repo, sha, dir string) tree.Tree {
 
 func isLicence(name string) bool {
 	name = strings.ToUpper(name)
-	for _, stem := range []string{"LICENSE", "LICENCE", "COPYING", "UNLICENSE"} {
+	for _, stem := range []string{"LICENSE", "LICENCE", "COPYING", "UNLICENSE", "MIT-LICENSE"} {
 		if strings.HasPrefix(name, stem) {
 			return true
 		}

@@ -3,7 +3,6 @@ package source
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"trustwarden/internal/source/git"
 	"trustwarden/internal/source/tree"
@@ -59,6 +58,5 @@ func (c *Candidate) KeepingOnly(folders []string) *Candidate {
 
 // isLicenceOf reports whether a file may give the terms of a folder below its own.
 func isLicenceOf(file, folder string) bool {
-	name := strings.ToUpper(path.Base(file))
-	return tree.Within(folder, tree.Parent(file)) && (strings.Contains(name, "LICENSE") || strings.HasPrefix(name, "LICENCE") || strings.HasPrefix(name, "COPYING"))
+	return tree.Within(folder, tree.Parent(file)) && isLicence(path.Base(file))
 }
