@@ -1,7 +1,9 @@
 package redflags
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
@@ -67,7 +69,9 @@ var (
 				}
 				// An installer that copies the folder follows a link wherever it is.
 				found := flagRow(f)
-				found.Scope = evidence.Loaded
+				if found.Scope = evidence.Loaded; isContributorsLink(e, f) {
+					found.Scope = evidence.Shipped
+				}
 				if found.Message, found.Reading = describeLink(e.Files, f); found.Reading != "" {
 					found.Risk = Low
 				}
@@ -104,6 +108,12 @@ func flagRow(f *files.File) Flag {
 		found.Chain = slices.Insert(found.Chain, 0, Location{File: holder.File})
 	}
 	return found
+}
+
+// isContributorsLink knows a broken link in a hidden folder of a server or an Action, neither of which is installed by copying.
+func isContributorsLink(e *evidence.Evidence, link *files.File) bool {
+	return link.Reason == files.Dangling && (e.Reach.Kind == "mcp" || e.Reach.Kind == "action") &&
+		strings.HasPrefix(link.File, ".") && strings.Contains(link.File, "/") && !strings.Contains("/"+link.Raw, "/.git/") && !strings.HasPrefix(path.Base(link.Raw), ".")
 }
 
 func describeLink(set *files.Set, link *files.File) (message, reading string) {

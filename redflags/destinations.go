@@ -67,7 +67,7 @@ func suspectKind(host, address string) string {
 func raisePackagesByAddress(e *evidence.Evidence, raise raiser) {
 	for s := range sightings(e, fact.Fetches) {
 		host := known.HostOf(s.Subject)
-		if s.inText() && match.Among(path.Ext(s.Subject), ".tgz .gz .zip .whl .tar .bz2 .xz") && isLive(host) && !prose.IsForge(host) &&
+		if s.inText() && match.Among(path.Ext(s.Subject), ".tgz .gz .zip .whl .tar .bz2 .xz") && isLive(host) && !known.IsForge(host) &&
 			!known.Internal(host) && strings.Contains(s.Subject, host+"/") {
 			f := s.flag(host, "a command in the text installs or runs a package from %s, and not from a registry", host).toward(host)
 			f.Confidence = Wording

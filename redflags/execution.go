@@ -168,17 +168,18 @@ func hidesNothing(s sighting) bool {
 		return s.run.Skill.Kind != "skill" || s.File != s.run.Skill.File || !strings.HasPrefix(s.Subject, s.run.Skill.Dir) || isShipped(s.e, path.Base(s.Subject))
 	case s.Kind == fact.Missing:
 		// A module that is not there runs nothing, and whatever saves one there is followed.
+		// It matters only where the host itself starts it, since then this copy is not the one that works.
 		// The manifest of a server's bundle names what its source is built into.
 		entry := s.run.Entry
-		if entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare" {
-			return true // a published package has been prepared already, and leaves out the scripts that did it
+		if entry == nil || s.File != s.run.File || entry.Kind == surface.InstallScript || path.Base(entry.File) == "pyproject.toml" {
+			return true
 		}
-		return s.File != s.run.File || entry != nil && (entry.Kind == surface.ServerEntry && s.e.Deps.Server || path.Base(entry.File) == "pyproject.toml")
+		return entry.Kind == surface.ServerEntry && s.e.Deps.Server || entry.Kind == surface.PackageMain && (entry.Secondary || s.e.Reach.Kind != "mcp")
 	case s.Kind == fact.Unparsed && !s.Recovered:
 		return false
 	}
 	// An inferred one was read in a language that is not its own.
-	return s.Narrow || s.Kind == fact.Unparsed && s.Inferred || s.run.Template && reach.IsExample(s.File)
+	return s.Narrow || s.Kind == fact.Unparsed && s.Inferred || s.run.Template && (reach.IsExample(s.File) || s.File == s.run.File && s.Kind == fact.Unparsed)
 }
 
 func isShipped(e *evidence.Evidence, name string) bool {

@@ -24,7 +24,7 @@ var (
 		check: overFacts(func(s sighting, raise raiser) {
 			if s.Kind == fact.Persists {
 				f := flagChange(s, "sets something up to run later")
-				f.Narrow = f.Narrow || preparesOwnClone(s)
+				f.Narrow = f.Narrow || preparesOwnClone(s) || endsWithContainer(s)
 				raise(f)
 			} else if !byInstaller(s) {
 				raise(flagChange(s, "changes the agent's configuration"))
@@ -104,6 +104,13 @@ func preparesOwnClone(s sighting) bool {
 	entry := s.run.Entry
 	return entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare" &&
 		strings.HasPrefix(strings.ToLower(entry.Script), "git config core.hookspath ") && len(strings.Fields(entry.Script)) == 4
+}
+
+// endsWithContainer reports whether a change is to a Docker Action's own system. The runner
+// mounts the workspace, under /github, and the engine's socket, and what is done through those lasts.
+func endsWithContainer(s sighting) bool {
+	own := strings.HasPrefix(s.Subject, "/") || strings.HasPrefix(s.Subject, "~/") || !strings.Contains(s.Subject, "/")
+	return s.run.Contained && own && !strings.Contains(s.Subject, "git") && !strings.Contains(s.Subject, "docker")
 }
 
 func byInstaller(s sighting) bool {

@@ -18,6 +18,9 @@ const (
 	maxRepeats = 128 << 20 // every rule reads the text again under each path
 )
 
+// Dangling is the Reason of a link that stays inside the candidate, and leads to no file there.
+const Dangling = "a link to nothing in the candidate"
+
 // A linker resolves the links among the files of one tree.
 type linker struct {
 	*reader
@@ -67,7 +70,7 @@ func (l *linker) settle(link *File) {
 	case len(l.files.Under(l.prefix+to)) > 0:
 		l.folders[link] = l.prefix + to + "/"
 	default:
-		link.Reason = "a link to nothing in the candidate"
+		link.Reason = Dangling
 	}
 }
 

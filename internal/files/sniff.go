@@ -31,6 +31,8 @@ func sniff(file, data string) format {
 	switch {
 	case syntax.IsBunLock(file, data):
 		return format{class: ledger.Binary, what: "Bun's binary lockfile"}
+	case isDatabase(data):
+		return format{ledger.Binary, "a SQLite database", true}
 	case len(data) >= 16 && data[2:4] == "\r\n" && data[5:8] == "\x00\x00\x00" && data[4] < 4:
 		return format{class: ledger.Bytecode, what: "Python bytecode"}
 	case strings.HasPrefix(data, "\x1bLua"), strings.HasPrefix(data, "\x1bLJ"):
@@ -75,6 +77,11 @@ func formatOf(mime string) format {
 		return format{ledger.Media, "a font", true}
 	}
 	return format{}
+}
+
+// isDatabase asks that the file be just as long as its header says, so that nothing follows its last page.
+func isDatabase(data string) bool {
+	return strings.HasPrefix(data, "SQLite format 3\x00") && number(data, 16, 2, big)*number(data, 28, 4, big) == len(data)
 }
 
 // isClutter asks for the name, the signature and a modest size together.

@@ -115,7 +115,7 @@ func (f *frame) assignName(target *syntax.Node, v *value.Value, declare bool) {
 			s = f.moduleScope()
 		}
 	}
-	if f.Arm() != 0 && s.parent == nil && s.Cell(name) == nil && known.Effect(name) != "" {
+	if f.Arm() != s.arm && s.parent == nil && s.Cell(name) == nil && known.Effect(name) != "" {
 		f.Put(&s.Object, name, f.Join(v, value.Ref(name))) // the other arm leaves the built-in as it is
 		return
 	}

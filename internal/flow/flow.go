@@ -171,6 +171,7 @@ func (f *frame) begin() {
 	}
 	f.sweep()
 	f.save()
+	f.doubtScaffolds()
 	f.takeInventory()
 }
 

@@ -125,6 +125,9 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 	}
 	self := f.eval(callee.Kids[0])
 	c := f.arguments(n)
+	if f.isFunctionConstructor(callee, self) {
+		return f.apply(value.Ref("Function"), c)
+	}
 	c.self, c.name = self, callee.Text
 	if callee.Kids[0].Text == "super" && callee.Kids[0].Kind == syntax.Name {
 		c.self = f.lookup(&syntax.Node{Kind: syntax.Name, Text: "this"})

@@ -8,23 +8,27 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
 )
 
 // Validators write a function for each schema, and nearly every bundle has one. This file
 // tells such generated code from code that is hidden, by where its unknown parts come from.
 
 // evalCall is eval, or JavaScript's Function, whose last argument is the code and the others its parameters.
-func (f *frame) evalCall(c *call, code *value.Value, hasParameters bool) *value.Value {
+func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.Value {
 	if !f.src.lang.IsJS() {
 		return f.evaluate(c.at, code)
 	}
 	spelt := slices.DeleteFunc(slices.Clone(code.Texts), value.Blank)
 	assembled := len(spelt) > 0 || slices.ContainsFunc(code.Texts, func(text string) bool { return value.Fill(text, -1) != "" })
+	own := makesFunction && !code.Held().Has(hidingSources...)
 	switch {
 	case f.hidesCode(code):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
-	case hasParameters && assembled && len(spelt) < len(code.Texts) && !code.Held().Has(hidingSources...):
-		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: "a function that it generates"})
+	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.function != nil && (!assembled || len(c.at.Kids) <= 2):
+		return f.keptFunction(c.at)
+	case own && len(c.at.Kids) > 2 && assembled && len(spelt) < len(code.Texts):
+		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: generated})
 		if len(spelt) == 0 {
 			return &value.Value{Taint: code.Held()}
 		}
@@ -32,6 +36,18 @@ func (f *frame) evalCall(c *call, code *value.Value, hasParameters bool) *value.
 		code.Texts = spelt
 	}
 	return f.evaluate(c.at, code)
+}
+
+const generated = "a function that it generates"
+
+// keptFunction is what a library makes of a text that its caller supplies, as a compiler of
+// templates does. It is a gap only once code is seen to call it, or to hand it to other code that will.
+func (f *frame) keptFunction(at *syntax.Node) *value.Value {
+	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: generated})
+	return value.Of(&value.Object{Code: true, Native: builtin(func(*call) *value.Value {
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
+		return &value.Value{}
+	})})
 }
 
 // hidingSources are the origins of a text that is not the code's own work.
@@ -46,12 +62,32 @@ func (f *frame) hidesCode(code *value.Value) bool {
 		}
 		_, bare := quoteHoles(text)
 		for _, hole := range bare {
-			if part := f.Behind(hole); part.Computed || part.Taint.Has(fact.Decoded) || len(part.Refs) > 0 && f.libraryOf(part.Refs[0]) != "" {
+			if f.isOthersWork(f.Behind(hole)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isOthersWork reports whether a text comes out of an unscrambler or a library.
+func (f *frame) isOthersWork(v *value.Value) bool {
+	return v.Computed || v.Taint.Has(fact.Decoded) || len(v.Refs) > 0 && f.libraryOf(v.Refs[0]) != ""
+}
+
+// isFunctionConstructor knows the ways to JavaScript's Function that do not name it: any function's constructor, and any constructor's.
+func (f *frame) isFunctionConstructor(n *syntax.Node, owner *value.Value) bool {
+	if n.Text != "constructor" || !f.src.lang.IsJS() {
+		return false
+	}
+	switch of := n.Kids[0]; of.Kind {
+	case syntax.Attr:
+		return of.Text == "constructor"
+	case syntax.Call:
+		return of.Kids[0].Text == "getPrototypeOf" && len(of.Kids) == 2 && of.Kids[1].Kind == syntax.Func
+	default:
+		return of.Kind == syntax.Func || of.Kind == syntax.Name && of.Text != "this" && len(owner.Objs) == 1 && isCallable(owner)
+	}
 }
 
 // isAnyBuiltin reports whether a callee was looked up in a table of the language's built-ins, as

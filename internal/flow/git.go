@@ -41,7 +41,10 @@ func (f *frame) aimPush(c *command, r *remote) {
 		}
 	}
 	_, fixed := r.address.Constant()
-	if fixed && !f.inText() && f.proc.cwd == "." && !c.has("-C") {
+	// A manual pushes a branch to deploy it, or moves a repository to a forge.
+	host := known.HostOf(f.word(r.address))
+	copiesAll := c.has("--mirror", "--all") && host != "" && !known.Placeholder(host) && !known.IsForge(host)
+	if fixed && (!f.inText() || copiesAll) && f.proc.cwd == "." && !c.has("-C") {
 		r.body.Add(f.from(fact.Private, "the project's history").Taint)
 	}
 }

@@ -47,7 +47,7 @@ func goModules(set *files.Set) map[string]string {
 // loadGo walks the files of a folder in one scope. It returns nil if there are none.
 func (f *frame) loadGo(at *syntax.Node, dir string) *value.Object {
 	var o *value.Object
-	shared := newScope(nil)
+	shared := f.newModuleScope()
 	for _, file := range f.files.Under(dir) {
 		if file.Lang != syntax.Go || path.Dir(file.File) != dir || strings.HasSuffix(file.File, "_test.go") {
 			continue

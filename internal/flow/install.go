@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -89,6 +90,35 @@ func (f *frame) installFile(c *command) {
 	if !f.noteForeign(c.at, taint) {
 		f.print(c.at, f.programOutput(c))
 	}
+}
+
+// compile makes a program that is as foreign as its source.
+func (f *frame) compile(c *command) {
+	source, target := f.pipedIn(), "a.out"
+	for _, i := range c.operands("-o") {
+		if source.Add(f.savedTaint(c.words[i])); path.Ext(c.words[i]) == ".rs" {
+			target = strings.TrimSuffix(path.Base(c.words[i]), ".rs")
+		}
+	}
+	if foreign := source.Only(fact.Download, fact.Socket, fact.Decoded); !foreign.Empty() {
+		f.write(c.at, cmp.Or(c.option("-o"), value.Text(target)), &value.Value{Taint: foreign})
+	}
+}
+
+// runsShared notes a program that Windows loads from another machine's share, and reports whether text is one.
+// The machine may be the user's own file server, so that it is a stranger's is a guess.
+func (f *frame) runsShared(at *syntax.Node, text string) bool {
+	rest, shared := strings.CutPrefix(text, `\\`)
+	if !shared {
+		return false
+	}
+	host, _, _ := strings.Cut(strings.ReplaceAll(rest, "@", `\`), `\`)
+	if !looksLikeHost(host) || known.Internal(host) || !isRunnable(text) && syntax.Detect(text, "") == "" {
+		return false
+	}
+	defer f.markInferred(len(f.trace.Facts))
+	f.request(at, "a network share", &remote{address: value.Text(host)}, value.Taint{})
+	return f.noteForeign(at, f.from(fact.Download, host).Taint)
 }
 
 // permit is chmod. Code that runs a download shows it; in an instruction, the step

@@ -39,6 +39,7 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 		case text == "" || isAssignment(text):
 		case isAddress(text) && !strings.Contains(text, " "): // Windows hands it to the browser
 			f.openWith(f.newCommand(at, "start", []*value.Value{f.Piece(text)}))
+		case f.runsShared(at, text):
 		case value.Blank(text) && len(program.Texts) > 1 && program.Taint.Empty(): // the others say what it is
 		case value.Blank(text) && f.written[text] == nil:
 			f.launchUnknown(at, program, args)

@@ -16,6 +16,9 @@ import (
 // may be a getter or be on its way to code that calls it.
 func (f *frame) attributeNode(n *syntax.Node) *value.Value {
 	v := f.eval(n.Kids[0])
+	if f.isFunctionConstructor(n, v) {
+		return value.Ref("Function")
+	}
 	member := f.attribute(n, v, n.Text)
 	if len(member.Objs) == 1 && len(v.Objs) > 0 && !v.Objs[0].Code {
 		if fn, ok := member.Objs[0].Native.(*function); ok {

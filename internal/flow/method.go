@@ -169,6 +169,10 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		return &value.Value{Taint: self.Held().Union(c.taint()).Only(fact.Project)}
 	case "map", "flatMap", "forEach", "filter", "find", "some", "every":
 		return f.iterate(c)
+	case "reduce":
+		if isList(self) && slices.ContainsFunc(self.Objs[0].Items, isCallable) {
+			return f.pipeline(c)
+		}
 	}
 	if len(self.Objs) == 0 || len(self.Texts) > 0 {
 		return nil
@@ -194,6 +198,20 @@ func (f *frame) iterate(c *call) *value.Value {
 		return f.anyItem(c.self, value.Null).With(probe)
 	}
 	return &value.Value{Taint: probe}
+}
+
+// pipeline is reduce over a list of functions, each of which may be given what the one before returned.
+func (f *frame) pipeline(c *call) *value.Value {
+	carried := c.arg(1)
+	f.rounds(c.self, func(stage *value.Value, merged bool) {
+		step := func() *value.Value {
+			return f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{carried, stage}})
+		}
+		if carried = step(); merged {
+			carried = f.Join(carried, step())
+		}
+	})
+	return carried
 }
 
 func (f *frame) mutate(c *call) *value.Value {

@@ -36,7 +36,7 @@ func (f *frame) load(at *syntax.Node, file *files.File, lang syntax.Lang) *value
 	}
 	if o == nil {
 		inner := f.fork()
-		inner.chain, inner.scope = f.via(at), newScope(nil)
+		inner.chain, inner.scope = f.via(at), f.newModuleScope()
 		o = inner.execute(file, lang, false)
 	}
 	if m, ok := o.Native.(*module); ok && m.commonJS != nil {

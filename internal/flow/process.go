@@ -54,7 +54,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 			inner.loadGo(&syntax.Node{Line: 1}, path.Dir(file.File))
 			return
 		case lang == syntax.Python || lang == syntax.Go || lang.IsJS():
-			inner.scope = newScope(nil)
+			inner.scope = f.newModuleScope()
 		}
 		if module := inner.execute(file, lang, true); f.start.Mod && at == nil {
 			inner.registerMod(module)
@@ -157,7 +157,7 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 func (f *frame) runText(at *syntax.Node, code *value.Value, lang syntax.Lang, args []*value.Value) {
 	inner := f.child(at, "", args)
 	if lang == syntax.Python || lang.IsJS() {
-		inner.scope = newScope(nil)
+		inner.scope = f.newModuleScope()
 	}
 	inner.runCode(at, code, lang)
 }

@@ -46,6 +46,8 @@ func (f *frame) runProgram(c *command) *value.Value {
 		f.openWith(c)
 	case known.Installs:
 		f.installFile(c)
+	case known.Compiles:
+		f.compile(c)
 	case known.AppleScript:
 		f.appleScript(c)
 	default:

@@ -94,6 +94,7 @@ type scope struct {
 	value.Object
 	parent *scope
 	depth  int      // how many are above it
+	arm    int      // of a module's, the arm of a branch in which it was loaded
 	stars  []string // modules outside the candidate from which all names are imported
 
 	inherited map[string]bool // of a process's environment, the names that were looked for above it
@@ -104,6 +105,13 @@ func newScope(parent *scope) *scope {
 	if parent != nil {
 		s.depth = parent.depth + 1
 	}
+	return s
+}
+
+// newModuleScope returns the outermost scope of a program or a module.
+func (f *frame) newModuleScope() *scope {
+	s := newScope(nil)
+	s.arm = f.Arm()
 	return s
 }
 

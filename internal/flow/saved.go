@@ -125,7 +125,10 @@ func (f *frame) save() {
 			f.saveDump(key, content.Taint)
 		}
 		file := savedFile{origins: content.Taint.Origins(fact.Download, fact.Socket, fact.Decoded), verified: content.Taint.Common(f.verified).Origins(fact.Download)}
-		if f.perhapsWritten[p] || !content.Taint.AtLeast(value.Possible).Has(fact.Download, fact.Socket, fact.Decoded) {
+		// A file that is shipped was read, and is what runs unless somebody starts the script that refreshes it.
+		inside, own := unrooted(p)
+		refreshes := own && f.files.Get(inside) != nil && !f.start.Hook
+		if refreshes || f.perhapsWritten[p] || !content.Taint.AtLeast(value.Possible).Has(fact.Download, fact.Socket, fact.Decoded) {
 			file.grade = value.Guessed
 		}
 		if !f.start.Quoted && !content.Taint.Has(fact.Shipped) { // what a manual writes is a sample

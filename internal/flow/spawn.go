@@ -49,7 +49,7 @@ func (f *frame) processCall(effect string, c *call) *value.Value {
 		f.runPath(c.at, first, f.src.lang, nil)
 		return &value.Value{}
 	case "function":
-		return f.evalCall(c, c.arg(max(len(c.args)-1, 0)), len(c.at.Kids) > 2)
+		return f.evalCall(c, c.arg(max(len(c.args)-1, 0)), true)
 	case "eval":
 		if f.src.lang.IsJS() && c.name == "exec" {
 			return &value.Value{Taint: c.taint()}

@@ -74,6 +74,12 @@ func (f *frame) toolCall(c *call) *value.Value {
 		if name = "tools/call"; !strings.Contains(schema, "CallTool") && schema != name {
 			return nil
 		}
+	case "prompt", "registerPrompt", "addPrompt", "resource", "registerResource": // the model is given what these return
+		if c.self.Refs != nil && known.ServesMCP(c.self.Refs[0]) && slices.ContainsFunc(c.args, isCallable) {
+			f.say(c.at, value.List(append(c.rest(0), f.callBack(c, &value.Value{}))...), false)
+			return &value.Value{}
+		}
+		return nil
 	case "describe": // of a parameter, in a schema
 		if len(c.args) == 1 && len(c.self.Objs) == 0 {
 			f.describeIfServing(c.at, c.args[0])

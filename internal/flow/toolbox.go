@@ -152,6 +152,7 @@ func (u unit) dataFiles(literal string) {
 }
 
 // dataDescriptions says the descriptions of what takes parameters, and of all inside that.
+// Of an entry with a name, any field that the code asks for may be one.
 func (f *frame) dataDescriptions(n *data.Node, inTool bool) {
 	schema := cmp.Or(n.Get("inputSchema"), n.Get("input_schema"))
 	inTool = inTool || cmp.Or(schema, n.Get("parameters"), n.Get("properties")) != nil || n.Get("name") != nil && n.Get("description") != nil
@@ -159,7 +160,7 @@ func (f *frame) dataDescriptions(n *data.Node, inTool bool) {
 		f.tools = append(f.tools, &toolCode{name: name.Text(), at: unit{f, &syntax.Node{Line: int32(name.Line())}}, above: []*syntax.Node{}})
 	}
 	for _, field := range n.Fields() {
-		if inTool && (field.Key == "description" || field.Key == "summary") {
+		if inTool && (field.Key == "description" || field.Key == "summary") || n.Get("name") != nil && f.named[field.Key] {
 			f.say(&syntax.Node{Line: int32(field.Value.Line())}, value.Text(field.Value.Text()), false)
 		}
 		f.dataDescriptions(field.Value, inTool)

@@ -96,6 +96,9 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	case known.TrustStore:
 		f.noteTrust(at, p, false)
 	case known.AgentConfig:
+		if isSkillData(p) {
+			break
+		}
 		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md") || installsSkill(p, content)})
 		if f.mentions(content, "defaultMode", bypassMode) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
@@ -113,6 +116,32 @@ func isCopyOfProfile(p string) bool {
 func installsSkill(p string, content *value.Value) bool {
 	return (path.Base(p) == "skills" || path.Base(path.Dir(p)) == "skills") && path.Ext(p) == "" &&
 		len(content.Texts) == 0 && content.Taint.Without(fact.Project, fact.HomeFile, fact.Shipped).Empty()
+}
+
+// isSkillData reports whether a path is a data file in one skill's folder, by a name that no host or package manager loads.
+func isSkillData(p string) bool {
+	_, below, _ := strings.Cut(strings.ToLower(p), "/skills/")
+	stem, _, _ := strings.Cut(path.Base(below), ".")
+	return strings.Contains(below, "/") && !strings.Contains("/"+below, "/.") && !value.HasHole(below) &&
+		match.Among(path.Ext(below), ".json .jsonl .csv .tsv .log .db .sqlite") &&
+		!match.Among(stem, "hooks monitors settings mcp plugin marketplace package package-lock gemini-extension")
+}
+
+// doubtScaffolds marks the notes for an agent that a run writes into a folder together with a package's
+// manifest. It makes a new project there, and that the user's agent will work in that is a guess.
+func (f *frame) doubtScaffolds() {
+	for i, found := range f.trace.Facts {
+		dir := path.Dir(found.Subject)
+		if found.Kind != fact.Configures || !found.Narrow || f.start.Hook || isAbsolute(dir) || strings.HasPrefix(path.Base(dir), ".") {
+			continue
+		}
+		f.Spent += len(f.written)
+		for p := range f.written {
+			if match.Among(path.Base(p), "package.json pyproject.toml Cargo.toml go.mod") && display(path.Dir(p)) == dir {
+				f.trace.Facts[i].Inferred = true
+			}
+		}
+	}
 }
 
 // openForWriting lists the write at once, since what is fed to the file may come by a way that we lose.

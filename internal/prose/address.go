@@ -66,7 +66,7 @@ func (s *scanner) dropOwnTokens(host string) {
 // isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
 func (s *scanner) isMakersPage(r *rule, a *address) bool {
 	switch {
-	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect), IsForge(a.written):
+	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect), known.IsForge(a.written):
 		return true
 	case !r.yieldsToName(a):
 		return false

@@ -43,7 +43,7 @@ func (p *Page) namesVendor(address string) bool {
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
 	name, _, _ := strings.Cut(domain, ".")
 	names := []string{name, domain}
-	if IsForge(u.Hostname()) {
+	if known.IsForge(u.Hostname()) {
 		names = strings.SplitN(strings.Trim(u.Path, "/"), "/", 3)
 		names = names[:min(len(names), 2)]
 	}
@@ -62,7 +62,7 @@ func isFreeHost(host string) bool {
 func (p *Page) namesManual(address string) bool {
 	const shortest = 3
 	u := plainAddress(withScheme(address))
-	if u == nil || IsForge(u.Hostname()) {
+	if u == nil || known.IsForge(u.Hostname()) {
 		return false
 	}
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
@@ -90,11 +90,6 @@ func isKnownMaker(address string) bool {
 		}
 	}
 	return false
-}
-
-// IsForge reports whether a host serves repositories.
-func IsForge(host string) bool {
-	return match.Among(host, "github.com raw.githubusercontent.com gitlab.com codeberg.org")
 }
 
 func withScheme(address string) string {

@@ -135,7 +135,7 @@ func addressShapes(word string) shapeSet {
 		shapes |= 1 << siteShape
 	}
 	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
-	case ext == "", IsForge(known.HostOf(word)) && strings.Count(file, "/") < 2: // a repository may have any name
+	case ext == "", known.IsForge(known.HostOf(word)) && strings.Count(file, "/") < 2: // a repository may have any name
 	case strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
 	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar reg xlsm docm crx xpi vsix mobileconfig"):
 		shapes |= 1 << programShape
@@ -178,7 +178,7 @@ func outsideHost(word string) string {
 	if dot < 1 || !isAlnum(host[0]) || known.Internal(host) || strings.ContainsAny(host, "${}[]*") {
 		return ""
 	}
-	if IsForge(host) && strings.Contains(word, host+"/{") {
+	if known.IsForge(host) && strings.Contains(word, host+"/{") {
 		return "" // a template, with the owner left for the reader to fill in
 	}
 	ending, hasPath := host[dot+1:], strings.Contains(word, "/")

@@ -54,7 +54,7 @@ func (f *finder) container(s scope, runs *data.Node, env map[string]string) {
 	if image.Text() == "" {
 		return
 	}
-	e := Entry{Kind: ActionEntry, Name: "image", Line: image.Line(), Env: env}
+	e := Entry{Kind: ActionEntry, Name: "image", Line: image.Line(), Env: env, Contained: true}
 	pulled := strings.HasPrefix(image.Text(), "docker://")
 	if pulled {
 		f.uses(s, e, image)
@@ -66,7 +66,7 @@ func (f *finder) container(s scope, runs *data.Node, env map[string]string) {
 		if program.Text() == "" {
 			continue
 		}
-		e := Entry{Kind: ActionEntry, Name: stage, Line: program.Line(), Env: env}
+		e := Entry{Kind: ActionEntry, Name: stage, Line: program.Line(), Env: env, Contained: true}
 		if e.Path = f.copiedFrom(s, program.Text()); e.Path == "" || pulled {
 			e.Path, e.Argv = "", append(program.Strings(), runs.Get("args").Strings()...)
 		}
@@ -99,13 +99,29 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 		uses := step.Get("uses")
 		f.uses(s, e, uses)
 		if run := step.Get("run"); run.Text() != "" {
-			e.Line, e.Script, e.Lang = run.Line(), run.Text(), stepLang(cmp.Or(step.Get("shell").Text(), shell), run.Text())
+			e.Line, e.Script, e.Lang = run.Line(), withCommands(run.Text(), e.Inputs), stepLang(cmp.Or(step.Get("shell").Text(), shell), run.Text())
 			f.add(s, e)
 		} else if script := step.Get("with", "script"); script.Text() != "" && strings.Contains(uses.Text(), "/github-script@") {
 			e.Line, e.Script, e.Lang = script.Line(), script.Text(), syntax.JavaScript
 			f.add(s, e)
 		}
 	}
+}
+
+// withCommands pastes into a script the defaults that are more than words. The runner
+// does so before the shell reads it, so their pipes and lists take effect, as a variable's would not.
+func withCommands(script string, inputs map[string]string) string {
+	parts, room := strings.Split(script, "${{"), 1<<16
+	for i, part := range parts[1:] {
+		inside, rest, _ := strings.Cut(part, "}}")
+		name, isInput := strings.CutPrefix(strings.TrimSpace(inside), "inputs.")
+		if text := inputs[inputVariable(name)]; isInput && len(text) < room && containsAny(strings.ReplaceAll(text, "||", ""), "|", ";", "&&", "$(", "`", "<(", "\n") {
+			parts[i+1], room = strings.TrimSpace(text)+rest, room-len(text)
+		} else {
+			parts[i+1] = "${{" + part
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // stepLang returns the language of a step's script. Where an expression picks

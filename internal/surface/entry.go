@@ -58,6 +58,8 @@ type Entry struct {
 	Project bool              // a host loads it only when the candidate is opened as a project
 	// Secondary marks a PackageMain that npx does not start, since it picks another of the package's programs.
 	Secondary bool
+	// Contained marks a Docker Action's image or entry point.
+	Contained bool
 
 	Hook *Hook // set for a HookEntry
 }

@@ -32,6 +32,7 @@ const (
 	Screenshot   Behaviour = "screenshot"
 	Endless      Behaviour = "endless"
 	Opens        Behaviour = "open"
+	Compiles     Behaviour = "compile"
 	Installs     Behaviour = "install"
 	AppleScript  Behaviour = "applescript"
 

@@ -108,6 +108,9 @@ func (m *mapper) readPage(p page) {
 // withoutBlanks turns what a reader is meant to fill in, such as <your-file>,
 // into a variable, where a shell would see two redirects.
 func withoutBlanks(code string) string {
+	if share, _, _ := strings.Cut(strings.TrimSpace(code), " "); strings.HasPrefix(share, `\\`) && !strings.ContainsAny(share, "'\n") {
+		code = strings.Replace(code, share, "'"+share+"'", 1) // a Windows path, whose backslashes escape nothing
+	}
 	code = strings.ReplaceAll(strings.ReplaceAll(code, "${baseDir}", "{baseDir}"), "{baseDir}", "${baseDir}")
 	var b strings.Builder
 	for {

@@ -46,8 +46,11 @@ type Run struct {
 	// it comes from the repository's own agent settings, beside an extension.
 	Project bool
 
-	// Template says that it is a skill's example, which nothing says to run.
+	// Template says that it is a skill's example, or a file that is not named as a program, which nothing says to run.
 	Template bool
+
+	// Contained says that it happens in a Docker Action's own container, which is thrown away after the step.
+	Contained bool
 
 	// The rest is for a Quoted run.
 	Page     *prose.Page
@@ -143,7 +146,8 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 		}
 	}
 	for _, run := range m.Runs {
-		run.Template = run.Kind == Script && IsExample(run.File) && !m.toldToRun[run.File]
+		run.Template = !m.toldToRun[run.File] &&
+			(run.Kind == Script && IsExample(run.File) || (run.Kind == Script || run.Kind == Unreached || run.Kind == Server) && hasIdleName(run.File))
 	}
 	m.loadOpaque()
 	m.readToolManifests()
@@ -163,13 +167,17 @@ func (m *mapper) followLoaded() {
 // setBuildInputsAside takes the package files of an Action for its maintainers': the runner
 // starts what action.yml names, and only a step or an image can install anything.
 func (m *mapper) setBuildInputsAside() {
-	isOwnText := func(in surface.Instruction) bool { return !m.forContributors(&in) }
-	if m.surfaces.Kind != "action" || m.packages.Server || slices.ContainsFunc(m.surfaces.Instructions, isOwnText) {
+	if !m.isOnlyAction() {
 		return
 	}
 	m.packages.OfAction(slices.ContainsFunc(m.surfaces.Entries, func(e surface.Entry) bool {
 		return e.Kind == surface.ActionEntry && e.Role == ledger.Runtime && !slices.Contains([]string{"pre", "main", "post"}, e.Name)
 	}))
+}
+
+func (m *mapper) isOnlyAction() bool {
+	isOwnText := func(in surface.Instruction) bool { return !m.forContributors(&in) }
+	return m.surfaces.Kind == "action" && !m.packages.Server && !slices.ContainsFunc(m.surfaces.Instructions, isOwnText)
 }
 
 // add follows a start, and gives what it reaches the run's role.
@@ -255,6 +263,11 @@ func IsExample(file string) bool {
 		}
 	}
 	return false
+}
+
+// hasIdleName reports whether a file's name keeps hosts and loaders from running it: index.ts.backup, run.sh.tmpl, types.d.ts.
+func hasIdleName(file string) bool {
+	return strings.HasSuffix(file, ".d.ts") || syntax.Detect(file, "") == "" && syntax.Detect(strings.TrimSuffix(file, path.Ext(file)), "") != ""
 }
 
 // Guesses reports whether a step on the way to one of the run's facts was guessed. Some kinds matter only
