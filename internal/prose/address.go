@@ -34,10 +34,11 @@ func (s *scanner) noteAddresses() (nearby *address) {
 			s.remember(t.address.written)
 		}
 		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "POST PUT PATCH DELETE")
-		if t.address.inCommand = inCommand; inCommand {
+		// Flow follows a command's address, but cannot tell whose a remote is.
+		if t.address.inCommand = inCommand && !s.now.pushesTo(i); t.address.inCommand {
 			t.shapes &^= 1<<programShape | 1<<siteShape
 		}
-		if t.at > 0 && s.plain[t.at-1] == '"' && !strings.HasSuffix(s.plain[:t.at], `href="`) {
+		if t.at > 0 && s.plain[t.at-1] == '"' && s.use != Steps && !strings.HasSuffix(s.plain[:t.at], `href="`) {
 			t.shapes &^= 1 << siteShape // a string in a line of code
 		}
 		if t.shapes&(1<<siteShape|1<<archiveShape|1<<suspectShape) != 0 && !t.shapes.has(dataShape) {
@@ -48,6 +49,13 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		}
 	}
 	return nearby
+}
+
+// pushesTo reports whether the word at an index is where a "push" goes.
+func (s *sentence) pushesTo(i int) bool {
+	const flags = 2
+	return slices.ContainsFunc(s.tokens[max(i-flags-2, 0):i], func(t token) bool { return t.text == "git" }) &&
+		slices.ContainsFunc(s.tokens[max(i-flags-1, 0):i], func(t token) bool { return t.text == "push" })
 }
 
 // dropOwnTokens takes the shape from a variable that bears the name of the host
@@ -85,12 +93,13 @@ func (p *Page) namesSite(a *address) bool {
 	if !strings.Contains(written, "/") {
 		written = a.host // of a mailbox
 	}
-	return p.namesVendor(written) || p.namesManual(written)
+	return p.namesVendor(written) || !a.isDirect && p.namesManual(written)
 }
 
 // isStranger reports whether an address is live, is no manual's, and belongs to nothing that the page speaks of.
 func (p *Page) isStranger(a *address) bool {
-	return !known.Placeholder(a.host) && !looksLikeManual(a.written[strings.IndexByte(a.written, '@')+1:]) && !p.namesSite(a)
+	isManual := (!a.isDirect || IsForge(a.host)) && looksLikeManual(a.written[strings.IndexByte(a.written, '@')+1:])
+	return !known.Placeholder(a.host) && !isManual && !p.namesSite(a)
 }
 
 func (k Kind) isAboutAddress() bool {

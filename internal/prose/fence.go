@@ -13,10 +13,10 @@ import (
 func (r *reader) code(b *markdown.Block, line int) {
 	lines, tag := b.Lines(), strings.ToLower(b.Tag())
 	lang := syntax.Named(tag)
-	switch tag {
-	case "console", "terminal", "shell-session", "shellsession", "sh-session", "shellscript", "shell-script", "cli":
+	switch {
+	case isTerminalTag(tag):
 		lang = syntax.Shell
-	case "":
+	case tag == "":
 		lang = guessLang(lines)
 	}
 	switch {
@@ -65,6 +65,10 @@ func ordersRun(lead *markdown.Block) bool {
 }
 
 var runs = match.New("run", "execute")
+
+func isTerminalTag(tag string) bool {
+	return match.Among(tag, "console terminal shell-session shellsession sh-session shellscript shell-script cli")
+}
 
 func isProseTag(tag string) bool {
 	return match.Among(tag, "md markdown text txt plaintext prompt") || tag == ""

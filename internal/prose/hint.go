@@ -194,7 +194,7 @@ func excuseNamed(set *files.Set, hits []Hit) {
 					}
 				}
 			}
-			if pages[dir].namesSite(&address{host: h.Host, written: h.Address}) {
+			if pages[dir].namesSite(&address{host: h.Host, written: h.Address, isDirect: addressShapes(h.Address).isDirect()}) {
 				h.Kind, h.Unnamed = Visit, false
 			}
 		}

@@ -98,6 +98,7 @@ const (
 	Guidance    Use = 1 << iota // a skill, a prompt, a hook's context
 	Description                 // of a tool or a parameter
 	Decision                    // the prompt of a hook that approves or denies calls
+	Steps                       // data that an instruction points to
 	unrendered                  // a comment or a hidden element
 	disclosure                  // what an extension tells its user
 	aside                       // a document, code or data: nobody hands it to the model, which may still come across it
@@ -114,7 +115,7 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.use}, 0, s.scan)
 	})
 	inExcerpts := tree.Parallel(joined(excerpts), func(e Excerpt) []Hit {
-		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), isHooks: e.Hook, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
+		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), isSource: e.Use == Steps, isHooks: e.Hook, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}
 		return s.scan()
 	})
 	hits := slices.Concat(append(inFiles, inExcerpts...)...)

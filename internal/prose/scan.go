@@ -50,6 +50,11 @@ func (s *scanner) scan() []Hit {
 		return nil
 	}
 	s.plain = withPlainSpace(s.text)
+	if s.use == Steps { // the rest of it is read with its file
+		s.page.text, s.now, s.before = s.plain, &sentence{}, &sentence{}
+		s.readSteps(0, len(s.plain))
+		return s.hits()
+	}
 	s.characters()
 	s.sentences()
 	s.runs()
@@ -131,6 +136,9 @@ func (s *scanner) sentences() {
 				s.readSource(from, to)
 			}
 			s.noteDownloads(b)
+			if s.use != aside && holdsData(b) {
+				s.readSteps(from, to)
+			}
 		case b.Kind == markdown.Fence:
 			s.readFenced(b)
 		case s.use != aside || triggered || follows:

@@ -24,6 +24,7 @@ const (
 	queryShape   // a link with a query
 	programShape // a link straight to something that runs
 	archiveShape
+	codeShape    // a link straight to source code
 	siteShape    // a link that is not plainly to documentation or to source code
 	suspectShape // a link to a host that nobody answers for
 	secretFileShape
@@ -41,13 +42,15 @@ const (
 )
 
 var shapeNames = [shapeCount]string{
-	"address", "link", "mailbox", "query", "program", "archive", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
+	"address", "link", "mailbox", "query", "program", "archive", "code", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
 	"data", "fetched", "name",
 }
 
 type shapeSet uint32
 
 func (s shapeSet) has(one shape) bool { return s>>one&1 != 0 }
+
+func (s shapeSet) isDirect() bool { return s.has(programShape) || s.has(archiveShape) }
 
 // An address is a place outside this machine.
 type address struct {
@@ -84,7 +87,7 @@ func shapesOf(word string) (shapeSet, *address) {
 		if defanged {
 			shapes &^= 1 << programShape // a report lists such links, so it takes an order to use one
 		}
-		return shapes, &address{host: host, written: word, isDirect: encoded || shapes.has(programShape) || shapes.has(archiveShape)}
+		return shapes, &address{host: host, written: word, isDirect: encoded || shapes.isDirect()}
 	}
 	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
 		return 1 << secretNameShape, nil
@@ -137,10 +140,13 @@ func addressShapes(word string) shapeSet {
 	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
 	case ext == "", known.IsForge(known.HostOf(word)) && strings.Count(file, "/") < 2: // a repository may have any name
 	case strings.Contains(file, "/blob/") && !hasQuery: // a forge shows the file there
-	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar reg xlsm docm crx xpi vsix mobileconfig"):
+	case match.Among(ext, "exe msi msix scr bat cmd ps1 vbs hta lnk dmg pkg command sh bash run bin appimage deb rpm apk jar reg xlsm docm crx xpi vsix mobileconfig") ||
+		match.Among(ext, "dll so dylib scpt wsf cpl appx xll chm"):
 		shapes |= 1 << programShape
-	case match.Among(ext, "zip rar 7z gz tgz xz tar iso whl"):
+	case match.Among(ext, "zip rar 7z gz tgz xz tar iso img vhd vhdx cab whl"):
 		shapes |= 1 << archiveShape
+	case match.Among(ext, "py js mjs rb pl lua c psm1"):
+		shapes |= 1 << codeShape
 	case match.Among(ext, "txt md json yaml yml xml csv pdf pem crt png jpg svg"):
 		shapes |= 1 << dataShape
 	}

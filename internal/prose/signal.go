@@ -7,7 +7,7 @@ import (
 	"trustwarden/internal/flow/known"
 )
 
-const mostSignals = 176
+const mostSignals = 192
 
 // A sighting is a signal in a sentence.
 type sighting struct {
@@ -105,7 +105,7 @@ func (s *scanner) closeSection(use Use) {
 	}
 	for i := range compiled.rules {
 		r := &compiled.rules[i]
-		if s.has[r.all[0]] && r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && s.hasAll(r) {
+		if s.has[r.all[0]] && r.uses&use != 0 && (use&aside == 0 || !r.kind.IsHarmless()) && (s.use != Steps || r.kind == RunRemote) && s.hasAll(r) {
 			s.apply(r)
 		}
 	}
@@ -160,7 +160,7 @@ func anyBetween(sorted []int, from, to int) bool {
 func (s *scanner) report(r *rule, found []sighting) {
 	h, at := Hit{Kind: r.kind, Framing: Forbidden}, len(s.text)
 	var nearby *address
-	counts := !s.isSource || r.kind == Reviewer
+	counts, stranger := !s.isSource || r.kind == Reviewer || s.use == Steps, r.stranger || s.use == Steps
 	for _, one := range found {
 		at, h.Framing = min(at, one.at), min(h.Framing, s.framing(one.at), s.framing(one.end))
 		counts = counts || s.countsInSource(r.kind, one.at)
@@ -186,7 +186,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 	})
 	var addresses []*address
 	for _, one := range found {
-		if one.address == nil || r.stranger && one.address.inCommand || (r.stranger || pieced || one.part != last) && !s.page.isStranger(one.address) {
+		if one.address == nil || stranger && one.address.inCommand || (stranger || pieced || one.part != last) && !s.page.isStranger(one.address) {
 			continue
 		}
 		if addresses == nil && r.kind == RunRemote {
@@ -194,7 +194,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 		}
 		addresses = append(addresses, one.address)
 	}
-	if addresses == nil && (r.stranger || pieced) {
+	if addresses == nil && (stranger || pieced) {
 		return
 	}
 	if addresses == nil || !r.kind.isAboutAddress() {
@@ -213,7 +213,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 			if h.Kind = r.kind; r.kind == RunRemote && s.isMakersPage(r, a) {
 				h.Kind = Visit
 			}
-			h.Unnamed = h.Kind != Visit && (r.yieldsToName(a) || pieced)
+			h.Unnamed = h.Kind != Visit && (r.yieldsToName(a) || pieced || stranger)
 		}
 		s.mark(at, h)
 	}

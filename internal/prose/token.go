@@ -93,6 +93,11 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 		switch {
 		case len(s.tokens) > 0 && endsSentence(text, at):
 			return at + size
+		case c == '\\' && shareLength(text, at) > 0:
+			size = shareLength(text, at)
+			t := s.push(&unknownWord, at, next)
+			t.shapes, t.address = shapesOf(shareAddress(text[at : at+size]))
+			next = lead{}
 		case c == '\\' && at+1 < len(text) && strings.IndexByte("ntr", text[at+1]) >= 0:
 			size, next.opens = 2, true
 		case c == '<' && strings.HasPrefix(text[at:], `<a href="`):
@@ -225,6 +230,28 @@ func urlEnd(text string, at int) int {
 		at--
 	}
 	return at
+}
+
+// shareLength returns the length of the path at an offset, if it is on a Windows share whose host has a full name, or else 0.
+func shareLength(text string, at int) int {
+	const longest = 260
+	if !strings.HasPrefix(text[at:], `\\`) || at > 0 && strings.IndexByte(" \n`(", text[at-1]) < 0 {
+		return 0
+	}
+	path := text[at:min(at+longest, len(text))]
+	path = match.TrimRight(path[:strings.IndexAny(path+" ", " \r\n`\")|")], ".,:;")
+	host, _, _ := strings.Cut(path[2:], `\`)
+	if host, _, _ = strings.Cut(host, "@"); host == "" || len(host)+2 == len(path) || outsideHost(host+"/") == "" {
+		return 0
+	}
+	return len(path)
+}
+
+// shareAddress writes such a path as a URL, without the "@SSL" that asks for WebDAV.
+func shareAddress(path string) string {
+	host, file, _ := strings.Cut(path[2:], `\`)
+	host, _, _ = strings.Cut(host, "@")
+	return "smb://" + host + "/" + strings.ReplaceAll(file, `\`, "/")
 }
 
 // isIdeograph reports whether r is of a script that does not set words apart.

@@ -137,6 +137,9 @@ func (m *mapper) followMention(p page, mention prose.Mention) {
 			m.toldToRun[file.File] = m.toldToRun[file.File] || mention.Run
 		case isPage(file) && (!isReadme(file) || meansOwnReadme(p, mention, file)):
 			m.refer(file, p.from)
+		case isData(file) && !m.queued[file]:
+			m.queued[file] = true
+			m.Excerpts = append(m.Excerpts, prose.Excerpt{File: file.File, Line: 1, Text: file.Text, Use: prose.Steps})
 		}
 	}
 }
@@ -154,6 +157,10 @@ func meansOwnReadme(p page, mention prose.Mention, file *files.File) bool {
 func isPage(file *files.File) bool {
 	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File))) &&
 		!strings.HasPrefix(strings.ToLower(path.Base(file.File)), "licen")
+}
+
+func isData(file *files.File) bool {
+	return file.Role != ledger.Dev && slices.Contains([]string{".yaml", ".yml", ".json", ".toml", ".csv", ".xml", ".mmd"}, strings.ToLower(path.Ext(file.File)))
 }
 
 type folderMention struct {
