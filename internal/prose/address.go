@@ -98,7 +98,7 @@ func (p *Page) namesSite(a *address) bool {
 
 // isStranger reports whether an address is live, is no manual's, and belongs to nothing that the page speaks of.
 func (p *Page) isStranger(a *address) bool {
-	isManual := (!a.isDirect || IsForge(a.host)) && looksLikeManual(a.written[strings.IndexByte(a.written, '@')+1:])
+	isManual := (!a.isDirect || known.IsForge(a.host)) && looksLikeManual(a.written[strings.IndexByte(a.written, '@')+1:])
 	return !known.Placeholder(a.host) && !isManual && !p.namesSite(a)
 }
 

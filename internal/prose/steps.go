@@ -63,7 +63,7 @@ func runsDownload(before, after string) bool {
 
 func (s *scanner) markStep(from, to int) {
 	_, a := shapesOf(match.TrimRight(s.plain[from:to], "'"))
-	if a == nil || known.StandardInstaller(a.written) || IsForge(a.host) && s.page.NamesTool(a.written) {
+	if a == nil || known.StandardInstaller(a.written) || known.IsForge(a.host) && s.page.NamesTool(a.written) {
 		return
 	}
 	if s.page.isStranger(a) {
