@@ -22,7 +22,11 @@ import (
 func (f *frame) decode(v *value.Value, encoding string) *value.Value {
 	decoded := &value.Value{Taint: v.Held().Without(fact.Shipped)}
 	// Data is unpacked and turned round all the time; only what the author wrote down can be hidden that way.
-	if encoding != "percent" && encoding != "inflate" && encoding != "reversal" || len(v.Texts) > 0 && !value.HasHole(v.Texts[0]) {
+	hides := encoding != "inflate" && encoding != "reversal" || len(v.Texts) > 0 && !value.HasHole(v.Texts[0])
+	if encoding == "percent" {
+		hides = slices.ContainsFunc(v.Texts, func(text string) bool { return strings.Contains(text, "%") && !value.HasHole(text) })
+	}
+	if hides {
 		decoded.Taint.Add(f.from(fact.Decoded, encodingNames[encoding]).Taint)
 	}
 	if text, ok := v.Constant(); ok && !f.exhausted() {

@@ -21,19 +21,26 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 	}
 	spelt := slices.DeleteFunc(slices.Clone(code.Texts), value.Blank)
 	assembled := len(spelt) > 0 || slices.ContainsFunc(code.Texts, func(text string) bool { return value.Fill(text, -1) != "" })
-	own := makesFunction && !code.Held().Has(hidingSources...)
+	origins := code.Held()
+	hasParameters := len(c.at.Kids) > 2
+	if f.idle && assembled && hasParameters { // a generator that nothing calls outgrows our bounds, since it is walked with every option on
+		origins = origins.Without(fact.Dropped)
+	}
+	own := makesFunction && !origins.Has(hidingSources...)
 	switch {
+	case makesFunction && len(c.at.Kids) == 1: // it is given no text at all
+		return &value.Value{}
 	case f.hidesCode(code):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
-	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.function != nil && (!assembled || len(c.at.Kids) <= 2):
+	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.function != nil && (!assembled || !hasParameters):
 		return f.keptFunction(c.at)
-	case own && len(c.at.Kids) > 2 && assembled && len(spelt) < len(code.Texts):
+	case own && hasParameters && assembled && len(spelt) < len(code.Texts):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: generated})
 		if len(spelt) == 0 {
-			return &value.Value{Taint: code.Held()}
+			return &value.Value{Taint: origins}
 		}
 		code = code.Anew(value.Taint{})
-		code.Texts = spelt
+		code.Texts, code.Taint = spelt, origins
 	}
 	return f.evaluate(c.at, code)
 }
@@ -96,7 +103,7 @@ func (f *frame) isAnyBuiltin(callee *value.Value, c *call) bool {
 	may := func(effect string) bool {
 		return slices.ContainsFunc(callee.Refs, func(ref string) bool { return known.Effect(ref) == effect })
 	}
-	if len(callee.Refs) <= 2 || !may("eval") || !may("function") {
+	if len(callee.Refs) <= 2 || !may("eval") || !may("function") && len(c.args) < 2 { // eval itself takes one argument
 		return false
 	}
 	code, parameters := c.arg(0), c.args[:0]

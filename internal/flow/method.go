@@ -122,6 +122,9 @@ func (f *frame) functionMethod(c *call) *value.Value {
 	inner := &call{at: c.at, self: c.arg(0), args: c.rest(1)}
 	switch c.name {
 	case "bind":
+		if len(inner.args) > 0 && slices.ContainsFunc(c.self.Refs, func(ref string) bool { return known.Effect(ref) == "function" }) {
+			f.apply(c.self, inner) // the text is bound here, and the later call has none
+		}
 		return c.self
 	case "apply":
 		inner.args = f.elements(c.arg(1))
