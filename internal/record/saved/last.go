@@ -58,6 +58,7 @@ func Keep(r *vet.Report) error {
 	// A pasted report may be older than the last. Without this copy it is only refused.
 	if earlier, err := home.State(slot(Identity(r))); err == nil {
 		os.Remove(earlier)
+		prune(filepath.Dir(earlier))
 		_ = cmp.Or(os.MkdirAll(filepath.Dir(earlier), 0o700), os.Link(f.Name(), earlier))
 	}
 	return home.Rename(f.Name(), path)

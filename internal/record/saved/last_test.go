@@ -72,3 +72,20 @@ func TestAShortTextIsNotFilledInFromAnotherVetOfTheSameFiles(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheLatestReportsAreKept(t *testing.T) {
+	r := kept(t)
+	count := func() int {
+		files, _ := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "trustwarden", "reports", "*.json"))
+		return len(files)
+	}
+	for n := 2; n <= 300; n++ {
+		r.Source += "x"
+		if err := saved.Keep(r); err != nil {
+			t.Fatal(err)
+		}
+		if got := count(); n <= 256 && got != n || got > 257 || got < min(n, 128) {
+			t.Fatalf("%d are kept of %d", got, n)
+		}
+	}
+}

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"trustwarden/internal/problem"
 	"trustwarden/internal/report/inert"
@@ -52,9 +55,29 @@ func unfolded(lines ...string) string {
 	return strings.Join(strings.Fields(inert.Terminal(strings.Join(lines, ""))), "")
 }
 
-// slot names the file that a report is kept in. There are 256, so the folder needs no pruning.
+// slot names the file that a report is kept in.
 func slot(identity []string) string {
-	return filepath.Join("reports", fmt.Sprintf("%02x.json", sha256.Sum256([]byte(unfolded(identity...)))[0]))
+	return filepath.Join("reports", fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(unfolded(identity...)))))
+}
+
+const mostKept = 256
+
+// prune removes the older half of the kept reports once there are too many.
+func prune(folder string) {
+	kept, _ := os.ReadDir(folder)
+	if len(kept) <= mostKept {
+		return
+	}
+	written := map[string]time.Time{}
+	for _, entry := range kept {
+		if info, err := entry.Info(); err == nil {
+			written[entry.Name()] = info.ModTime()
+		}
+	}
+	slices.SortFunc(kept, func(a, b os.DirEntry) int { return written[b.Name()].Compare(written[a.Name()]) })
+	for _, old := range kept[mostKept/2:] {
+		os.Remove(filepath.Join(folder, old.Name()))
+	}
 }
 
 // readShort reports whether the lines are the short text.
