@@ -73,13 +73,11 @@ func startsWith(tokens []token, words []string) bool {
 // add notes a phrase. Keys have the lowest numbers, and so come first among its classes.
 func (s *sentence) add(from, to int, classes []class) {
 	s.phrases = append(s.phrases, occurrence{from, to, classes})
-	for _, c := range classes {
-		if int(c) >= len(compiled.wordings) {
-			break
+	for len(classes) > 0 && int(classes[0]) < len(compiled.wordings) {
+		if c := classes[0]; !s.has[c] {
+			s.keys, s.has[c] = append(s.keys, c), true
 		}
-		if !s.has[c] {
-			s.keys = append(s.keys, c)
-		}
+		classes = classes[1:]
 	}
 	for _, c := range classes {
 		s.has[c] = true
