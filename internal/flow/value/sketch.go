@@ -58,7 +58,9 @@ func (v *Value) Outline() Sketch {
 
 func hashAll(texts []string) (sum uint64) {
 	if len(texts) > pooled { // a long list of alternatives only ever grows at its end
-		return Mix(maphash.Comparable(seed, &texts[0]), uint64(len(texts)))
+		// Its ends are hashed too, since the collector may give its address to another list.
+		ends := Mix(hashText(texts[0]), hashText(texts[len(texts)-1]))
+		return Mix(maphash.Comparable(seed, &texts[0])+ends, uint64(len(texts)))
 	}
 	for _, text := range texts {
 		sum += hashText(text)
