@@ -239,7 +239,7 @@ func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 		if isCallable(v) {
 			defer f.underSetup(commandOf(c.at))()
 			result = f.Join(result, f.apply(&value.Value{Objs: v.Objs}, &call{at: c.at, self: value.Null, args: []*value.Value{arg, arg}}))
-		} else if len(v.Refs) == 1 && slices.Contains([]string{"eval", "shell"}, known.Effect(v.Refs[0])) && !arg.Held().Empty() {
+		} else if len(v.Refs) == 1 && slices.Contains([]string{"eval", "function", "shell"}, known.Effect(v.Refs[0])) && !arg.Held().Empty() {
 			f.apply(v, &call{at: c.at, self: value.Null, args: []*value.Value{arg}})
 		}
 	}

@@ -32,7 +32,7 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 		return &value.Value{}
 	case f.hidesCode(code):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
-	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.function != nil && (!assembled || !hasParameters):
+	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.idle && (!assembled || !hasParameters):
 		return f.keptFunction(c.at)
 	case own && hasParameters && assembled && len(spelt) < len(code.Texts):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: generated})
@@ -47,7 +47,7 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 
 const generated = "a function that it generates"
 
-// keptFunction is what a library makes of a text that its caller supplies, as a compiler of
+// keptFunction is what an unused part of a library makes of its caller's text, as a compiler of
 // templates does. It is a gap only once code is seen to call it, or to hand it to other code that will.
 func (f *frame) keptFunction(at *syntax.Node) *value.Value {
 	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: generated})
@@ -64,6 +64,12 @@ var hidingSources = slices.Concat(followed, []fact.Source{fact.Shipped, fact.Sto
 // by a library. Brackets round it, or a word such as return, do not make it a template.
 func (f *frame) hidesCode(code *value.Value) bool {
 	for _, text := range code.Texts {
+		// Whole statements that are decoded are no part of a template, however much stands round them.
+		for _, statement := range strings.Split(text, ";")[1:] {
+			if hole := []rune(strings.TrimSpace(statement)); len(hole) == 1 && value.IsHole(hole[0]) && f.Behind(hole[0]).Taint.Has(fact.Decoded) {
+				return true
+			}
+		}
 		if !value.HasHole(text) || len(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })) > 1 {
 			continue
 		}
@@ -84,17 +90,25 @@ func (f *frame) isOthersWork(v *value.Value) bool {
 
 // isFunctionConstructor knows the ways to JavaScript's Function that do not name it: any function's constructor, and any constructor's.
 func (f *frame) isFunctionConstructor(n *syntax.Node, owner *value.Value) bool {
-	if n.Text != "constructor" || !f.src.lang.IsJS() {
+	if memberName(n) != "constructor" || !f.src.lang.IsJS() {
 		return false
 	}
 	switch of := n.Kids[0]; of.Kind {
-	case syntax.Attr:
-		return of.Text == "constructor"
+	case syntax.Attr, syntax.Index:
+		return memberName(of) == "constructor"
 	case syntax.Call:
 		return of.Kids[0].Text == "getPrototypeOf" && len(of.Kids) == 2 && of.Kids[1].Kind == syntax.Func
 	default:
-		return of.Kind == syntax.Func || of.Kind == syntax.Name && of.Text != "this" && len(owner.Objs) == 1 && isCallable(owner)
+		return of.Kind == syntax.Func || of.Kind == syntax.Name && of.Text != "this" && (len(owner.Objs) == 1 && isCallable(owner) || of.Text == "Function" || of.Text == "Object")
 	}
+}
+
+// memberName returns the name in a.name or a["name"].
+func memberName(n *syntax.Node) string {
+	if n.Kind == syntax.Index && n.Kids[1].Kind == syntax.Str {
+		return n.Kids[1].Text
+	}
+	return n.Text
 }
 
 // isAnyBuiltin reports whether a callee was looked up in a table of the language's built-ins, as

@@ -183,6 +183,9 @@ func (f *frame) pickSetting(t value.Taint, key string) value.Taint {
 
 func (f *frame) index(n *syntax.Node) *value.Value {
 	v := f.eval(n.Kids[0])
+	if f.isFunctionConstructor(n, v) {
+		return value.Ref("Function")
+	}
 	if slice := n.Kids[1]; slice.Kind == syntax.Op && slice.Text == ":" && len(slice.Kids) == 3 {
 		bounds := f.each(slice.Kids)
 		if step := slice.Kids[2]; step.Text == "-1" || step.Text == "-" {
