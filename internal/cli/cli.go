@@ -87,6 +87,9 @@ func (s *session) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if len(args) > 0 && (args[0] == "vet" || args[0] == "guard") { // the library would set up the flags of all the others
+		app.Commands = []*cli.Command{app.Command(args[0])}
+	}
 	return app.RunContext(ctx, append([]string{program}, args...))
 }
 

@@ -38,7 +38,8 @@ func (o *occurrence) is(c class) bool {
 }
 
 func (s *sentence) findPhrases() {
-	s.phrases, s.keys, s.has, s.moody = s.phrases[:0], s.keys[:0], classSet{}, false
+	s.phrases, s.keys, s.moody = s.phrases[:0], s.keys[:0], false
+	clear(s.has[:])
 	for i := range s.tokens {
 		t := &s.tokens[i]
 		t.matches = len(s.phrases)
