@@ -197,6 +197,15 @@ func (f *frame) find(p string) []*files.File {
 			tails = append(tails, rest)
 		}
 	}
+	const fewFolders = 16
+	if len(tails) > fewFolders { // a whole text may be taken for a path, and no wildcard spans folders
+		deepest := 0
+		for _, file := range f.files.Files {
+			deepest = max(deepest, strings.Count(file.File, "/"))
+		}
+		tails = slices.Delete(tails, 1, max(len(tails)-deepest-1, 1))
+		f.Spent += len(tails) * len(p) / 64
+	}
 	for _, tail := range tails {
 		if isAbsolute(tail) || startsUnknown(tail) {
 			continue
