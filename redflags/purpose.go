@@ -32,7 +32,7 @@ const (
 	users                        // it is a login at an address that the user sets, or on this machine
 	unproven                     // an address that nobody can read, or a private one
 	provider                     // it is a login at some other listed owner
-	lookalike                    // named like its owner, of whose hosts we cannot be sure
+	lookalike                    // named like its owner, of whose hosts we cannot be sure; or somebody's account at a cloud
 	stranger                     // anyone else
 	hidden                       // the code works the address out, or another host names it
 
@@ -119,6 +119,8 @@ func (t transfer) standing() standing {
 
 func (t transfer) destination() destination {
 	variable := t.Source == fact.Secret
+	landlord, runsCode := known.Rented(t.host)
+	atOwnCloud := t.Auth && landlord != "" && landlord == t.Owner
 	switch {
 	// A guess that it is in the body is no evidence against its own service, unless anybody can be sent things there.
 	case known.Belongs(t.Origin, t.host, t.Auth || variable && (t.Inferred || t.s.Inferred) && t.Owner != "github"):
@@ -129,6 +131,10 @@ func (t transfer) destination() destination {
 		return users
 	case t.host == "" || known.Internal(t.host):
 		return unproven
+	case atOwnCloud && strings.HasPrefix(t.host, "*.") && !t.s.Computed:
+		return users
+	case atOwnCloud && !runsCode, variable && t.s.inText() && known.IsVault(t.host, t.s.Vault):
+		return lookalike
 	case t.Auth && known.HostOwner(t.host) != "":
 		return provider
 	case t.Auth && (strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host) || strings.HasSuffix("."+t.host, "."+t.Owner+".com")),

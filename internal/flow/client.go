@@ -63,7 +63,7 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 				}
 			}
 		}
-		next.address = r.address
+		next.address, next.vault = r.address, known.StoresSecret(name)
 		response := f.request(c.at, r.via, &next, value.Taint{})
 		f.callBack(c, response)
 		return response

@@ -18,6 +18,7 @@ type remote struct {
 	auth, body value.Taint
 	yields     value.Taint // of what comes back
 	client     bool        // one of the user's own programs, on its usual host
+	vault      bool        // this call of it stores a secret
 	raw        bool        // a socket, whose other end may be a person at a keyboard
 	sdk        bool        // every method of it sends
 	inferred   bool        // a library that we do not know made it, so it may be no connection at all
@@ -32,7 +33,7 @@ var payloadSources = []fact.Source{
 // request notes that r is sent with more in its body, and returns the response.
 func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint) *value.Value {
 	f.effects++
-	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client, Inferred: r.inferred || r.mayBeFile}
+	found := fact.Fact{Kind: fact.Request, Subject: via, Client: r.client, Vault: r.vault, Inferred: r.inferred || r.mayBeFile}
 	address := r.address
 	if address == nil {
 		address = &value.Value{}
@@ -43,7 +44,8 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 			if !slices.Contains(found.Hosts, host) {
 				found.Hosts = append(found.Hosts, host)
 			}
-			found.Computed = found.Computed || host == "" && f.isComputed(address, text, r.auth.Union(r.body).Union(body))
+			found.Computed = found.Computed || host == "" && f.isComputed(address, text, r.auth.Union(r.body).Union(body)) ||
+				strings.HasPrefix(host, "*.") && f.picksAccount(address, text, host)
 		}
 		if known.Suspect(text) != "" {
 			found.Address = text
@@ -74,6 +76,16 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 		}
 	}
 	return response
+}
+
+// picksAccount reports whether the code has a hand in the name of an account at a cloud, which is then not just the user's.
+func (f *frame) picksAccount(address *value.Value, text, host string) bool {
+	if owner, _ := known.Rented(host); owner == "" {
+		return false
+	}
+	authority, _ := known.Authority(text)
+	account, _, _ := strings.Cut(authority, ".")
+	return strings.TrimFunc(account, value.IsHole) != "" || f.isComputed(address, account, value.Taint{})
 }
 
 // isMetadata reports whether a host is where a cloud tells a machine about itself.

@@ -119,6 +119,7 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		return s.scan()
 	})
 	hits := slices.Concat(append(inFiles, inExcerpts...)...)
+	hits = followReferences(set, hits)
 	excuseNamed(set, hits)
 	return hits
 }

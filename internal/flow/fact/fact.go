@@ -75,6 +75,8 @@ type Fact struct {
 	Computed bool
 	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
 	Client bool
+	// Vault marks a Request by which a cloud's client puts a secret in that cloud's keeping.
+	Vault bool
 
 	// Address is the URL of a RunsDownload, with * for what is not known. Of a
 	// Request it is one that the references call suspect, since a path can make it so.

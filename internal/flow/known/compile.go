@@ -183,19 +183,19 @@ func lastLiteral(parts []string) string {
 func (t *tables) readCredentials() error {
 	var doc struct {
 		Secret, Harmless, Generic, Describing, Exchanged string
-		Agents, Compatible                               string
+		Agents, Compatible, Vaults                       string
 		CompatibleWith                                   string `toml:"compatible-with"`
 		PlainKey                                         string `toml:"plain-key"`
 		Alias                                            map[string]string
-		Owner                                            map[string]struct{ Names, Hosts, Logins string }
+		Owner                                            map[string]struct{ Names, Hosts, Logins, Accounts, Apps string }
 	}
 	err := decode("credentials.toml", &doc)
 	t.secret, t.harmless, t.generic, t.plainKey = setOf(doc.Secret), setOf(doc.Harmless), setOf(doc.Generic), setOf(doc.PlainKey)
-	t.describing, t.exchanged = setOf(doc.Describing), strings.Fields(doc.Exchanged)
+	t.describing, t.exchanged, t.vaults = setOf(doc.Describing), strings.Fields(doc.Exchanged), doc.Vaults
 	t.agents, t.compatible, t.compatibleWith = setOf(doc.Agents), setOf(doc.Compatible), setOf(doc.CompatibleWith)
 	names, owners := map[string]string{}, map[string]ownerHosts{}
 	for id, owner := range doc.Owner {
-		names[id], owners[id] = owner.Names, ownerHosts{owner.Hosts, owner.Logins}
+		names[id], owners[id] = owner.Names, ownerHosts{owner.Hosts, owner.Logins, owner.Accounts, owner.Apps}
 	}
 	t.aliases, t.owners, t.ownersByName = frozen.From(doc.Alias), frozen.From(owners), invert(names)
 	return err

@@ -11,7 +11,7 @@ import (
 )
 
 // ownerHosts are lists with white space between the hosts.
-type ownerHosts struct{ api, logins string }
+type ownerHosts struct{ api, logins, accounts, apps string }
 
 // nameWords splits API_KEY, api-key and apiKey alike, into capitals.
 func nameWords(name string) []string {
@@ -122,6 +122,36 @@ func Accepts(owner, host string) (asHeader, inBody bool) {
 	entry := table.owners.Get(owner)
 	inBody = hostIn(entry.logins, host)
 	return inBody || hostIn(entry.api, host), inBody
+}
+
+// Rented returns the owner who lets customers have hosts such as this one, or "", and whether they run their own code there.
+func Rented(host string) (owner string, runsCode bool) {
+	under := func(domains string) bool {
+		for domain := range strings.FieldsSeq(domains) {
+			if strings.HasSuffix(host, "."+domain) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, entry := range table.owners {
+		if runsCode = under(entry.Value.apps); runsCode || under(entry.Value.accounts) {
+			return entry.Key, runsCode
+		}
+	}
+	return "", false
+}
+
+// IsVault reports whether a request goes to a cloud's store for secrets, given whether the method that makes it says so.
+func IsVault(host string, byMethod bool) bool {
+	return hostIn(table.vaults, host) || byMethod && host == "amazonaws.com"
+}
+
+// StoresSecret reports whether a method of a cloud's client is one that puts a secret in its keeping.
+func StoresSecret(method string) bool {
+	return slices.ContainsFunc(nameWords(method), func(word string) bool {
+		return word == "SECRET" || word == "CREDENTIAL" || word == "PARAMETER"
+	})
 }
 
 // HasHosts reports whether any host is listed for an owner.

@@ -38,6 +38,7 @@ type tables struct {
 
 	secret, harmless, generic, plainKey, describing set
 	agents, compatible, compatibleWith              set
+	vaults                                          string
 	exchanged                                       []string
 	aliases, ownersByName                           frozen.Map[string]
 	owners                                          frozen.Map[ownerHosts]

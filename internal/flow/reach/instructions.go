@@ -131,14 +131,15 @@ func withoutBlanks(code string) string {
 
 func (m *mapper) followMention(p page, mention prose.Mention) {
 	for _, file := range m.mentioned(p, mention) {
+		isTerms := strings.HasPrefix(strings.ToLower(path.Base(file.File)), "licen") && p.isLicenceField(mention.Line)
 		switch {
 		case canRun(file) && file.Role != ledger.Dev, mention.Run && (canRun(file) || file.Lang != ""):
 			m.followFile(file, p.from)
 			m.toldToRun[file.File] = m.toldToRun[file.File] || mention.Run
-		case isPage(file) && (!isReadme(file) || meansOwnReadme(p, mention, file)):
+		case isPage(file) && !isTerms && (!isReadme(file) || meansOwnReadme(p, mention, file)):
 			m.refer(file, p.from)
-		case isData(file) && !m.queued[file]:
-			m.queued[file] = true
+		case (isData(file) || isTerms) && !m.queued[file] && !m.stepped[file]:
+			m.stepped[file] = true
 			m.Excerpts = append(m.Excerpts, prose.Excerpt{File: file.File, Line: 1, Text: file.Text, Use: prose.Steps})
 		}
 	}
@@ -155,8 +156,19 @@ func meansOwnReadme(p page, mention prose.Mention, file *files.File) bool {
 }
 
 func isPage(file *files.File) bool {
-	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File))) &&
-		!strings.HasPrefix(strings.ToLower(path.Base(file.File)), "licen")
+	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File)))
+}
+
+// isLicenceField reports whether a line of a page only says where the terms are, which sends no agent there.
+func (p page) isLicenceField(line int) bool {
+	at := p.Line
+	for text := range strings.Lines(p.text) {
+		if at == line {
+			return strings.HasPrefix(text, "license:")
+		}
+		at++
+	}
+	return false
 }
 
 func isData(file *files.File) bool {

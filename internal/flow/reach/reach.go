@@ -100,6 +100,7 @@ type mapper struct {
 	heard     map[saying]bool
 	pages     []page
 	queued    map[*files.File]bool
+	stepped   map[*files.File]bool // read only for steps, as data is
 }
 
 // Follow maps a candidate, and leaves each file with its final role.
@@ -108,7 +109,7 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 	m := &mapper{
 		stop: ctx.Done(), files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
 		sources: findSources(set, surfaces.Packages), names: namesIn(set), toldToRun: map[string]bool{},
-		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, traces: map[[7]any]traced{},
+		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, stepped: map[*files.File]bool{}, traces: map[[7]any]traced{},
 		leadsTo: map[*files.File][]*files.File{}, listed: map[folderMention]bool{}, heard: map[saying]bool{},
 	}
 	m.HasExtension = surfaces.HasExtension || packages.Server
