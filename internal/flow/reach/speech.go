@@ -104,9 +104,9 @@ func pageOf(printed []flow.Speech, from surface.Instruction) page {
 	return page{Place: fact.Place{File: from.File, Line: 1}, text: from.Inline, from: &from, lines: lines}
 }
 
-// readToolManifests takes the descriptions of tools from a server's data files.
+// readToolManifests takes the descriptions of tools from the data files of a server, or of what declares no other kind.
 func (m *mapper) readToolManifests() {
-	if !m.Serves && m.surfaces.Kind != "mcp" && len(m.sources.loaded) == 0 && len(m.surfaces.Servers) == 0 {
+	if !m.Serves && m.surfaces.Kind != "mcp" && m.surfaces.Kind != "" && len(m.sources.loaded) == 0 && len(m.surfaces.Servers) == 0 {
 		return
 	}
 	for _, file := range m.files.Files {

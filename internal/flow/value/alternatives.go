@@ -206,12 +206,17 @@ func (ps *pools[T]) union(a, b []T, spent *int) []T {
 		return b
 	}
 	if len(a) <= pooled && len(b) <= pooled {
-		for _, x := range b {
-			if !slices.Contains(a, x) {
-				a = append(a[:len(a):len(a)], x)
+		own := len(a)
+		for i, x := range b {
+			if i < own && a[i] == x || slices.Contains(a, x) {
+				continue
 			}
+			if len(a) == own { // it is shared, so it is copied, and once
+				a = append(make([]T, 0, own+len(b)-i), a...)
+			}
+			a = append(a, x)
 		}
-		return a
+		return slices.Clip(a)
 	}
 	if len(b) > len(a) {
 		a, b = b, a
