@@ -135,6 +135,7 @@ func (r *Reader) Follow(start Start) *Trace {
 	r.neediest = max(r.neediest, r.cached-cached)
 	r.allowance -= max(f.Spent-f.paid, 0)
 	f.trace.Gated = f.gated || f.guardedActs > 0 && f.openActs == 0
+	f.trace.Facts = slices.Clone(f.trace.Facts) // without the spare room, since every trace is kept
 	return f.trace
 }
 

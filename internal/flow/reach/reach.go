@@ -153,7 +153,7 @@ func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages
 	m.loadOpaque()
 	m.readToolManifests()
 	m.Kind = m.kind()
-	return &m.Map
+	return new(m.Map) // a copy, so that the reader and its trees can be collected
 }
 
 // followLoaded follows the loaded code and pages that are left, and what those load in turn.
