@@ -38,6 +38,7 @@ type Start struct {
 	Root, Dir string // the plugin's folder, and the skill's, Action's or package's
 	Hook      bool   // it is fed the session's data, and what it prints is obeyed
 	Mod       bool   // the host imports it and calls its register function
+	Test      bool   // the install does not load it
 	Quoted    bool   // it is an example in a text, so it need not parse or be complete
 }
 

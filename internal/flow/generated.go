@@ -42,7 +42,16 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 		code = code.Anew(value.Taint{})
 		code.Texts, code.Taint = spelt, origins
 	}
-	return f.evaluate(c.at, code)
+	if !makesFunction || !f.start.Test || len(code.Texts) == 0 {
+		return f.evaluate(c.at, code)
+	}
+	// A harness makes the same function for each of its cases.
+	key := code.Sketch()
+	if f.made[key] == nil {
+		put(&f.made, key, &value.Value{}) // for a text that makes itself again
+		f.made[key] = f.evaluate(c.at, code)
+	}
+	return f.made[key]
 }
 
 const generated = "a function that it generates"

@@ -30,6 +30,7 @@ type run struct {
 	written  map[string]*value.Value // what the run itself put in files, by path
 	writes   int                     // how often that has changed
 	launches map[launch]*outcome
+	made     map[value.Sketch]*value.Value // the functions that a test has made of texts
 	tests    []hostTest
 	temps    int
 

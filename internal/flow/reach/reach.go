@@ -197,6 +197,7 @@ func (m *mapper) add(run *Run, start flow.Start) {
 	case run.Kind == Quoted || run.Kind == Unreached && run.Role == ledger.Dormant:
 		start.Skip, start.Imports = isLoaded, true
 	}
+	start.Test = !run.Role.Outweighs(ledger.Dev)
 	run.Trace = m.follow(start)
 	if run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted && slices.ContainsFunc(run.Facts, m.isNewTool) {
 		m.serve(run)
