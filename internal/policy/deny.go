@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	image "github.com/google/go-containerregistry/pkg/name"
+
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/reach"
@@ -183,7 +185,10 @@ func foldSource(source string) string {
 		return "pypi:" + strings.NewReplacer("_", "-", ".", "-").Replace(name)
 	}
 	if name, ok := strings.CutPrefix(source, "oci:"); ok {
-		return "oci:" + strings.TrimPrefix(strings.TrimPrefix(name, "docker.io/"), "library/")
+		for _, implied := range []string{image.DefaultRegistry, strings.TrimPrefix(image.DefaultRegistry, "index."), "library"} {
+			name = strings.TrimPrefix(name, implied+"/")
+		}
+		return "oci:" + name
 	}
 	if m := webAddress().FindStringSubmatch(source); m != nil {
 		source = strings.TrimPrefix(foldHost(m[1]+m[2]), "www.") + "/" + m[3]
