@@ -77,7 +77,7 @@ func checkContent(e manifest.Entry, c *source.Candidate) error {
 // bytes, in the order of JavaScript's localeCompare.
 func skillHash(files tree.Tree) string {
 	files = slices.DeleteFunc(slices.Clone(files), func(f tree.File) bool {
-		return f.Mode == tree.Link || f.Mode == tree.Submodule || strings.Contains("/"+f.Path, "/node_modules/")
+		return f.Mode == tree.Link || f.Mode == tree.Submodule || tree.InNodeModules(f.Path)
 	})
 	order := collate.New(language.English)
 	slices.SortFunc(files, func(a, b tree.File) int { return order.CompareString(a.Path, b.Path) })

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
 	"trustwarden/ledger"
 )
@@ -136,7 +137,7 @@ func (m *mapper) loadOpaque() {
 			continue
 		}
 		isCode := file.Class == ledger.Bytecode || file.Class == ledger.Executable || file.Lang != ""
-		if path.Ext(file.File) == ".wasm" && strings.Contains("/"+file.File, "/node_modules/") && strings.HasPrefix(file.Raw, "\x00asm") {
+		if path.Ext(file.File) == ".wasm" && tree.InNodeModules(file.File) && strings.HasPrefix(file.Raw, "\x00asm") {
 			continue // it can do only what the library's own script hands it
 		}
 		dir := strings.TrimSuffix(strings.TrimSuffix(parentOf(file.File), "__pycache__"), "/")

@@ -14,6 +14,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/prose"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/surface/deps"
 	"trustwarden/internal/syntax"
@@ -185,19 +186,19 @@ func (m *mapper) isOnlyAction() bool {
 func (m *mapper) add(run *Run, start flow.Start) {
 	isLoaded := func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
 	spokenOf := run.Kind == Quoted && (run.Framing == prose.Forbidden || run.Role != ledger.Instruction || run.Project)
+	start.Test = !run.Role.Outweighs(ledger.Dev)
 	switch {
 	case spokenOf: // the script gets a run of its own
 		start.Skip, start.Imports = func(*files.File) bool { return true }, true
 	// What the product does with a test's made-up values says nothing about either, and a
 	// vendored library has thousands of unused files that each import the rest of it.
-	case !run.Role.Outweighs(ledger.Dev), run.Kind == Unreached && run.Role == ledger.Dormant && strings.Contains("/"+run.File, "/node_modules/"):
+	case start.Test, run.Kind == Unreached && run.Role == ledger.Dormant && tree.InNodeModules(run.File):
 		start.Skip, start.Imports = func(file *files.File) bool { return m.covered[file] != "" }, start.Quoted
 	case run.Entry != nil && isPackageEntry(run.Entry):
 		start.Skip = isLoaded
 	case run.Kind == Quoted || run.Kind == Unreached && run.Role == ledger.Dormant:
 		start.Skip, start.Imports = isLoaded, true
 	}
-	start.Test = !run.Role.Outweighs(ledger.Dev)
 	run.Trace = m.follow(start)
 	if run.Role.Outweighs(ledger.Dev) && run.Kind != Quoted && slices.ContainsFunc(run.Facts, m.isNewTool) {
 		m.serve(run)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
@@ -47,7 +48,7 @@ func skillOf(skills map[string]*surface.Instruction, file *files.File) *surface.
 			continue
 		}
 		below := strings.TrimPrefix(file.File, dir+"/")
-		if file.ForDevelopment(dir) || strings.Contains("/"+below, "/node_modules/") && file.Status == ledger.Read || surface.InHostFolder(below) {
+		if file.ForDevelopment(dir) || tree.InNodeModules(below) && file.Status == ledger.Read || surface.InHostFolder(below) {
 			return nil
 		}
 		return skill

@@ -79,3 +79,6 @@ func (t Tree) Below(folder string) (inside Tree) {
 	}
 	return inside
 }
+
+// InNodeModules reports whether a path is below a node_modules folder.
+func InNodeModules(name string) bool { return strings.Contains("/"+name, "/node_modules/") }
