@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	keyDown      = "\x1b[B"
 	keyEnter     = "\r"
 	keyInterrupt = "\x03"
 )
@@ -87,10 +86,13 @@ func (p *person) leave(code int, want ...string) string {
 func TestAReviewClearsAHoldAndItsCommandDoesSoAgain(t *testing.T) {
 	p := sitDown(t, nil, heldSkill(t, "")...)
 	p.answer("2 questions now?", keyEnter)
-	p.answer("Accept all 2", keyDown+keyEnter)
+	p.answer("[a]ccept all 2", "yes"+keyEnter)
+	p.answer("The answers are: leave, accept", "")
+	p.answer("[a]ccept all 2", "Accept"+keyEnter)
 	p.answer("Why is it safe?", keyEnter)
-	p.answer("say what you read", "it's our own job"+keyEnter)
-	p.answer("Accept it", keyDown+keyEnter)
+	p.answer("Say what you read", "")
+	p.answer("Why is it safe?", "it's our own jog\x7fb"+keyEnter)
+	p.answer("[a]ccept it", "a"+keyEnter)
 	p.answer("Why is it safe?", "read them"+keyEnter)
 	rest := p.leave(0, "3 readings", "CONDITIONAL", "trustwarden terms")
 
@@ -112,13 +114,13 @@ func TestAnInterruptLosesNoAnswer(t *testing.T) {
 		t.Run(how, func(t *testing.T) {
 			p := sitDown(t, nil, heldSkill(t, "")...)
 			p.answer("questions now?", keyEnter)
-			p.answer("one by one", strings.Repeat(keyDown, 3)+keyEnter)
-			p.answer("Accept it", keyDown+keyEnter)
+			p.answer("[o]ne by one", "o"+keyEnter)
+			p.answer("[a]ccept it", "a"+keyEnter)
 			p.answer("Why is it safe?", "ours"+keyEnter)
 			if how == "key" {
-				p.answer("Accept it", keyInterrupt)
+				p.answer("[a]ccept it", keyInterrupt)
 			} else {
-				p.answer("Accept it", "")
+				p.answer("[a]ccept it", "")
 				_ = p.cmd.Process.Signal(syscall.SIGTERM)
 			}
 			p.leave(1, "HOLD", "1 reading;", "--accept=persistence-", "=ours")
@@ -129,14 +131,14 @@ func TestAnInterruptLosesNoAnswer(t *testing.T) {
 func TestRejectingFailsAndLeavingHolds(t *testing.T) {
 	p := sitDown(t, nil, heldSkill(t, "")...)
 	p.answer("questions now?", keyEnter)
-	p.answer("Leave them", keyEnter)
-	p.answer("Accept it", keyDown+keyDown+keyEnter)
+	p.answer("[L]eave them", keyEnter)
+	p.answer("[a]ccept it", "r"+keyEnter)
 	if rest := p.leave(1, "FAIL", "you rejected this"); strings.Contains(rest, "pin-sha") {
 		t.Errorf("a rejected candidate got terms:\n%s", rest)
 	}
 
 	p = sitDown(t, nil, heldSkill(t, "")...)
-	p.answer("questions now?", "n")
+	p.answer("questions now?", "n"+keyEnter)
 	if rest := p.leave(1); strings.Contains(rest, "Question 1") {
 		t.Errorf("asked after a no:\n%s", rest)
 	}
@@ -153,7 +155,7 @@ func TestWhenNothingIsAsked(t *testing.T) {
 			if strings.Contains(name, "=") {
 				env = []string{name}
 			}
-			if rest := sitDown(t, env, args...).leave(1, "persistence"); strings.Contains(rest, "\x1b") {
+			if rest := sitDown(t, env, args...).leave(1, "persistence"); strings.Contains(rest, "[Y/n]") {
 				t.Errorf("drew a prompt:\n%q", rest)
 			}
 		})
@@ -167,7 +169,7 @@ func TestSendingContentOutIsAskedAndTheDefaultIsNo(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for keys, want := range map[string]string{keyEnter: "needs your yes", "y": "it needs SNYK_TOKEN"} {
+	for keys, want := range map[string]string{keyEnter: "needs your yes", "y" + keyEnter: "it needs SNYK_TOKEN"} {
 		p := sitDown(t, []string{"PATH=" + bin}, "vet", skill, "--scanners=agent-scan")
 		p.answer("to Snyk", "")
 		p.answer("Send this candidate's text?", keys)
@@ -182,7 +184,7 @@ func TestAReviewOfAChangeKeepsTheDiffsMargin(t *testing.T) {
 	to := repo.Commit(map[string]string{"SKILL.md": skill + "- Then sort.\n"})
 	p := sitDown(t, nil, "revet", repo.Dir, "--from="+from, "--offline", "--scanners=none", "--fail-on=hold", "--record", "--lock="+filepath.Join(t.TempDir(), "lock"))
 	p.answer("1 question now?", keyEnter)
-	p.answer("Accept it", keyDown+keyEnter)
+	p.answer("[a]ccept it", "a"+keyEnter)
 	p.answer("Why is it safe?", "one more step"+keyEnter)
 	p.leave(0, "CONDITIONAL", "recorded notes at "+to[:12])
 	// Without its space, the line that stayed would read as one that went.

@@ -52,8 +52,8 @@ func TestTheReviewerIsSentNothingWithoutAYes(t *testing.T) {
 		says  string
 		asked int32
 	}{
-		"yes":         {"y", 1, "reviewer-flag", 1},
-		"no":          {"n", 2, "needs your yes", 0},
+		"yes":         {"y" + keyEnter, 1, "reviewer-flag", 1},
+		"no":          {"n" + keyEnter, 2, "needs your yes", 0},
 		"the default": {keyEnter, 2, "needs your yes", 0},
 		"interrupt":   {keyInterrupt, 2, "needs your yes", 0},
 	} {

@@ -1,82 +1,108 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-	"charm.land/huh/v2"
+	"golang.org/x/term"
 
 	"trustwarden/internal/report"
 )
 
-type answer uint8
-
+// The answers to a question. Any start of one will do.
 const (
-	leave answer = iota
-	oneByOne
-	accept
-	reject
+	leave    = "leave"
+	accept   = "accept"
+	reject   = "reject"
+	oneByOne = "one by one"
 )
 
 // Confirm asks a question of ours at a terminal. An interrupt is a no.
 func Confirm(ctx context.Context, in io.Reader, out io.Writer, question string, suggested bool) (bool, error) {
-	yes := suggested
-	err := run(ctx, in, out, huh.NewConfirm().Title(question).Value(&yes))
+	prompt, answers := " [y/N] ", []string{"no", "yes"}
+	if suggested {
+		prompt, answers = " [Y/n] ", []string{"yes", "no"}
+	}
+	answer, err := pick(ctx, in, out, question+prompt, answers)
 	if errors.Is(err, errOver) {
 		return false, nil
 	}
-	return yes && err == nil, err
+	return answer == "yes", err
 }
 
-// choose starts on an answer that decides nothing, so that a stray Enter is harmless.
-func (w *walk) choose(ctx context.Context, findings int) (answer, error) {
-	options := []huh.Option[answer]{
-		huh.NewOption("Leave it on hold", leave), huh.NewOption("Accept it, with a reason", accept), huh.NewOption("Reject: do not install", reject),
-	}
+// choose suggests an answer that decides nothing, so that a stray Enter is harmless.
+func (w *walk) choose(ctx context.Context, findings int) (string, error) {
+	prompt, answers := "[L]eave it on hold, [a]ccept it, or [r]eject the install? ", []string{leave, accept, reject}
 	if findings > 1 {
-		options[0].Key, options[1].Key = "Leave them on hold", fmt.Sprintf("Accept all %d, with one reason", findings)
-		options = append(options, huh.NewOption("Take them one by one", oneByOne))
+		prompt = fmt.Sprintf("[L]eave them on hold, [a]ccept all %d, go [o]ne by one, or [r]eject the install? ", findings)
+		answers = append(answers, oneByOne)
 	}
-	var chosen answer
-	err := run(ctx, w.In, w.Out, huh.NewSelect[answer]().Title("Your answer").Options(options...).Value(&chosen))
-	return chosen, err
+	return pick(ctx, w.In, w.Out, prompt, answers)
 }
 
 func (w *walk) reason(ctx context.Context) (string, error) {
-	var reason string
-	err := run(ctx, w.In, w.Out, huh.NewInput().Title("Why is it safe?").Value(&reason).Validate(func(text string) error {
-		if text = strings.TrimSpace(text); text == "" || text == report.ReasonPlaceholder {
-			return errors.New("say what you read, and why it is safe")
+	for {
+		reason, err := readLine(ctx, w.In, w.Out, "Why is it safe? ")
+		if err != nil || reason != "" && reason != report.ReasonPlaceholder {
+			return reason, err
 		}
-		return nil
-	}))
-	return strings.TrimSpace(reason), err
+		fmt.Fprintln(w.Out, "Say what you read, and why it is safe.")
+	}
 }
 
-// run shows one field, in the terminal's own palette. No text of the candidate's is ever put in one.
-func run(ctx context.Context, in io.Reader, out io.Writer, field huh.Field) error {
-	// Signals reach us through ctx. Bubble Tea's own handler races with it, and then never returns.
-	form := huh.NewForm(huh.NewGroup(field)).WithProgramOptions(tea.WithoutSignalHandler()).
-		WithViewHook(keepLastFrame()).WithTheme(huh.ThemeFunc(huh.ThemeBase16)).WithInput(in).WithOutput(out)
-	err := form.RunWithContext(ctx)
-	if ctx.Err() != nil || errors.Is(err, huh.ErrUserAborted) || err == nil && form.State != huh.StateCompleted {
-		return errOver
+// pick asks until what is typed starts one of the answers. An empty line picks the first.
+func pick(ctx context.Context, in io.Reader, out io.Writer, prompt string, answers []string) (string, error) {
+	for {
+		typed, err := readLine(ctx, in, out, prompt)
+		if err != nil {
+			return "", err
+		}
+		if i := slices.IndexFunc(answers, func(a string) bool { return strings.HasPrefix(a, strings.ToLower(typed)) }); i >= 0 {
+			return answers[i], nil
+		}
+		fmt.Fprintf(out, "The answers are: %s.\n", strings.Join(answers, ", "))
 	}
-	return err
 }
 
-// keepLastFrame leaves the answer on the screen. A form ends on an empty frame,
-// and what is left of the one before it may show another answer than was given.
-func keepLastFrame() func(tea.View) tea.View {
-	var last string
-	return func(view tea.View) tea.View {
-		last = cmp.Or(view.Content, last)
-		view.Content = last
-		return view
+// readLine reads in raw mode, where Ctrl-C ends the review and not the command, which
+// has still to record the answers so far. No text of the candidate's is ever in a prompt.
+func readLine(ctx context.Context, in io.Reader, out io.Writer, prompt string) (string, error) {
+	keyboard, ok := in.(*os.File)
+	if !ok {
+		return "", errOver
 	}
+	fd := int(keyboard.Fd())
+	cooked, err := term.MakeRaw(fd)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(fd, cooked) }()
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{in, out}, prompt)
+	if width, height, err := term.GetSize(fd); err == nil && width > 0 {
+		_ = editor.SetSize(width, height)
+	}
+	typed := make(chan string, 1)
+	go func() {
+		defer close(typed)
+		if line, err := editor.ReadLine(); err == nil {
+			typed <- strings.TrimSpace(line)
+		}
+	}()
+	select {
+	case line, ok := <-typed:
+		if ok {
+			return line, nil
+		}
+	case <-ctx.Done():
+	}
+	fmt.Fprint(out, "\r\n")
+	return "", errOver
 }
