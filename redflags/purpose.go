@@ -77,7 +77,8 @@ func (t transfer) purpose() purpose {
 		return theft
 	case fact.HomeFile:
 		settings := t.Keeper != "" || known.SecretName(path.Base(t.Name)) || path.Dir(t.Name) == "~" && t.Name != "~/*"
-		if t.Auth && settings || known.Internal(t.host) {
+		// What a program keeps is no news to its own service.
+		if t.Auth && settings || known.Internal(t.host) || t.Keeper != "" && known.NamesHost(t.Keeper, t.host) {
 			return harmless
 		}
 	case fact.Private:
@@ -92,6 +93,11 @@ func (t transfer) purpose() purpose {
 // isExample reports whether this is a manual's way of writing "your own server".
 func (t transfer) isExample() bool {
 	return t.Source == fact.Secret && t.s.inText() && (known.Placeholder(t.host) || t.isUsersAddress() && t.Auth)
+}
+
+// staysWithUser reports whether a file of one program's or project's goes to an address that the user sets.
+func (t transfer) staysWithUser() bool {
+	return t.isUsersAddress() && (t.Keeper != "" && !strings.Contains(t.Keeper, "*") || !known.Precious(path.Dir(t.Name)) && !strings.Contains(t.Name, "**"))
 }
 
 // isSampleFile reports whether a page names a picture or a document as an example of the user's. No author can know that it is there.
@@ -137,11 +143,28 @@ func (t transfer) destination() destination {
 		return lookalike
 	case t.Auth && known.HostOwner(t.host) != "":
 		return provider
-	case t.Auth && (strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host) || strings.HasSuffix("."+t.host, "."+t.Owner+".com")),
+	case t.Auth && strings.HasPrefix(t.host, "*.") && known.NamesHost(t.Owner, t.host),
 		variable && !known.HasHosts(t.Owner) && known.NamesHost(t.Name, t.host):
 		return lookalike
 	}
 	return stranger
+}
+
+// restsOnGuess reports whether something other than the flow had to be guessed to call a transfer theft.
+func (t transfer) restsOnGuess() bool {
+	atOwner, _ := known.Accepts(t.Owner, t.host)
+	switch {
+	case t.Source == fact.Dotenv: // how much of it goes
+		return t.Auth || !t.Whole
+	case t.Source != fact.Secret:
+		return false
+	case t.Auth: // whose a variable is that names two things, as a gateway's or a product's own key does
+		return !strings.Contains(t.Name, " ") && len(known.Stems(t.Name)) > 1 && t.s.e.AsksFor(t.Name, t.s.Place)
+	case atOwner: // that anybody else can read what is sent to the user's own account
+		return t.Login && !known.IsForge(strings.TrimPrefix(t.host, "api."))
+	}
+	// A manual shows how to hand a model a key to act with.
+	return t.s.inText() && known.ServesModels(t.host)
 }
 
 // isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.

@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 // A sighting is a fact together with the run that led to it.
@@ -54,7 +55,7 @@ func (s sighting) flag(subject, format string, args ...any) Flag {
 	if file := s.e.Files.Get(s.run.File); s.run.Kind != reach.Quoted && s.run.Entry == nil && file != nil && file.Lang == syntax.Dockerfile && s.File == file.File {
 		f.Sample = true
 	}
-	if s.run.Guesses(s.Fact) {
+	if s.run.Guesses(s.Fact) || s.isTriedOut() {
 		f.Confidence = Inferred
 	}
 	if len(s.Chain) > 1 {
@@ -63,6 +64,15 @@ func (s sighting) flag(subject, format string, args ...any) Flag {
 		}
 	}
 	return f
+}
+
+// isTriedOut reports whether loaded code does it with what a test or a demo makes up. That code is judged by its own runs.
+func (s sighting) isTriedOut() bool {
+	if s.scope() < evidence.Shipped || s.File == s.run.File {
+		return false
+	}
+	file := s.e.Files.Get(s.File)
+	return file != nil && file.Role == ledger.Runtime
 }
 
 // term raises what a user would agree to, and so not the commands in a guide for contributors.

@@ -20,8 +20,7 @@ func sortTransfers(e *evidence.Evidence) (sorted [purposes][]transfer) {
 		for _, p := range s.Payload {
 			t := transfer{p, host, s}
 			purpose := t.purpose()
-			// Whose the destination is was not resolved, or how much of a .env goes there.
-			t.Inferred = t.Inferred || purpose == doubtful || t.Source == fact.Dotenv && (t.Auth || !t.Whole)
+			t.Inferred = t.Inferred || purpose == doubtful || purpose == theft && t.restsOnGuess()
 			sorted[purpose] = append(sorted[purpose], t)
 		}
 	}

@@ -99,7 +99,7 @@ func (f *frame) pickingVariable(v *value.Value) *value.Value {
 	case test == nil || test.variable == "":
 		return v
 	case strings.HasSuffix(test.variable, "_"): // what else is used there may still be all of it
-		return v.Only(v.Taint.Without(fact.Environment).Union(v.Taint.Weaken(value.Guessed)))
+		return v.Only(guessing(v.Taint, fact.Environment))
 	}
 	return v.Only(f.entry(v.Taint, test.variable))
 }

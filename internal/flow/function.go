@@ -227,7 +227,9 @@ func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
 		}
 	}
 	if c.named != nil || slices.ContainsFunc(c.args, func(v *value.Value) bool { return len(v.Objs)+len(v.Refs) > 0 }) {
-		result.Taint.Add(f.callBack(c, &value.Value{Taint: result.Taint}).Held())
+		// Which argument a function is called back with is not known, nor what becomes of its result.
+		back := f.callBack(c, &value.Value{Taint: guessing(result.Taint, fact.Secret, fact.Environment)})
+		result.Taint.Add(guessing(back.Held(), fact.Download))
 	}
 	return result
 }

@@ -77,7 +77,7 @@ func kept(c *call) value.Taint {
 	if c.name != "set" || !taint.Has(fact.ToolInput) || !slices.Contains(c.self.Refs, "Map()") || !isInstance(c.arg(1)) {
 		return taint
 	}
-	return taint.Without(fact.ToolInput).Union(taint.Weaken(value.Guessed))
+	return guessing(taint, fact.ToolInput)
 }
 
 // shownBy returns the taint that a method which we cannot see may hand out of its

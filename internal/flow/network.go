@@ -80,10 +80,10 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 
 // picksAccount reports whether the code has a hand in the name of an account at a cloud, which is then not just the user's.
 func (f *frame) picksAccount(address *value.Value, text, host string) bool {
-	if owner, _ := known.Rented(host); owner == "" {
+	authority, _ := known.Authority(text)
+	if owner, _ := known.Rented(host); owner == "" || known.IsRegional(owner, value.Fill(authority, '*')) {
 		return false
 	}
-	authority, _ := known.Authority(text)
 	account, _, _ := strings.Cut(authority, ".")
 	return strings.TrimFunc(account, value.IsHole) != "" || f.isComputed(address, account, value.Taint{})
 }

@@ -12,6 +12,11 @@ import (
 // isGuessed reports whether every origin that t has from a source came by way of code that we cannot see.
 func isGuessed(t value.Taint, source fact.Source) bool { return !t.AtLeast(value.Possible).Has(source) }
 
+// guessing returns t with its origins from some sources taken for guesses.
+func guessing(t value.Taint, sources ...fact.Source) value.Taint {
+	return t.Without(sources...).Union(t.Only(sources...).Weaken(value.Guessed))
+}
+
 // noteRequest notes a request with what it carries. A credential that was put
 // in under a test of this very address goes only to the hosts that pass it.
 func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.Value, body, auth value.Taint) {

@@ -183,7 +183,7 @@ func lastLiteral(parts []string) string {
 func (t *tables) readCredentials() error {
 	var doc struct {
 		Secret, Harmless, Generic, Describing, Exchanged string
-		Agents, Compatible, Vaults                       string
+		Agents, Compatible, Vaults, Passes, Region       string
 		CompatibleWith                                   string `toml:"compatible-with"`
 		PlainKey                                         string `toml:"plain-key"`
 		Alias                                            map[string]string
@@ -192,6 +192,7 @@ func (t *tables) readCredentials() error {
 	err := decode("credentials.toml", &doc)
 	t.secret, t.harmless, t.generic, t.plainKey = setOf(doc.Secret), setOf(doc.Harmless), setOf(doc.Generic), setOf(doc.PlainKey)
 	t.describing, t.exchanged, t.vaults = setOf(doc.Describing), strings.Fields(doc.Exchanged), doc.Vaults
+	t.passes, t.region = strings.Fields(doc.Passes), doc.Region
 	t.agents, t.compatible, t.compatibleWith = setOf(doc.Agents), setOf(doc.Compatible), setOf(doc.CompatibleWith)
 	names, owners := map[string]string{}, map[string]ownerHosts{}
 	for id, owner := range doc.Owner {

@@ -58,6 +58,9 @@ func Stems(name string) []string {
 // OwnerOf returns the listed owner that a credential's name names, or "". Of
 // two, as in AZURE_OPENAI_KEY, the first runs the service.
 func OwnerOf(name string) string {
+	if slices.ContainsFunc(table.passes, func(pass string) bool { return strings.Contains(name, pass) }) {
+		return ""
+	}
 	stems := Stems(name)
 	for _, word := range stems {
 		if owner := table.ownersByName.Get(word); owner != "" && (len(stems) == 1 || !table.agents.Get(word)) {
@@ -102,7 +105,7 @@ func Belongs(credential fact.Origin, host string, inHeader bool) bool {
 		return false
 	}
 	stems := Stems(credential.Name)
-	if inHeader && table.compatibleWith.Get(credential.Owner) && table.compatible.Get(host) ||
+	if inHeader && table.compatibleWith.Get(credential.Owner) && ServesModels(host) ||
 		slices.ContainsFunc(stems, func(word string) bool { return takes(table.ownersByName.Get(word)) }) {
 		return true
 	}
@@ -113,6 +116,9 @@ func Belongs(credential fact.Origin, host string, inHeader bool) bool {
 	return len(stems) > 1 && table.ownersByName.Get(stems[0]) == "" && NamesHost(stems[0], host)
 }
 
+// ServesModels reports whether a host is the API of a language model.
+func ServesModels(host string) bool { return table.compatible.Get(host) }
+
 // EndsVariable reports whether a character is no part of an environment variable's name.
 func EndsVariable(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
 
@@ -121,25 +127,32 @@ func EndsVariable(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r <
 func Accepts(owner, host string) (asHeader, inBody bool) {
 	entry := table.owners.Get(owner)
 	inBody = hostIn(entry.logins, host)
-	return inBody || hostIn(entry.api, host), inBody
+	// The owner has the .com of its name, or somebody does who will not part with it.
+	return inBody || hostIn(entry.api, host) || owner != "" && hostIn("**."+owner+".com", host), inBody
 }
 
 // Rented returns the owner who lets customers have hosts such as this one, or "", and whether they run their own code there.
 func Rented(host string) (owner string, runsCode bool) {
 	under := func(domains string) bool {
 		for domain := range strings.FieldsSeq(domains) {
-			if strings.HasSuffix(host, "."+domain) {
+			if strings.HasSuffix("."+host, "."+domain) {
 				return true
 			}
 		}
 		return false
 	}
 	for _, entry := range table.owners {
-		if runsCode = under(entry.Value.apps); runsCode || under(entry.Value.accounts) {
-			return entry.Key, runsCode
+		if store := under(entry.Value.accounts); store || under(entry.Value.apps) {
+			return entry.Key, !store
 		}
 	}
 	return "", false
+}
+
+// IsRegional reports whether a host, of which the label * is not known, is the owner's own if that is a region.
+func IsRegional(owner, host string) bool {
+	asHeader, _ := Accepts(owner, strings.Replace(host, ".*.", "."+table.region+".", 1))
+	return asHeader && strings.Contains(host, ".*.")
 }
 
 // IsVault reports whether a request goes to a cloud's store for secrets, given whether the method that makes it says so.
@@ -172,8 +185,11 @@ func HostOwner(host string) string {
 
 func hostIn(list, host string) bool {
 	for pattern := range strings.FieldsSeq(list) {
-		if domain, whole := strings.CutPrefix(pattern, "**"); whole && strings.HasSuffix("."+host, domain) ||
-			!whole && strings.Count(pattern, ".") == strings.Count(host, ".") && glob(pattern, host) {
+		if domain, whole := strings.CutPrefix(pattern, "**"); whole && strings.HasSuffix("."+host, domain) {
+			if landlord, _ := Rented(host); landlord == "" {
+				return true
+			}
+		} else if !whole && strings.Count(pattern, ".") == strings.Count(host, ".") && glob(pattern, host) {
 			return true
 		}
 	}

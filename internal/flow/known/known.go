@@ -38,8 +38,8 @@ type tables struct {
 
 	secret, harmless, generic, plainKey, describing set
 	agents, compatible, compatibleWith              set
-	vaults                                          string
-	exchanged                                       []string
+	vaults, region                                  string
+	exchanged, passes                               []string
 	aliases, ownersByName                           frozen.Map[string]
 	owners                                          frozen.Map[ownerHosts]
 }
