@@ -86,7 +86,7 @@ func pluginTerms(in Input, h host) ([]Term, []Install) {
 		return byHand(in)
 	}
 	var commands []string
-	if _, ok := in.digest(); ok {
+	if in.needsCopy() {
 		commands = in.copyTo(dir + "/" + unpackedPlugin)
 	}
 	commands = append(commands,

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 )
 
 const (
-	maxHops = 40 // as Linux
 	// maxAliases bounds the rows that links to folders add: ten levels of ten
 	// links each would name ten billion files.
 	maxAliases = 50_000
@@ -35,7 +33,7 @@ type linker struct {
 func (r *reader) links(files *Set, prefix string) []*File {
 	l := linker{reader: r, files: files, prefix: prefix, folders: map[*File]string{}}
 	for _, f := range files.Files {
-		if f.Class == ledger.Link {
+		if f.Class == ledger.Link && f.Reason != tree.GapLink {
 			l.settle(f)
 		}
 	}
@@ -52,10 +50,10 @@ func (r *reader) links(files *Set, prefix string) []*File {
 }
 
 func (l *linker) settle(link *File) {
-	to, why := l.resolve(strings.TrimPrefix(link.File, l.prefix))
+	to, err := tree.Resolve(strings.TrimPrefix(link.File, l.prefix), &l.steps, l.target)
 	switch target := l.files.Get(l.prefix + to); {
-	case why != "":
-		link.Reason = why
+	case err != nil:
+		link.Reason = err.Error()
 	case target != nil && !l.repeat(target):
 		link.Reason = "a link to more text than is read a second time"
 	case target != nil && target.Status == ledger.Read:
@@ -79,36 +77,16 @@ func (l *linker) repeat(f *File) bool {
 	return l.repeats >= 0
 }
 
-// resolve walks a path part by part as the kernel does: after a link, ".."
-// leaves the folder that it led to, which cleaning the path would get wrong.
-func (l *linker) resolve(file string) (to, why string) {
-	const outside, maxPath = "a link that leads outside the candidate", 4096
-	for rest, hops := file, 0; rest != ""; {
-		if l.steps--; l.steps < 0 || hops > maxHops || len(to)+len(rest) > maxPath {
-			return "", "a link in a loop, or too long to follow"
-		}
-		var part string
-		switch part, rest, _ = strings.Cut(rest, "/"); {
-		case part == "" || part == ".":
-			continue
-		case part == ".." && to == "":
-			return "", outside
-		case part == "..":
-			to = tree.Parent(to)
-			continue
-		}
-		next := path.Join(to, part)
-		link := l.files.Get(l.prefix + next)
-		if link == nil || link.Class != ledger.Link {
-			to = next
-			continue
-		}
-		if link.Raw == "" || strings.ContainsAny(link.Raw[:1], "/~") || strings.ContainsAny(link.Raw, `\:`) {
-			return "", outside
-		}
-		rest, hops = link.Raw+"/"+rest, hops+1
+// target is what [tree.Resolve] asks.
+func (l *linker) target(file string) (string, bool) {
+	link := l.files.Get(l.prefix + file)
+	if link == nil || link.Class != ledger.Link {
+		return "", false
 	}
-	return to, ""
+	if link.Reason == tree.GapLink {
+		return "", true
+	}
+	return link.Raw, true
 }
 
 // alias adds the files of the last of folders again below under, and reports
@@ -122,7 +100,7 @@ func (l *linker) alias(via *File, under string, folders []string) (whole bool) {
 		}
 		file := under + strings.TrimPrefix(f.File, folder)
 		if next, ok := l.folders[f]; ok {
-			whole = f != via && len(folders) < maxHops && !slices.Contains(folders, next) &&
+			whole = f != via && len(folders) < tree.MaxHops && !slices.Contains(folders, next) &&
 				l.alias(via, file+"/", append(folders, next)) && whole
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -42,8 +41,7 @@ func (r *Repository) At(ctx context.Context, sha string) (*Snapshot, error) {
 	s := &Snapshot{SHA: sha, repo: r, files: files, links: map[string]string{}}
 	for _, f := range files {
 		if f.Mode == tree.Link {
-			link, _ := r.ReadFile(sha, f.Path) // an unreadable link leads nowhere
-			s.links[f.Path] = link.Data
+			s.links[f.Path] = r.LinkTarget(f)
 		}
 	}
 	return s, nil
@@ -51,39 +49,12 @@ func (r *Repository) At(ctx context.Context, sha string) (*Snapshot, error) {
 
 // resolve follows the links along a path, and reports whether it stays in the repository.
 func (s *Snapshot) resolve(name string) (to string, ok bool) {
-	const maxHops = 40
-	for rest, hops := name, 0; rest != ""; {
-		var part string
-		part, rest, _ = strings.Cut(rest, "/")
-		next := path.Join(to, part)
-		target, isLink := s.links[next]
-		switch {
-		case next == "..", isLink && (hops == maxHops || target == "" || path.IsAbs(target)):
-			return "", false
-		case isLink:
-			rest, hops = target+"/"+rest, hops+1
-		case next == ".":
-			to = ""
-		default:
-			to = next
-		}
-	}
-	return to, true
-}
-
-// under returns the file at a path without links, or else the files below it.
-func (s *Snapshot) under(name string) tree.Tree {
-	if f, ok := s.files.Find(name); ok {
-		return tree.Tree{f}
-	}
-	if name == "" {
-		return s.files
-	}
-	from := func(prefix string) int {
-		at, _ := slices.BinarySearchFunc(s.files, prefix, func(f tree.File, prefix string) int { return strings.Compare(f.Path, prefix) })
-		return at
-	}
-	return s.files[from(name+"/"):from(name+"0")] // "0" follows "/"
+	steps := tree.MaxPath * tree.MaxHops
+	to, err := tree.Resolve(name, &steps, func(file string) (string, bool) {
+		target, isLink := s.links[file]
+		return target, isLink
+	})
+	return to, err == nil
 }
 
 // Object returns the id of the file at a path, through any links, or "".
