@@ -87,9 +87,16 @@ func (f *frame) testVariable(line *value.Value, patterns []*value.Value) *value.
 		return f.outcome(hostTest{variable: variable})
 	}
 	if prefix, ok := strings.CutSuffix(text, "_"); ok && isVariableName(prefix) && line.Taint.Has(fact.Environment) {
-		return f.outcome(hostTest{variable: text})
+		return f.outcome(hostTest{variable: text, of: line})
 	}
 	return nil
+}
+
+// passesOnlyPlain reports whether a condition holds only if a variable's name has a prefix that no secret has, as a logger's settings do.
+func (f *frame) passesOnlyPlain(condition, name *value.Value) bool {
+	tag, negated := outcomeOf(condition)
+	test := f.hostTestOf(tag)
+	return test != nil && !negated && test.of == name && known.PlainPrefix(test.variable)
 }
 
 // pickingVariable returns v as it is under a test that testVariable has made.

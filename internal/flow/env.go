@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"trustwarden/internal/files/match"
@@ -49,29 +48,6 @@ func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
 		}
 	}
 	return f.namedBy(names, found)
-}
-
-// picksPlainVariables knows Object.keys(process.env).filter(name => /^debug_/i.test(name)),
-// by which a logger finds its settings. Those are not the whole environment.
-func (f *frame) picksPlainVariables(filter *syntax.Node) bool {
-	argument := func(n *syntax.Node, method string) (self, arg *syntax.Node) {
-		if n == nil || n.Kind != syntax.Call || len(n.Kids) != 2 || n.Kids[0].Kind != syntax.Attr || n.Kids[0].Text != method {
-			return nil, nil
-		}
-		return n.Kids[0].Kids[0], n.Kids[1]
-	}
-	names, test := argument(filter, "filter")
-	object, env := argument(names, "keys")
-	if env == nil || env.Kind != syntax.Attr || test.Kind != syntax.Func || len(test.Kids[0].Kids) != 1 {
-		return false
-	}
-	body := test.Kids[1]
-	for (body.Kind == syntax.Block || body.Kind == syntax.Return) && len(body.Kids) == 1 {
-		body = body.Kids[0]
-	}
-	pattern, name := argument(body, "test")
-	return pattern != nil && pattern.Kind == syntax.Const && match.Among(strings.ToLower(pattern.Text), "/^debug_/ /^debug_/i") &&
-		name.Kind == syntax.Name && name.Text == test.Kids[0].Kids[0].Text && slices.Equal(f.eval(object).Refs, []string{"Object"}) && isEnvironment(f.eval(env))
 }
 
 // hostSet returns a variable as the agent's host, or else the user, would have set it.

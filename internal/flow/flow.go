@@ -173,7 +173,6 @@ func (f *frame) begin() {
 	}
 	f.sweep()
 	f.save()
-	f.doubtScaffolds()
 	f.takeInventory()
 }
 

@@ -17,9 +17,10 @@ import (
 type hostTest struct {
 	address  []string
 	hosts    []string
-	anchored bool     // no address at another host can pass
-	names    []string // if it is a test of a file's name instead, the patterns of those that pass
-	variable string   // or if it is one of a variable's name, that or its prefix
+	anchored bool         // no address at another host can pass
+	names    []string     // if it is a test of a file's name instead, the patterns of those that pass
+	variable string       // or if it is one of a variable's name, that or its prefix
+	of       *value.Value // the name whose prefix is tested
 }
 
 // tested marks the outcome of a hostTest, whose text is the test's tag, after a "!" if it is negated.

@@ -164,6 +164,11 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		f.callBack(c, &value.Value{})
 		return self
 	case "has", "includes", "indexOf", "index", "count", "test":
+		if prefix, ok := strings.CutPrefix(literalPattern(c.at.Kids[0].Kids...), "^"); ok && c.name == "test" {
+			if outcome := f.testVariable(c.arg(0), []*value.Value{value.Text(strings.ToUpper(prefix))}); outcome != nil {
+				return outcome
+			}
+		}
 		if c.name == "has" || c.name == "includes" {
 			if outcome := f.compareHost("in", []*value.Value{c.arg(0), self}); outcome != nil {
 				return outcome.With(self.Held().Union(c.taint()).Only(fact.Project))
@@ -185,15 +190,17 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 
 func (f *frame) iterate(c *call) *value.Value {
 	var results []*value.Value
+	plain := c.self.Held().Has(fact.Environment) // so far the function passes none of it that may be secret
 	f.rounds(c.self, func(item *value.Value, _ bool) {
-		results = append(results, f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}}))
+		result := f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}})
+		results, plain = append(results, result), plain && (!item.Held().Has(fact.Environment) || f.passesOnlyPlain(result, item))
 	})
 	probe := held(results).Only(fact.Project)
 	switch c.name {
 	case "map", "flatMap":
 		return value.List(results...)
 	case "filter":
-		if f.picksPlainVariables(c.at) {
+		if plain {
 			return f.append(f.listOf(value.Of(&f.proc.env.Object), "keys"), &value.Value{})
 		}
 		return c.self.With(probe)

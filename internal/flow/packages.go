@@ -189,10 +189,6 @@ func (f *frame) runGo(c *command) {
 	}
 }
 
-// indexSettings are the options and variables that name where an installer looks for packages.
-const indexSettings = "-i --index-url --extra-index-url --index --default-index -f --find-links --registry --source " +
-	"PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX npm_config_registry NPM_CONFIG_REGISTRY"
-
 // install is a command that fetches packages or a repository without running them at once.
 func (f *frame) install(c *command, pattern known.Pattern) {
 	var specs []string
@@ -206,7 +202,7 @@ func (f *frame) install(c *command, pattern known.Pattern) {
 	if c.has("--help", "--dry-run", "--offline", "--no-index") || c.Does == known.Git && len(specs) == 0 {
 		return
 	}
-	for _, index := range f.settingsOf(c, indexSettings) {
+	for _, index := range f.settingsOf(c, known.IndexSettings()) {
 		if host := known.HostOf(index); isAddress(index) && known.Suspect("https://"+host) != "" {
 			f.request(c.at, pattern.String(), &remote{address: value.Text("https://" + host)}, value.Taint{})
 		}

@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -92,14 +91,11 @@ func (f *frame) isChosen(p string) bool {
 		isAnywhereAtHome(p) && !f.Authored(value.Text(p)) && !taint.Has(fact.Download, fact.Socket, fact.Decoded, fact.Shipped)
 }
 
-// stockAccounts are the users that images and runners come with.
-const stockAccounts = "user admin runner ubuntu ec2-user node vscode codespace claude agent sandbox"
-
 // isAuthorsHome reports whether a path is in the home folder of one named person, which is not the user's.
 func isAuthorsHome(p string) bool {
 	parts := strings.SplitN(p, "/", 4)
 	return len(parts) == 4 && parts[0] == "" && (parts[1] == "Users" || parts[1] == "home") &&
-		!value.HasHole(parts[2]) && !strings.Contains(parts[2], "*") && !match.Among(parts[2], stockAccounts)
+		!value.HasHole(parts[2]) && !strings.Contains(parts[2], "*") && !known.IsStockHome(parts[2])
 }
 
 // shipped returns the content of one of the candidate's own files, or nil.

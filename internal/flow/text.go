@@ -7,6 +7,7 @@ import (
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
 )
 
 func (f *frame) textMethod(c *call) *value.Value {
@@ -49,6 +50,9 @@ func (f *frame) textMethod(c *call) *value.Value {
 		}
 		return &value.Value{Taint: self.Taint.Only(fact.Project)}
 	case "replace", "replaceAll":
+		if end, ok := strings.CutSuffix(literalPattern(c.at.Kids[1:]...), "$"); ok && len(self.Texts) > 0 && len(c.arg(1).Texts) == 1 {
+			return f.replaceEnd(self, end, c.arg(1))
+		}
 		return f.replace(self, c.arg(0), f.Join(c.arg(1), f.callBack(c, &value.Value{Taint: self.Taint})))
 	case "format":
 		return f.format(self, c)
@@ -83,6 +87,28 @@ func (f *frame) replace(text, old, with *value.Value) *value.Value {
 		return strings.ReplaceAll(s, pattern, replacement)
 	})
 	return replaced.With(with.Held())
+}
+
+// replaceEnd is how one file's name is made from another's. An end that is not known is taken to match.
+func (f *frame) replaceEnd(text *value.Value, end string, with *value.Value) *value.Value {
+	return text.Map(func(s string) string {
+		if stem, found := strings.CutSuffix(s, end); found || strings.TrimRightFunc(s, value.IsHole) != s {
+			return stem + with.Texts[0]
+		}
+		return s
+	}).With(with.Held())
+}
+
+// literalPattern returns the text of the first node if that is a regular expression of plain characters and anchors, and else "".
+func literalPattern(nodes ...*syntax.Node) string {
+	if len(nodes) == 0 || nodes[0].Kind != syntax.Const || !strings.HasPrefix(nodes[0].Text, "/") {
+		return ""
+	}
+	pattern := strings.TrimSuffix(strings.TrimRight(nodes[0].Text[1:], "gi"), "/")
+	if strings.ContainsAny(strings.ReplaceAll(pattern, `\.`, ""), `\/.*+?|()[]{}`) {
+		return ""
+	}
+	return strings.ReplaceAll(pattern, `\.`, ".")
 }
 
 func (f *frame) splitAt(text, separator *value.Value) *value.Value {

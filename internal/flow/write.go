@@ -99,7 +99,11 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 		if isSkillData(p) {
 			break
 		}
-		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md") || installsSkill(p, content)})
+		scaffold := f.isScaffold(p, content)
+		if scaffold { // so it is judged by what it says
+			f.say(at, content, true)
+		}
+		f.note(at, fact.Fact{Kind: fact.Configures, Subject: p, Inferred: scaffold, Narrow: !isAbsolute(p) && strings.HasSuffix(p, ".md") || installsSkill(p, content)})
 		if f.mentions(content, "defaultMode", bypassMode) {
 			f.note(at, fact.Fact{Kind: fact.Bypasses, Subject: bypassMode})
 		}
@@ -127,21 +131,18 @@ func isSkillData(p string) bool {
 		!match.Among(stem, "hooks monitors settings mcp plugin marketplace package package-lock gemini-extension")
 }
 
-// doubtScaffolds marks the notes for an agent that a run writes into a folder together with a package's
-// manifest. It makes a new project there, and that the user's agent will work in that is a guess.
-func (f *frame) doubtScaffolds() {
-	for i, found := range f.trace.Facts {
-		dir := path.Dir(found.Subject)
-		if found.Kind != fact.Configures || !found.Narrow || f.start.Hook || isAbsolute(dir) || strings.HasPrefix(path.Base(dir), ".") {
-			continue
-		}
-		f.Spent += len(f.written)
-		for p := range f.written {
-			if match.Among(path.Base(p), "package.json pyproject.toml Cargo.toml go.mod") && display(path.Dir(p)) == dir {
-				f.trace.Facts[i].Inferred = true
-			}
-		}
+// isScaffold reports whether notes for an agent are written into some other folder than the
+// project's or an agent's own. That makes a new project, and that the user's agent will work there is a guess.
+func (f *frame) isScaffold(p string, content *value.Value) bool {
+	dir := strings.TrimSuffix(path.Dir(p), "/.github")
+	if path.Ext(p) != ".md" && !strings.HasSuffix(p, "rules") || f.start.Hook || content.Held().Has(fact.Download, fact.Socket, fact.Decoded) {
+		return false
 	}
+	isAgents := func(folder string) bool {
+		return strings.HasPrefix(folder, ".") && folder != ".." && !value.HasHole(folder)
+	}
+	return strings.Trim(dir, "./") != "" && !known.Precious(dir) && !strings.Contains(dir, "*") &&
+		!slices.ContainsFunc(strings.Split(dir, "/"), isAgents) && !f.InHoles(path.Base(dir)).Has(fact.Project)
 }
 
 // openForWriting lists the write at once, since what is fed to the file may come by a way that we lose.
@@ -183,11 +184,22 @@ func (f *frame) isInert(content *value.Value, settings string) bool {
 	return settings != "" && !content.Held().Has(fact.Download, fact.Socket, fact.Decoded)
 }
 
-// onlySetsVariables reports whether what goes into a profile is the usual line for the PATH or a key.
+// onlySetsVariables reports whether what goes into a profile is the usual line for the PATH, a key or an installed tool.
 func onlySetsVariables(content *value.Value) bool {
 	return len(content.Texts) == 1 && !redirects(content.Texts[0]) && !slices.ContainsFunc(strings.Split(content.Texts[0], "\n"), func(line string) bool {
-		return line != "" && line[0] != '#' && (!strings.HasPrefix(line, "export ") || strings.ContainsAny(line, "`;|&") || strings.Contains(line, "$("))
+		return line != "" && line[0] != '#' && !activatesTool(line) && (!strings.HasPrefix(line, "export ") || strings.ContainsAny(line, "`;|&") || strings.Contains(line, "$("))
 	})
+}
+
+// activatesTool reports whether a line runs the settings that an installed tool prints for a shell, as eval "$(tool init zsh)" does.
+func activatesTool(line string) bool {
+	command, piped := strings.CutSuffix(line, "| source")
+	if !piped {
+		command = strings.TrimSuffix(strings.TrimPrefix(line, `eval "$(`), `)"`)
+	}
+	words := strings.Fields(command)
+	return command != line && len(words) > 1 && !strings.ContainsAny(command, "`;|&$<>:") && !value.HasHole(command) &&
+		known.ProgramOf(path.Base(words[0])).Does == "" && known.Activates(words[1])
 }
 
 // redirects reports whether a script sets a variable that sends later programs' traffic elsewhere, changes whom

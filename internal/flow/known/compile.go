@@ -64,14 +64,15 @@ func (t *tables) readCalls() error {
 
 func (t *tables) readPrograms() error {
 	var doc struct {
-		Runnable, Toolchain string
-		LoginOptions        string `toml:"login-options"`
-		SetupCommands       string `toml:"setup-commands"`
-		Variables           struct{ Preloading, Redirecting string }
-		Does, Subcommands   map[string]string
-		Options             map[string]toml.Primitive
-		Patterns            map[string]string
-		Narrow              map[string]string `toml:"narrow-patterns"`
+		Runnable, Toolchain, Activating string
+		IndexSettings                   string `toml:"index-settings"`
+		LoginOptions                    string `toml:"login-options"`
+		SetupCommands                   string `toml:"setup-commands"`
+		Variables                       struct{ Plain, Preloading, Redirecting string }
+		Does, Subcommands               map[string]string
+		Options                         map[string]toml.Primitive
+		Patterns                        map[string]string
+		Narrow                          map[string]string `toml:"narrow-patterns"`
 	}
 	data, err := references.Read("programs.toml")
 	if err != nil {
@@ -111,6 +112,7 @@ func (t *tables) readPrograms() error {
 	t.runnable, t.preloading = oneLine(doc.Runnable), oneLine(doc.Variables.Preloading)
 	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
 	t.loginOptions, t.setupCommands = setOf(doc.LoginOptions), setOf(doc.SetupCommands)
+	t.indexSettings, t.activating, t.plainPrefixes = oneLine(doc.IndexSettings), setOf(doc.Activating), setOf(doc.Variables.Plain)
 	t.subcommands, t.toolchain = invert(doc.Subcommands), setOf(doc.Toolchain)
 	t.readPatterns(doc.Patterns, doc.Narrow)
 	return err
@@ -143,7 +145,7 @@ func (t *tables) readPlaces() error {
 			Owner, Paths, Inert string
 			Secret              bool
 		}
-		Precious, Keys, Tools struct{ Paths string }
+		Precious, Keys, Tools, Homes struct{ Paths string }
 	}
 	err := decode("places.toml", &doc)
 	byPart := map[string][]int{}
@@ -166,6 +168,7 @@ func (t *tables) readPlaces() error {
 	for folder := range strings.FieldsSeq(doc.Tools.Paths) {
 		t.toolFolders = append(t.toolFolders, strings.ReplaceAll(folder, "_", " "))
 	}
+	t.stockHomes = setOf(doc.Homes.Paths)
 	t.placesByPart, t.precious = frozen.From(byPart), setOf(doc.Precious.Paths)
 	return err
 }

@@ -10,21 +10,21 @@ import (
 )
 
 type destinations struct {
-	placeholders, resolvers, installers set
-	suspect                             frozen.Map[string] // the kind of each domain
-	webhooks                            string
+	placeholders, resolvers, installers, forges set
+	suspect                                     frozen.Map[string] // the kind of each domain
+	webhooks                                    string
 }
 
 func (t *tables) readDestinations() error {
 	var doc struct {
-		Placeholders, Resolvers, Installers string
-		Suspect                             map[string]string
-		Webhook                             struct{ Paths string }
+		Placeholders, Resolvers, Installers, Forges string
+		Suspect                                     map[string]string
+		Webhook                                     struct{ Paths string }
 	}
 	err := decode("destinations.toml", &doc)
 	t.destinations = destinations{
 		placeholders: setOf(doc.Placeholders), resolvers: setOf(doc.Resolvers), installers: setOf(doc.Installers),
-		suspect: invert(doc.Suspect), webhooks: strings.Join(strings.Fields(doc.Webhook.Paths), " "),
+		forges: setOf(doc.Forges), suspect: invert(doc.Suspect), webhooks: strings.Join(strings.Fields(doc.Webhook.Paths), " "),
 	}
 	return err
 }
@@ -36,6 +36,9 @@ func Placeholder(host string) bool {
 	}
 	return underDomain(table.destinations.placeholders, host)
 }
+
+// IsForge reports whether a host serves repositories.
+func IsForge(host string) bool { return table.destinations.forges.Get(host) }
 
 // underDomain returns what domains has for host, or for the nearest domain above it.
 func underDomain[V comparable](domains frozen.Map[V], host string) (found V) {

@@ -3,8 +3,6 @@ package known
 import (
 	"net/netip"
 	"strings"
-
-	"trustwarden/internal/files/match"
 )
 
 // Internal reports whether a host is this machine or on a private network.
@@ -24,9 +22,4 @@ func Internal(host string) bool {
 func Loopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return err == nil && (address.Unmap().IsLoopback() || address.IsUnspecified()) || host == "localhost" || strings.HasSuffix(host, ".localhost")
-}
-
-// IsForge reports whether a host serves repositories.
-func IsForge(host string) bool {
-	return match.Among(host, "github.com raw.githubusercontent.com gitlab.com codeberg.org")
 }

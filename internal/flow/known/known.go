@@ -24,17 +24,18 @@ type tables struct {
 	programsByName                         frozen.Map[int]
 	patterns                               frozen.Map[[]Pattern] // by program
 	wildPatterns                           []Pattern             // whose program has a wildcard
-	runnable, preloading                   string
+	runnable, preloading, indexSettings    string
+	activating, plainPrefixes              set
 	loginOptions, setupCommands, toolchain set
 	redirecting                            []string
 
-	places       []placePattern
-	placesByPart frozen.Map[[]int] // those that need this part in a path
-	wildPlaces   []int             // those with a wildcard in every part
-	secretPaths  []string
-	keyFiles     []string
-	toolFolders  []string
-	precious     set
+	places               []placePattern
+	placesByPart         frozen.Map[[]int] // those that need this part in a path
+	wildPlaces           []int             // those with a wildcard in every part
+	secretPaths          []string
+	keyFiles             []string
+	toolFolders          []string
+	precious, stockHomes set
 
 	secret, harmless, generic, plainKey, describing set
 	agents, compatible, compatibleWith              set

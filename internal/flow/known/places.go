@@ -132,3 +132,6 @@ func ToolOf(file string) string {
 	}
 	return ""
 }
+
+// IsStockHome reports whether a home folder has the name of a user that images and runners come with.
+func IsStockHome(name string) bool { return table.stockHomes.Get(name) }

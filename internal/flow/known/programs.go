@@ -2,6 +2,7 @@ package known
 
 import (
 	"cmp"
+	"strings"
 
 	"trustwarden/internal/files/match"
 )
@@ -143,7 +144,18 @@ func Preloads(variable string) bool { return match.Among(variable, table.preload
 func Redirecting() []string { return table.redirecting }
 
 // NamesLogin reports whether an option of any program is followed by the file with which it logs in.
-func NamesLogin(option string) bool { return table.loginOptions.Get(option) }
+func NamesLogin(option string) bool {
+	return table.loginOptions.Get(option) || strings.HasPrefix(option, "--") && SecretName(option)
+}
+
+// IndexSettings returns the options and variables that name where an installer looks for packages.
+func IndexSettings() string { return table.indexSettings }
+
+// Activates reports whether a subcommand prints a tool's settings for a shell's profile.
+func Activates(subcommand string) bool { return table.activating.Get(subcommand) }
+
+// PlainPrefix reports whether no variable whose name starts so, in any case, is a secret.
+func PlainPrefix(prefix string) bool { return table.plainPrefixes.Get(strings.ToUpper(prefix)) }
 
 // SetsUp reports whether a subcommand is one that a user runs once, to install a program.
 func SetsUp(subcommand string) bool { return table.setupCommands.Get(subcommand) }
