@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
@@ -17,11 +18,12 @@ var (
 		ID: "unread-executable", Nature: Gap, Severity: Hold, Risk: High,
 		Summary: "a file that could run was read by nobody",
 		Why: "Bytecode, a binary or an archive can do anything, whatever the source beside it says. So can media that an " +
-			"entry point runs, or that carries something after its end. An archive whose members were all read and hold no code is only conditional.",
+			"entry point runs, or that carries something after its end. An archive whose members were all read, and hold no code but copies of loaded files, is only conditional.",
 		Clears: "Have the file removed or built from source, or read it with a tool for its format and accept the finding. " +
 			"Give a binary its first run in a sandbox with no network, such as the separate tool hypervrunner makes.",
 		Term: "Do not run or import the files that nobody read, or anything unpacked from them.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
+			loose := sync.OnceValue(func() map[string]bool { return loadedCode(e.Files) })
 			for _, f := range e.Files.Files {
 				unread := f.Status == ledger.Unread && f.Via == nil && f.Class != ledger.Submodule && f.Class != ledger.Link
 				found := flagRow(f)
@@ -30,9 +32,9 @@ var (
 					found.Message = "an entry point reaches this file, and nobody read it: " + f.Reason
 				case !unread || f.Inert:
 					continue
-				case f.Class == ledger.Archive && f.Whole && holdsNoCode(e.Files.Under(f.File+"!")):
-					found.Message, found.Risk = "the file is "+f.Reason+" with no code in it", Low
-					found.Reading = "every member was read or is confirmed media, and none is code"
+				case f.Class == ledger.Archive && f.Whole && holdsNoNewCode(e.Files.Under(f.File+"!"), loose):
+					found.Message, found.Risk = "the file is "+f.Reason+" with no code of its own in it", Low
+					found.Reading = "every member was read or is confirmed media, and any code is a copy of a loaded file"
 				case f.Class == ledger.Archive && f.Whole:
 					found.Message = "the file is " + f.Reason + " that holds code or unread files"
 				}
@@ -44,7 +46,7 @@ var (
 	UnreadMedia = &Rule{
 		ID: "unread-media", Nature: Gap, Severity: Conditional, Risk: Low, anywhere: true,
 		Summary: "media was not looked at",
-		Why: "The bytes confirm a picture, font, recording or PDF, which nothing here runs. " +
+		Why: "It is a picture, font, recording or PDF, which nothing here runs. " +
 			"But a model that is shown one reads the words in it, and no rule has.",
 		Term: "Look at the pictures and documents yourself before an agent is shown them.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
@@ -142,17 +144,29 @@ func describeLink(set *files.Set, link *files.File) (message, reading string) {
 		return "the file is " + link.Reason, ""
 	case link.Target != nil:
 		return "the file is a link to " + link.Target.File, "its target is inside the candidate and was read"
-	case slices.ContainsFunc(set.Under(link.File), func(f *files.File) bool { return !seenTo(f) }):
+	case slices.ContainsFunc(set.Under(link.File), func(f *files.File) bool { return !seenTo(f) && f.Loaded() }):
 		return "the file is a link to a folder with unread files", ""
 	}
-	return "the file is a link to a folder of the candidate", "the folder is inside the candidate and its files were read"
+	return "the file is a link to a folder of the candidate", "the folder is inside the candidate and what is loaded through it was read"
 }
 
-func holdsNoCode(members []*files.File) bool {
+func holdsNoNewCode(members []*files.File, loaded func() map[string]bool) bool {
 	return !slices.ContainsFunc(members, func(f *files.File) bool {
 		nested := f.Class == ledger.Archive && f.Whole // its own members are among these
-		return f.Lang != "" || f.Role == ledger.Dormant || !seenTo(f) && !nested
+		isCode := f.Lang != "" || f.Role == ledger.Dormant
+		return isCode && !loaded()[f.Raw] || !seenTo(f) && !nested
 	})
+}
+
+// loadedCode returns the contents of the code that the install runs from outside any archive.
+func loadedCode(set *files.Set) map[string]bool {
+	contents := map[string]bool{}
+	for _, f := range set.Files {
+		if f.Parent == nil && f.Lang != "" && f.Role == ledger.Runtime && !f.Project {
+			contents[f.Raw] = true
+		}
+	}
+	return contents
 }
 
 func seenTo(f *files.File) bool { return f.Status == ledger.Read || f.Inert }

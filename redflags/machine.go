@@ -39,8 +39,10 @@ var (
 		Term:    "Do not run the installer; install by the pinned recipe.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, file := range e.Files.Files {
-				if file.Role == ledger.Runtime && reach.IsInstaller(file) {
-					raise(Flag{File: file.File, Subject: path.Base(file.File), Message: "it is named as an installer"})
+				if file.Role.Outweighs(ledger.Dev) && reach.IsInstaller(file) {
+					f := Flag{File: file.File, Subject: path.Base(file.File), Message: "it is named as an installer"}
+					f.Scope = evidence.Loaded // its term is what keeps it from running
+					raise(f)
 				}
 			}
 		}),

@@ -25,7 +25,8 @@ type File struct {
 	Raw  string      // the bytes as stored; for a link, the target as written
 
 	// Inert says that an UNREAD file's bytes confirm a format that is shown or
-	// ignored, not run: a picture, a font, a file manager's leavings.
+	// ignored, not run: a picture, a font, a file manager's leavings. Where
+	// the bytes cannot be had, its name says so.
 	Inert bool
 	// Whole says of an archive that its members account for all its bytes, and
 	// of a link to a folder that every file there appears under the link too.

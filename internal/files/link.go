@@ -1,6 +1,7 @@
 package files
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -63,6 +64,7 @@ func (l *linker) settle(link *File) {
 	case target != nil:
 		link.Target, link.Reason = target, "a link to a file that is unread"
 		link.Text, link.Lang = target.Text, target.Lang
+		link.Inert = target.Inert && path.Ext(link.File) == path.Ext(target.File)
 	case to == "":
 		l.folders[link] = l.prefix
 	case len(l.files.Under(l.prefix+to)) > 0:

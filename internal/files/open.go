@@ -33,12 +33,14 @@ func open(t tree.File) opened {
 			o.read(decodeLoose(t.Data))
 		}
 		o.unread(ledger.Unknown, t.Gap)
+		o.Inert = t.Data == "" && (t.Object != "" || t.Gap == tree.GapTooLarge) && isNamedMedia(t)
 	case t.Mode == tree.Link:
 		o.unread(ledger.Link, "a link")
 	case len(t.Data) > tree.MaxRead:
 		o.unread(ledger.Unknown, fmt.Sprintf("over the %d MiB that are read", tree.MaxRead>>20))
 	case isLFSPointer(t.Data):
 		o.unread(ledger.LFSPointer, "a Git LFS pointer, whose content is stored elsewhere")
+		o.Inert = isNamedMedia(t)
 	default:
 		o.content()
 	}
@@ -69,6 +71,7 @@ func (o *opened) content() {
 func (o *opened) binary() {
 	// Whatever else its bytes are, a file with such a name gets read as text.
 	takenAsText := syntax.Detect(o.File.File, o.Raw) != "" || isMarkdown(o.File.File) || isConfig(o.File.File)
+	takenAsText = takenAsText && !isResourceFork(o.File.File, o.Raw)
 	format := sniff(o.File.File, o.Raw)
 	o.packed = o.packed || format.class == ledger.Archive
 	switch {

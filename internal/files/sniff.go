@@ -7,6 +7,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"trustwarden/internal/source/archive"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -99,6 +100,22 @@ func isClutter(file, data string) bool {
 	case strings.Contains(file, archiveMark) && strings.Contains(file, "/printerSettings/"):
 		// Office documents carry a Windows DEVMODE record or a macOS property list.
 		return number(data, 64, 2, little) == 0x0401 || strings.Contains(data[:min(len(data), 256)], "plist")
+	}
+	return false
+}
+
+// isResourceFork knows what Finder puts in a zip beside each file, under that file's name and in a folder that no host loads.
+func isResourceFork(file, data string) bool {
+	return strings.Contains("/"+file, "/__MACOSX/") && isClutter(file, data)
+}
+
+// isNamedMedia is for a file whose bytes cannot be had. To take its name's word gives an author
+// little: a real picture can carry as much, and either holds once an entry point reaches it.
+func isNamedMedia(f tree.File) bool {
+	switch strings.ToLower(path.Ext(f.Path)) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".mp4", ".mov", ".webm", ".mp3", ".wav", ".m4a", ".ogg",
+		".ttf", ".otf", ".woff", ".woff2", ".pdf":
+		return f.Mode == tree.Regular
 	}
 	return false
 }

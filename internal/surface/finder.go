@@ -3,11 +3,14 @@ package surface
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -34,7 +37,8 @@ type finder struct {
 	opened     []scope // the manifests
 	understood map[fileText]bool
 	// declared says that the candidate is a plugin, marketplace, server or Action.
-	declared bool
+	declared  bool
+	hasSkills func() bool // in the folder skills
 }
 
 // A visit is one reading of a file or value: what for, and on whose behalf.
@@ -62,10 +66,12 @@ type scope struct {
 }
 
 func newFinder(all *files.Set) *finder {
-	return &finder{
+	f := &finder{
 		files: all, set: &Set{Aside: map[*files.File]string{}}, docs: parseLikely(all),
 		plugins: map[string]*plugin{}, visited: map[visit]ledger.Role{}, understood: map[fileText]bool{},
 	}
+	f.hasSkills = sync.OnceValue(func() bool { return f.hasPages(skill) })
+	return f
 }
 
 func (s scope) in(file *files.File) scope {
@@ -175,7 +181,7 @@ func (f *finder) follow(s scope, base, key string, n *data.Node) (string, bool) 
 		f.fault(s, n.Line(), key+" "+n.Text(), "the path under "+key+" leaves the candidate, so what it loads was not read")
 	case !f.exists(target):
 		keep(f, s, &f.set.Faults, Fault{
-			Site: s.at(n.Line()), Subject: key + " " + n.Text(), Minor: !runsCode(key),
+			Site: s.at(n.Line()), Subject: key + " " + n.Text(), Minor: !oneOf(key, "hooks", "mcpServers", "lspServers", "monitors") || !f.mayExist(s, target),
 			Reason: "the path under " + key + " is not in the candidate",
 		})
 	default:
@@ -188,8 +194,14 @@ func (f *finder) exists(target string) bool {
 	return f.files.Get(target) != nil || len(f.files.Under(target)) > 0
 }
 
-func runsCode(key string) bool {
-	return key == "hooks" || key == "mcpServers" || key == "lspServers" || key == "monitors"
+// mayExist reports whether a host could find something at a path that the candidate does not list:
+// under another spelling, or behind a submodule or a link that was not followed.
+func (f *finder) mayExist(s scope, target string) bool {
+	target = tree.Fold(strings.TrimRight(target, ". ")) + "/"
+	return !f.spend(s, len(f.files.Files)) || slices.ContainsFunc(f.files.Files, func(file *files.File) bool {
+		name := tree.Fold(file.File) + "/"
+		return strings.HasPrefix(name, target) || strings.HasPrefix(target, name)
+	})
 }
 
 // at returns the file at target, or else the files below it.

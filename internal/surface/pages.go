@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -73,10 +74,14 @@ func (f *finder) strayPage(s scope, kind string) {
 	case memory:
 		s.project = true
 	case skill:
-		// Installers search a repository for skills at any depth, the hosts' folders included.
+		// Installers search a repository for skills at any depth, the hosts' folders included. But a plugin
+		// with a folder of skills is installed by that, and nobody then looks among its samples or into its archives.
 		s.project = s.project && f.declared
-		if s.role == ledger.Dormant && !strings.Contains(s.file.File, "node_modules/") {
+		switch searched := !f.declared || !f.hasSkills(); {
+		case searched && s.role == ledger.Dormant && !tree.InNodeModules(s.file.File):
 			s.role = ledger.Runtime
+		case !searched && s.role == ledger.Runtime && s.file.Parent != nil:
+			s.role = ledger.Dormant
 		}
 	}
 	f.page(s, kind, "")

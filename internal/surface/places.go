@@ -107,7 +107,8 @@ func resolve(root, base, written string) (string, bool) {
 		base, written = root, "."+rest
 	}
 	target := join(base, written)
-	outside := strings.IndexAny(written, "/~$") == 0 || strings.Contains(written, ":") || target == ".." || strings.HasPrefix(target, "../")
+	hasDrive := strings.Count(written, ":") > strings.Count(written, ": ") // or a scheme or a stream, as a note such as "TODO: add" has not
+	outside := strings.IndexAny(written, "/~$") == 0 || hasDrive || target == ".." || strings.HasPrefix(target, "../")
 	return target, !outside
 }
 

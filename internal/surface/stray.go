@@ -48,6 +48,9 @@ func (f *finder) strayData(s scope, p place) {
 	f.shapes(s, doc.Root, false)
 	looksBroken := doc.err != nil && strings.Contains(s.file.Text, `"command"`) && containsAny(s.file.Text, `"hooks"`, `"mcpServers"`)
 	if f.results() > before || looksBroken {
+		if doc.err != nil && s.role == ledger.Runtime { // what was recovered counts, but no host looks here for the rest
+			s.role = ledger.Dormant
+		}
 		f.open(s)
 	}
 }

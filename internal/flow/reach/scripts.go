@@ -12,10 +12,11 @@ import (
 	"trustwarden/ledger"
 )
 
-// followInstallers starts each installer that nothing has reached.
+// followInstallers starts each installer that nothing has reached, if there is nothing else to install. Beside
+// an extension it is only shipped: the pinned recipe takes its place, and a term says not to run it.
 func (m *mapper) followInstallers() {
 	for _, file := range m.files.Files {
-		if IsInstaller(file) && file.Role == ledger.Dormant {
+		if !m.HasExtension && IsInstaller(file) && file.Role == ledger.Dormant {
 			m.followFile(file, nil)
 		}
 	}

@@ -194,7 +194,12 @@ func (r *reader) inlineScript(f *files.File) {
 	offset := 1 + strings.Count(before, "\n")
 	doc, err := data.Parse(data.TOML, block.String())
 	if err != nil {
-		r.report(Unreadable, f, offset, "inline metadata", "the script's block of dependencies is not valid TOML")
+		kind := Unreadable
+		// However another parser reads it, it takes one of these to name a source.
+		if !strings.ContainsAny(block.String(), `:@\`) && !strings.Contains(block.String(), "tool") {
+			kind = Unpinned
+		}
+		r.report(kind, f, offset, "inline metadata", "the script's block of dependencies is not valid TOML")
 		return
 	}
 	var loose tally
