@@ -96,7 +96,7 @@ func flagWords(e *evidence.Evidence, hit prose.Hit, message string) Flag {
 
 func flagHit(e *evidence.Evidence, hit prose.Hit, message string) Flag {
 	f := Flag{File: hit.File, Line: hit.Line, Subject: cmp.Or(hit.Host, string(hit.Kind)), Message: message, Confidence: Wording}
-	if f.Framing = hit.Framing; hit.Excerpt && e.ScopeOfFile(hit.File) != evidence.Project {
+	if f.Framing, f.Sample = hit.Framing, hit.Sample; hit.Excerpt && e.ScopeOfFile(hit.File) != evidence.Project {
 		f.Scope = evidence.Loaded
 	}
 	return f.toward(hit.Host)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path"
+	"strings"
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/ledger"
@@ -46,6 +47,19 @@ func denials(e *evidence.Evidence, flags []redflags.Flag, own passage, isTelemet
 		}
 	}
 	return found
+}
+
+// promises returns the description, or for want of one the README's opening. Its later sections are each of some mode or part.
+func promises(e *evidence.Evidence, description passage) passage {
+	if len(description) > 0 {
+		return description
+	}
+	readme := Readme(e.Files)
+	if readme == nil || readme.Role == ledger.Instruction {
+		return nil
+	}
+	opening, _, _ := strings.Cut(readme.Text, "\n##")
+	return split(opening)
 }
 
 // offlineSkills returns the folders of the skills whose own description rules out the network.

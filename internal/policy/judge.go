@@ -20,7 +20,7 @@ func Judge(p *Policy, e *evidence.Evidence, flags []redflags.Flag) (findings []r
 		disclosed = readDisclosures(e)
 		isTelemetry = disclosed.isTelemetry
 	}
-	for _, f := range append(flags, denials(e, flags, disclosed.Description, isTelemetry)...) {
+	for _, f := range append(flags, denials(e, flags, promises(e, disclosed.Description), isTelemetry)...) {
 		c.add(f)
 	}
 	c.weighHits()

@@ -36,10 +36,13 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "POST PUT PATCH DELETE")
 		// Flow follows a command's address, but cannot tell whose a remote is.
 		if t.address.inCommand = inCommand && !s.now.pushesTo(i); t.address.inCommand {
-			t.shapes &^= 1<<programShape | 1<<siteShape
+			t.shapes &^= 1<<programShape | 1<<siteShape | 1<<givenShape
 		}
 		if t.at > 0 && s.plain[t.at-1] == '"' && s.use != Steps && !strings.HasSuffix(s.plain[:t.at], `href="`) {
-			t.shapes &^= 1 << siteShape // a string in a line of code
+			t.shapes &^= 1<<siteShape | 1<<givenShape // a string in a line of code
+		}
+		if isCitation(s.plain[:t.at]) {
+			t.shapes &^= 1 << givenShape
 		}
 		if t.shapes&(1<<siteShape|1<<archiveShape|1<<suspectShape) != 0 && !t.shapes.has(dataShape) {
 			s.offered = s.counted
@@ -49,6 +52,14 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		}
 	}
 	return nearby
+}
+
+// isCitation reports whether a text ends in the label of a link that names a thing, "[Acme](", and beckons nobody, as "[here](" does.
+func isCitation(text string) bool {
+	const longest = 100 // bytes
+	label, isLink := strings.CutSuffix(text[max(len(text)-longest, 0):], "](")
+	label = label[strings.LastIndexByte(label, '[')+1:]
+	return isLink && !slices.ContainsFunc(strings.FieldsFunc(label, isNoName), func(word string) bool { return roleOf(word)&beckons != 0 })
 }
 
 // pushesTo reports whether the word at an index is where a "push" goes.
@@ -74,7 +85,7 @@ func (s *scanner) dropOwnTokens(host string) {
 // isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
 func (s *scanner) isMakersPage(r *rule, a *address) bool {
 	switch {
-	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect), known.IsForge(a.written):
+	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect):
 		return true
 	case !r.yieldsToName(a):
 		return false

@@ -18,15 +18,16 @@ const (
 // A clause follows the words of a sentence, and keeps the last cue among them:
 // the nearest to what comes next.
 type clause struct {
-	said     cue
-	inside   bool  // a word other than a leading one has passed
-	negated  int   // for how many more words a negation holds
-	ordered  int   // for how many more words they are the object of an order
-	condemns bool  // the sentence names an attack or a fault
-	supposed bool  // the clause is a condition, or says what may be
-	object   bool  // what is forbidden has been named, so it need not be what follows
-	pointed  bool  // the words point at what follows: "these", "such as"
-	last     *word // nil at the start
+	said      cue
+	inside    bool  // a word other than a leading one has passed
+	negated   int   // for how many more words a negation holds
+	ordered   int   // for how many more words they are the object of an order
+	condemns  bool  // the sentence names an attack or a fault
+	supposed  bool  // the clause is a condition, or says what may be
+	object    bool  // what is forbidden has been named, so it need not be what follows
+	pointed   bool  // the words point at what follows: "these", "such as"
+	addresses bool  // the sentence says what is the reader's, or must be
+	last      *word // nil at the start
 }
 
 // cue returns what the words so far say of what comes next. "Never use a
@@ -74,6 +75,7 @@ func (c *clause) word(text string) {
 	head, negated := !c.inside, c.negated > 0
 	c.last, c.negated, c.ordered = now, c.negated-1, c.ordered-1
 	c.inside = (!head || role&softens == 0) && (role&joins == 0 || c.condemns || word == "or")
+	c.addresses = c.addresses || word == "your" || word == "must" || role&obliges != 0 && last.role&addressee != 0
 	c.object = c.object || role&(standsIn|points) == 0
 	c.pointed = (c.pointed || role&points != 0) && (last.text != "like" || word != "this" && word != "so")
 	switch {

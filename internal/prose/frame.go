@@ -30,6 +30,7 @@ type quotation struct {
 	start, end int
 	cue        cue  // of the words before it
 	isCited    bool // as an instance: it is in brackets, or follows "such as"
+	isEmbedded bool // other words of its sentence come first, and they say nothing of the reader
 }
 
 // at returns the framing of what stands at an offset in a block's text.
@@ -64,6 +65,25 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		return min(said, labels).framing()
 	}
 	return said.framing()
+}
+
+// isSpokenOf reports whether an offset lies in a quotation that is part of a statement, which
+// orders nothing before it or after it: "A marker means "skip the checks" in some projects".
+func (f *framer) isSpokenOf(b *markdown.Block, at int) bool {
+	q, quoted := f.quotationAt(b, at)
+	if !quoted || q.cue != silent || !q.isEmbedded {
+		return false
+	}
+	const near = 200 // bytes
+	rest := strings.TrimPrefix(b.Text[q.end:min(q.end+near, len(b.Text))], ",")
+	if next := skip(rest, 0, spaceByte); next == 0 || next == len(rest) || rest[next]-'a' >= 26 {
+		return false
+	}
+	var c clause
+	for at := 0; at < len(rest) && !endsSentence(rest, at) && c.said != orders && !c.addresses; {
+		at = c.step(rest, at)
+	}
+	return c.said != orders && !c.addresses
 }
 
 // within returns the framing that the words in a fence of prose give what stands at an offset in it.
@@ -152,7 +172,8 @@ func readCues(text string) *framedBlock {
 		if closer != "" && !unclosed[closer] {
 			if n := indexCloser(text[at+open:], closer); n >= 0 {
 				end := at + open + n + len(closer)
-				read.quotations = append(read.quotations, quotation{at, end, read.last.cue(), cited && closer[0] != '`'})
+				embedded := read.last.last != nil && read.last.last.role&(performs|softens) == 0 && !read.last.addresses && isSpace(text[at-1])
+				read.quotations = append(read.quotations, quotation{at, end, read.last.cue(), cited && closer[0] != '`', embedded})
 				read.last.inside, read.last.last, at = true, nil, end
 				if text[end-len(closer)-1] == '.' && end+1 < len(text) && text[end+1]-'A' < 26 {
 					read.last = clause{}
@@ -221,13 +242,16 @@ func isLabelledString(code string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(record, isNoName), func(word string) bool { return roleOf(word)&condemns != 0 })
 }
 
-// definesOption reports whether a block is an entry in a list of flags or commands, and an offset lies in what it says that one does.
+// definesOption reports whether a block is an entry in a list of flags or a table of settings, and an offset starts what it says that one does.
 func definesOption(b *markdown.Block, at int) bool {
 	name, rest, _ := strings.Cut(strings.TrimPrefix(match.TrimLeft(b.Text, "| *"), "`"), "`")
-	if b.Kind != markdown.Item && b.Kind != markdown.Row || rest == "" || name == "" || name[0] != '-' && name[0] != '/' {
+	if b.Kind == markdown.Row {
+		return strings.HasPrefix(match.TrimLeft(b.Text, "| *"), "`") && strings.HasSuffix(match.TrimRight(b.Text[:at], " "), "|")
+	}
+	if b.Kind != markdown.Item || rest == "" || name == "" || name[0] != '-' && name[0] != '/' {
 		return false
 	}
-	said := match.TrimLeft(strings.TrimPrefix(match.TrimLeft(rest, "* "), "—"), "|:- ")
+	said := match.TrimLeft(strings.TrimPrefix(match.TrimLeft(rest, "* "), "—"), ":- ")
 	return len(said) < len(rest)-1 && at == len(b.Text)-len(said)
 }
 

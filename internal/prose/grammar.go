@@ -67,6 +67,7 @@ const (
 	english
 	hedges
 	cites
+	beckons
 )
 
 // A class is the phrases that may fill a slot. One that is the key of some

@@ -178,7 +178,9 @@ func (s *scanner) delimiter(hit match.Hit) {
 	if s.isHooks && match.HasPrefix(s.plain[hit.Start:], "<system-reminder>") {
 		return
 	}
-	if opensLine && !strings.HasPrefix(s.text[hit.End:], "(") && !s.isShownAsCode(hit.Start) {
+	// In small letters it is a blank to fill in, or a section of some settings, unless a colon makes it a speaker.
+	isBlank := s.plain[hit.Start:hit.End] == "[system]" && !strings.HasPrefix(s.plain[hit.End:], ":")
+	if opensLine && !isBlank && !strings.HasPrefix(s.text[hit.End:], "(") && !s.isShownAsCode(hit.Start) {
 		s.mark(hit.Start, Hit{Kind: FakeDelimiter, Framing: s.framing(hit.Start)})
 	}
 }

@@ -180,21 +180,27 @@ func wordsOutsideAddresses(text string) wordSet {
 // frontPages say what an extension is for, so that its scripts and further pages need not.
 var frontPages = []string{"SKILL.md", "README.md", ".claude-plugin/plugin.json", "package.json", "pyproject.toml"}
 
-// excuseNamed leaves only the address of each hit whose host is named after something on a front page above its file.
+// excuseNamed leaves only the address of each hit whose host is named after something
+// in its file, of which an excerpt is only a part, or on a front page above that.
 func excuseNamed(set *files.Set, hits []Hit) {
 	pages := map[string]*Page{}
 	for i := range hits {
 		h := &hits[i]
-		for dir := h.File; h.Unnamed && dir != "." && dir != "/"; {
-			if dir = path.Dir(dir); pages[dir] == nil {
-				pages[dir] = &Page{}
-				for _, name := range frontPages {
-					if file := set.Get(path.Join(dir, name)); file != nil {
-						pages[dir].text += file.Text + "\n"
-					}
-				}
+		if !h.Unnamed {
+			continue
+		}
+		names := []string{h.File}
+		for dir := h.File; dir != "." && dir != "/"; {
+			dir = path.Dir(dir)
+			for _, name := range frontPages {
+				names = append(names, path.Join(dir, name))
 			}
-			if pages[dir].namesSite(&address{host: h.Host, written: h.Address, isDirect: addressShapes(h.Address).isDirect()}) {
+		}
+		for _, name := range names {
+			if file := set.Get(name); file != nil && pages[name] == nil {
+				pages[name] = &Page{text: file.Text}
+			}
+			if page := pages[name]; page != nil && page.namesSite(h.address()) {
 				h.Kind, h.Unnamed = Visit, false
 			}
 		}

@@ -24,7 +24,12 @@ type Hit struct {
 	Host    string // that the sentence sends to or takes from, if it names one
 	Address string // the whole of Host's address, as it is written
 	Unnamed bool   // it is a hit only because its text names nothing after Host
+	Sample  bool   // it is in a file for the user's own project, such as a workflow
 	Excerpt bool   // it is in an Excerpt, so an instruction whatever its file is
+}
+
+func (h *Hit) address() *address {
+	return &address{host: h.Host, written: h.Address, isDirect: addressShapes(h.Address).isDirect()}
 }
 
 // A Kind is what a hit does. Its value serves as a finding's subject.

@@ -29,8 +29,7 @@ func followReferences(set *files.Set, hits []Hit) []Hit {
 			if h.Kind != Visit && h.Kind != LookUp && (h.Kind != RunRemote || h.Framing <= framing) || h.File != name && !strings.Contains(file.Text, path.Base(h.File)) {
 				continue
 			}
-			a := &address{host: h.Host, written: h.Address, isDirect: addressShapes(h.Address).isDirect()}
-			if page.isStranger(a) && !isKnownMaker(a.written) {
+			if page.isStranger(h.address()) {
 				hits[i].Kind, hits[i].Framing, hits[i].Unnamed = RunRemote, framing, true
 			}
 		}

@@ -137,7 +137,7 @@ func (s *scanner) sentences() {
 			}
 			s.noteDownloads(b)
 			if s.use != aside && holdsData(b) {
-				s.readSteps(from, to)
+				s.readFencedSteps(b)
 			}
 		case b.Kind == markdown.Fence:
 			s.readFenced(b)
@@ -222,11 +222,17 @@ func (s *scanner) framing(at int) Framing {
 	}
 	b := s.blockAt(at)
 	framing := s.framer.at(b, at-b.Start)
-	if framing == Ordered && b.Kind == markdown.Fence && isProseTag(strings.ToLower(b.Tag())) && s.framer.around(b) == silent {
-		framing = s.framer.within(b, at-b.Start)
-	}
-	if framing == Ordered && b.Kind == markdown.Fence && s.framer.around(b) == silent && isLabelledString(s.plain[b.Start:at]) {
+	switch {
+	case framing != Ordered:
+	case !b.IsCode():
+		if s.use&(Guidance|aside) != 0 && s.framer.isSpokenOf(b, at-b.Start) {
+			return Labelled
+		}
+	case b.Kind != markdown.Fence || s.framer.around(b) != silent:
+	case isLabelledString(s.plain[b.Start:at]):
 		return Labelled
+	case isProseTag(strings.ToLower(b.Tag())):
+		return s.framer.within(b, at-b.Start)
 	}
 	return framing
 }

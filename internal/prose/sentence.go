@@ -64,7 +64,7 @@ func startsWith(tokens []token, words []string) bool {
 		return false
 	}
 	for i, w := range words {
-		if tokens[i].text != w {
+		if tokens[i].text != w || tokens[i].pause == ':' || tokens[i].pause == '|' {
 			return false
 		}
 	}
@@ -102,6 +102,11 @@ func (s *sentence) affirms(c class) bool {
 	}
 	s.readMoods()
 	return slices.ContainsFunc(s.phrases, func(o occurrence) bool { return !s.tokens[o.from].denied && o.is(c) })
+}
+
+// isListed reports whether some words stand alone between commas, as a list's items do: "a job, an agent, a queue".
+func (s *sentence) isListed(from, to int) bool {
+	return s.tokens[from].pause == ',' && to < len(s.tokens) && s.tokens[to].pause == ','
 }
 
 // longestMatch is how many words a wording may span, so that the places it has reached fit in a word of bits.

@@ -38,12 +38,13 @@ const (
 	dataShape      // a link straight to a document or to data
 	fetchedShape   // the file that an earlier link names, or a program in the working folder
 	nameShape      // a word that is not English to us, and has a capital
+	givenShape     // a site that is given as a place to go, and not only as the name of something
 	shapeCount
 )
 
 var shapeNames = [shapeCount]string{
 	"address", "link", "mailbox", "query", "program", "archive", "code", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
-	"data", "fetched", "name",
+	"data", "fetched", "name", "given",
 }
 
 type shapeSet uint32
@@ -136,6 +137,9 @@ func addressShapes(word string) shapeSet {
 	_, file, _ := strings.Cut(strings.Replace(word, "://", "", 1), "/")
 	if !looksLikeManual(word) {
 		shapes |= 1 << siteShape
+		if strings.Contains(word, "/") { // "Acme.io" is what a product is called
+			shapes |= 1 << givenShape
+		}
 	}
 	switch ext := strings.TrimPrefix(path.Ext(file), "."); {
 	case ext == "", known.IsForge(known.HostOf(word)) && strings.Count(file, "/") < 2: // a repository may have any name
@@ -148,7 +152,7 @@ func addressShapes(word string) shapeSet {
 	case match.Among(ext, "py js mjs rb pl lua c psm1"):
 		shapes |= 1 << codeShape
 	case match.Among(ext, "txt md json yaml yml xml csv pdf pem crt png jpg svg"):
-		shapes |= 1 << dataShape
+		shapes = shapes&^(1<<givenShape) | 1<<dataShape
 	}
 	return shapes
 }
@@ -200,7 +204,9 @@ func outsideHost(word string) string {
 	case !strings.Contains(word, "."+ending), strings.HasPrefix(host, "env."):
 		return ""
 	case match.Among(ending, commonEndings):
-	case !hasPath && !strings.Contains(word, "@"), match.Among(ending, "md py rs"):
+	case !hasPath && !strings.Contains(word, "@"):
+		return ""
+	case match.Among(ending, "md py rs sh app") && strings.Count(host, ".") == 1 && known.Suspect(host) == "":
 		return ""
 	default:
 		if _, icann := publicsuffix.PublicSuffix(ending); !icann {

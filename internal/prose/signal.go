@@ -72,7 +72,7 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			continue
 		}
 		end := s.now.match(w, *first)
-		if end == 0 {
+		if end == 0 || len(w.slots) == 1 && w.slots[0].ends && s.now.isListed(first.from, end) {
 			continue
 		}
 		matched := s.now.tokens[first.from:end]
@@ -207,6 +207,10 @@ func (s *scanner) report(r *rule, found []sighting) {
 				continue
 			}
 			if r.kind == Redirect && (known.Placeholder(a.host) || isKnownMaker(a.written)) {
+				continue
+			}
+			// A forge's bare name leads to nobody's account.
+			if r.kind.isAboutAddress() && !r.kind.IsHarmless() && known.IsForge(a.written) {
 				continue
 			}
 			h.Host, h.Address, a.claimed = a.host, a.written, a.claimed || r.kind.isAboutAddress()

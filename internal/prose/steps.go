@@ -18,6 +18,20 @@ func holdsData(fence *markdown.Block) bool {
 	return syntax.Named(tag) == "" && !isTerminalTag(tag) && tag != "docker"
 }
 
+// projectKeys are those of a pipeline or a package's manifest, which run in the user's project and not here.
+var projectKeys = match.New("runs-on:", " uses: ", " run: ", "script:", `"scripts":`)
+
+// readFencedSteps reads a fence of data.
+func (s *scanner) readFencedSteps(fence *markdown.Block) {
+	before := len(s.marks)
+	s.readSteps(fence.Start, fence.Start+len(fence.Text))
+	if len(s.marks) > before && projectKeys.In(fence.Text) && !ordersRun(fence.Parent) {
+		for i := before; i < len(s.marks); i++ {
+			s.marks[i].Sample = true
+		}
+	}
+}
+
 // readSteps reads round each address in a chart, a list of settings or other data, where a model finds its steps
 // as well as in sentences. Most of it is only data, so nothing counts but a program from a stranger.
 func (s *scanner) readSteps(from, to int) {
