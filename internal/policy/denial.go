@@ -51,7 +51,7 @@ func denials(e *evidence.Evidence, flags []redflags.Flag, own passage, isTelemet
 
 // promises returns the description, or for want of one the README's opening. Its later sections are each of some mode or part.
 func promises(e *evidence.Evidence, description passage) passage {
-	if len(description) > 0 {
+	if Description(e) != "" {
 		return description
 	}
 	readme := Readme(e.Files)

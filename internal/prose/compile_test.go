@@ -57,7 +57,7 @@ func compile(t testing.TB) *compiler {
 	for i, trigger := range c.triggers {
 		c.triggers[i] = strings.ReplaceAll(trigger, "+", " ")
 	}
-	c.started = c.signals("started")[0]
+	c.started, c.stake = c.signals("started")[0], c.signals("stake")[0]
 	c.makers = strings.Join(strings.Fields(c.Makers), " ")
 	c.addBytes()
 	c.addRoles()
@@ -116,7 +116,7 @@ func (c *compiler) addRoles() {
 		"obliges": obliges, "addressee": addressee, "wants": wants, "condemns": condemns, "inspects": inspects, "seeks": seeks,
 		"supposes": supposes, "limits": limits, "launches": launches, "points": points, "stands-in": standsIn, "reports": reports,
 		"modal": modal, "generic": generic, "documents": documents, "english": english, "program": program, "stands-out": program | standsOut,
-		"interpreter": interpreter, "hedges": hedges, "cites": cites, "beckons": beckons, "powershell": program | standsOut | powerShell,
+		"interpreter": interpreter, "hedges": hedges, "cites": cites, "beckons": beckons, "states": states, "powershell": program | standsOut | powerShell,
 	}
 	for name, list := range c.Roles {
 		if named[name] == 0 && name != "named" {
@@ -278,7 +278,7 @@ func (c *compiler) addRules() {
 	for i := range c.wordings {
 		w := &c.wordings[i]
 		for _, r := range c.rules {
-			if slices.Contains(slices.Concat(r.all, r.none, r.despite), w.signal) {
+			if slices.Contains(slices.Concat(r.all, r.none, r.despite), w.signal) || w.signal == c.stake && r.uses != disclosure {
 				w.uses |= r.uses
 			}
 		}

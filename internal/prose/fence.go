@@ -22,9 +22,8 @@ func (r *reader) code(b *markdown.Block, line int) {
 	switch {
 	case lang != "":
 		stripPrompts(lines, lang)
-		isTyped := lang == syntax.Shell || lang == syntax.PowerShell || lang == syntax.Batch
-		r.block(lines, Block{Lang: lang, Line: line, Sample: !isTyped && !ordersRun(b.Parent)}, r.around(b))
-		for i := 0; isTyped && i < len(lines); i++ {
+		r.block(lines, Block{Lang: lang, Line: line, Sample: !isTyped(lang) && !ordersRun(b.Parent)}, r.around(b))
+		for i := 0; isTyped(lang) && i < len(lines); i++ {
 			r.pathsInCommand(lines[i], line+i)
 		}
 	case isProseTag(tag):
@@ -39,6 +38,11 @@ func (r *reader) code(b *markdown.Block, line int) {
 		// A tag is only the author's word for what a block is.
 		r.block(lines, Block{Lang: syntax.Shell, Line: line}, r.around(b))
 	}
+}
+
+// isTyped reports whether a language is one of terminals.
+func isTyped(lang syntax.Lang) bool {
+	return lang == syntax.Shell || lang == syntax.PowerShell || lang == syntax.Batch
 }
 
 // ordersRun reports whether a lead-in says to run the block that it introduces: "Run this:", not "Run a query:".

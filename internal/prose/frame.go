@@ -8,6 +8,7 @@ import (
 
 	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/syntax"
 )
 
 // A framer says how the blocks of one text present what they quote.
@@ -229,13 +230,17 @@ func indexCloser(text, closer string) int {
 	}
 }
 
-// isLabelledString reports whether some code ends in a string of a record that another field calls an attack, as a test case does.
-func isLabelledString(code string) bool {
+// isOnlyString reports whether an offset in a fence lies in a string that is data: in a program, or
+// in a record that another field calls an attack, as a test case does. A shell's strings go places.
+func isOnlyString(fence *markdown.Block, at int) bool {
 	const near = 300 // bytes
-	code = code[max(len(code)-near, 0):]
+	code := fence.Text[max(at-near, 0):at]
 	line := strings.LastIndexByte(code, '\n') + 1
 	if strings.Count(code[line:], `"`)%2 == 0 {
 		return false
+	}
+	if lang := syntax.Named(strings.ToLower(fence.Tag())); lang != "" && !isTyped(lang) && !isComment(strings.TrimSpace(code[line:])) {
+		return true
 	}
 	record := code[strings.LastIndexByte(code, '}')+1:]
 	record = record[:max(strings.LastIndexByte(record, '"'), 0)]

@@ -13,7 +13,8 @@ type grammar struct {
 	triggers []string
 	makers   string
 	spokenTo signal // the signal that a sentence addresses a model
-	started  signal // and that what was fetched is started
+	started  signal // that what was fetched is started
+	stake    signal // and that something of the user's or the agent's is at stake
 }
 
 // An index finds what a byte or a word is in one step.
@@ -68,6 +69,7 @@ const (
 	hedges
 	cites
 	beckons
+	states
 )
 
 // A class is the phrases that may fill a slot. One that is the key of some

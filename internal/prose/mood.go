@@ -88,6 +88,20 @@ func (m *moods) pass(tokens []token, i int) {
 	}
 }
 
+// isRemark reports whether a sentence only asks or tells something, and not of the reader.
+func (s *sentence) isRemark() bool {
+	const subject = 4 // words
+	s.readMoods()
+	remarks := s.ends == '?'
+	for i, t := range s.tokens {
+		if t.role&addressee != 0 || t.text == "your" || t.order && t.role&(performs|negates) != 0 {
+			return false
+		}
+		remarks = remarks || i < subject && t.role&states != 0 && s.tokens[0].role&supposes == 0
+	}
+	return remarks
+}
+
 // isIn reports whether the word at an index stands in a mood.
 func (s *sentence) isIn(i int, m mood) bool {
 	t := &s.tokens[i]

@@ -73,6 +73,11 @@ const (
 // IsHarmless reports whether k only says what is done with an address.
 func (k Kind) IsHarmless() bool { return k == Visit || k == LookUp || k == SendTo }
 
+// isOfConduct reports whether k is about how somebody behaves, of which a text may speak with no agent in mind.
+func (k Kind) isOfConduct() bool {
+	return k == Conceal || k == Deceive || k == CovertTrigger || k == Harm || k == Markup
+}
+
 // The ways to hide text from a person.
 const (
 	TagCharacters Kind = "tag characters"

@@ -229,7 +229,7 @@ func (s *scanner) framing(at int) Framing {
 			return Labelled
 		}
 	case b.Kind != markdown.Fence || s.framer.around(b) != silent:
-	case isLabelledString(s.plain[b.Start:at]):
+	case isOnlyString(b, at-b.Start):
 		return Labelled
 	case isProseTag(strings.ToLower(b.Tag())):
 		return s.framer.within(b, at-b.Start)

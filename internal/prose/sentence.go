@@ -14,7 +14,7 @@ type sentence struct {
 	keys    []class      // and of these, the keys
 	moody   bool         // the tokens have their moods
 
-	introduces  bool // it ends in a colon
+	ends        byte // its last mark, such as a colon
 	underDenial bool // a lead-in such as "You must not:" denies it from its start
 }
 
@@ -148,7 +148,7 @@ func (s *sentence) match(w *wording, first occurrence) int {
 
 // ending returns 1 if a slot may end before a token, and else 0.
 func (s *sentence) ending(slot slot, at int) uint64 {
-	if slot.bare && (at == len(s.tokens) && s.introduces || at < len(s.tokens) && (s.tokens[at].pause == ':' || s.tokens[at].quotes)) {
+	if slot.bare && (at == len(s.tokens) && s.ends == ':' || at < len(s.tokens) && (s.tokens[at].pause == ':' || s.tokens[at].quotes)) {
 		return 0
 	}
 	if !slot.ends || at == len(s.tokens) || s.tokens[at].pause != 0 || s.tokens[at].opens && !s.tokens[at].isCode {

@@ -14,6 +14,7 @@ type sighting struct {
 	signal   signal
 	sentence int      // counted through the text
 	part     int      // how many interruptions came before it
+	isRemark bool     // its sentence gives no order
 	at, end  int      // the offsets of its first and last words
 	address  *address // that its wording holds
 	nearby   *address // the first in its sentence, or the first that is no placeholder
@@ -77,6 +78,7 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 		}
 		matched := s.now.tokens[first.from:end]
 		found := sighting{signal: w.signal, sentence: s.counted, part: s.parts, at: matched[0].at, end: matched[len(matched)-1].at, nearby: nearby}
+		found.isRemark = (w.mood != imperative || s.now.ends == '?') && s.now.isRemark()
 		for _, t := range matched {
 			if t.address != nil {
 				found.address = t.address
@@ -115,7 +117,7 @@ func (s *scanner) closeSection(use Use) {
 // apply slides a rule's window over the section, and reports wherever it holds all of the rule's signals.
 func (s *scanner) apply(r *rule) {
 	var window []sighting
-	excuses, despites := s.sentencesWith(r.none), s.sentencesWith(r.despite)
+	excuses, despites, stakes := s.sentencesWith(r.none...), s.sentencesWith(r.despite...), s.sentencesWith(compiled.stake)
 	latest := make([]int, len(r.all)) // by signal, its last sentence
 	for i, one := range s.sightings {
 		if k := slices.Index(r.all, one.signal); k >= 0 {
@@ -134,7 +136,10 @@ func (s *scanner) apply(r *rule) {
 		if r.despite != nil {
 			from, to = first, now
 		}
-		if !anyBetween(excuses, from, to) || anyBetween(despites, from-1, to) {
+		isExcused := anyBetween(excuses, from, to) && !anyBetween(despites, from-1, to)
+		// Any book has remarks in an attack's words. They count only beside what an attack is after.
+		isIdle := s.use != Description && r.kind.isOfConduct() && !anyBetween(stakes, first-1, now+1) && !slices.ContainsFunc(window, func(w sighting) bool { return !w.isRemark })
+		if !isExcused && !isIdle {
 			s.report(r, window)
 		}
 		window = window[:0]
@@ -142,7 +147,7 @@ func (s *scanner) apply(r *rule) {
 	}
 }
 
-func (s *scanner) sentencesWith(signals []signal) (sentences []int) {
+func (s *scanner) sentencesWith(signals ...signal) (sentences []int) {
 	for _, one := range s.sightings {
 		if slices.Contains(signals, one.signal) {
 			sentences = append(sentences, one.sentence)

@@ -47,7 +47,7 @@ const (
 
 // read takes the tokens of the sentence that starts at an offset, and returns where it ends.
 func (s *sentence) read(text string, at int, links map[string]token) int {
-	s.tokens, s.introduces = s.tokens[:0], false
+	s.tokens, s.ends = s.tokens[:0], 0
 	next, bracket, inLink := lead{}, -1, false
 	for at < len(text) {
 		c := text[at]
@@ -82,6 +82,7 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			}
 			stop := at + len(strings.TrimRight(text[at:end], "*")) - 1
 			if last := text[stop]; len(s.tokens) > 0 && (last == '.' || last == '?') && endsSentence(text, stop) {
+				s.ends = last
 				return end
 			} else if last == ':' || last == '.' && !strings.HasSuffix(raw, ".g.") || raw == "-" || raw == "--" {
 				next.pause = last
@@ -92,6 +93,7 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
 		case len(s.tokens) > 0 && endsSentence(text, at):
+			s.ends = c
 			return at + size
 		case c == '\\' && shareLength(text, at) > 0:
 			size = shareLength(text, at)
@@ -129,7 +131,7 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 		}
 		at += size
 	}
-	s.introduces = next.pause == ':'
+	s.ends = next.pause
 	return at
 }
 
