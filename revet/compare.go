@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"trustwarden/internal/engine"
-	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files/licence"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
@@ -67,9 +66,7 @@ func (r *Report) class() Drift {
 
 // flag adds a finding of one of the drift rules, and returns it.
 func (r *Report) flag(rule *redflags.Rule, file, subject, message string) *redflags.Finding {
-	flag := redflags.Flag{Rule: rule, File: file, Subject: subject, Message: message}
-	flag.Scope = evidence.Whole
-	f := policy.Weigh(r.policy, flag)
+	f := policy.Weigh(r.policy, redflags.Flag{Rule: rule, File: file, Subject: subject, Message: message})
 	if f.Severity == redflags.Hold { // a reading of it rests on the two pins, unless the caller knows of less
 		f.Evidence = tree.Digest(r.From + " " + r.To)
 	}

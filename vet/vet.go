@@ -54,18 +54,18 @@ type (
 )
 
 // A Verdict is the answer to "may I install this?".
-type Verdict = engine.Verdict
+type Verdict = policy.Verdict
 
 // The verdicts, best first.
 const (
-	Pass        = engine.Pass
-	Conditional = engine.Conditional // safe on the stated terms
-	Hold        = engine.Hold        // not decidable yet
-	Fail        = engine.Fail        // do not install
+	Pass        = policy.Pass
+	Conditional = policy.Conditional // safe on the stated terms
+	Hold        = policy.Hold        // not decidable yet
+	Fail        = policy.Fail        // do not install
 )
 
 // Decide returns the verdict of the worst finding.
-func Decide(findings []redflags.Finding) Verdict { return engine.Decide(findings) }
+func Decide(findings []redflags.Finding) Verdict { return policy.Decide(findings) }
 
 // Readable reports whether a finding is a hold that a reading can lower.
 func Readable(f redflags.Finding) bool { return policy.Readable(f) }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
@@ -49,7 +48,7 @@ func (s *session) revetAll(c *cli.Context) error {
 			return err
 		}
 	}
-	if s.exitFor(r.Verdict, line); slices.ContainsFunc(r.Items, func(it upstream.Item) bool { return it.Verdict == engine.NoVerdict }) {
+	if s.exitFor(r.Verdict, line); slices.ContainsFunc(r.Items, func(it upstream.Item) bool { return it.Verdict == policy.NoVerdict }) {
 		s.exit = exitUnfinished
 	}
 	switch format {

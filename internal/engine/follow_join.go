@@ -85,7 +85,7 @@ func (j *joiner) addUnread(l lead, err error) {
 	held := j.about(l)
 	if i := slices.IndexFunc(held, func(f *redflags.Finding) bool { return l.gap != nil && f.Is(l.gap) }); i >= 0 {
 		held[i].Message += ": " + row.Reason
-		row.Verdict = Decide([]redflags.Finding{*held[i]})
+		row.Verdict = policy.Decide([]redflags.Finding{*held[i]})
 	} else {
 		flag := redflags.Flag{
 			Rule: redflags.Unfetched, File: row.File, Line: row.Line, Subject: row.Asked, Chain: locations(l, "", nil),
@@ -94,7 +94,7 @@ func (j *joiner) addUnread(l lead, err error) {
 		flag.Scope, flag.Narrow = evidence.Loaded, !l.chosen && (errors.Is(err, dial.ErrUnreachable) || errors.Is(err, registry.ErrUnknown))
 		f := policy.Weigh(j.policy, flag)
 		f.Evidence = tree.Digest(row.Asked)
-		j.Findings, row.Verdict = append(j.Findings, f), Decide([]redflags.Finding{f})
+		j.Findings, row.Verdict = append(j.Findings, f), policy.Decide([]redflags.Finding{f})
 	}
 	j.Followed = append(j.Followed, row)
 	j.Unchecked = append(j.Unchecked, fmt.Sprintf("the code of %.100s (%s)", row.Asked, row.Reason))

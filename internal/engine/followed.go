@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"trustwarden/internal/policy"
 	"trustwarden/internal/source/oci"
 	"trustwarden/internal/source/registry"
 	"trustwarden/redflags"
@@ -21,8 +22,8 @@ type Followed struct {
 	Source string `json:"source"`
 	SHA    string `json:"sha"` // a commit or "sha256:<hex>"; empty if nothing was read
 	// Verdict is its own. Of what was not read, it is that of the gap, and Reason says why.
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason"`
+	Verdict policy.Verdict `json:"verdict"`
+	Reason  string         `json:"reason"`
 	// File and Line are where it is named.
 	File    string   `json:"file"`
 	Line    int      `json:"line"`

@@ -19,11 +19,11 @@ import (
 
 // An Item is one skill or plugin of a collection.
 type Item struct {
-	Name    string  `json:"name"` // as its installer takes it
-	Kind    string  `json:"kind"` // skill or plugin
-	Path    string  `json:"path"` // "." for the root; empty if its files are elsewhere
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason"`
+	Name    string         `json:"name"` // as its installer takes it
+	Kind    string         `json:"kind"` // skill or plugin
+	Path    string         `json:"path"` // "." for the root; empty if its files are elsewhere
+	Verdict policy.Verdict `json:"verdict"`
+	Reason  string         `json:"reason"`
 
 	entries []entryLines // in catalogues, where it can declare hooks and servers
 }
@@ -152,7 +152,7 @@ func (r *Report) judgeItems() {
 				own = append(own, f)
 			}
 		}
-		if item.Verdict, item.Reason = Decide(own), r.whyPass(); item.Verdict != Pass {
+		if item.Verdict, item.Reason = policy.Decide(own), r.whyPass(); item.Verdict != policy.Pass {
 			item.Reason = reasons(own)[0]
 		}
 	}

@@ -50,8 +50,8 @@ func AcceptAll(r *Report, reasons map[string]string) error {
 // Settle derives the verdict, the reasons and the terms from the findings as they now stand.
 func (r *Report) Settle() {
 	redflags.Sort(r.Findings)
-	r.Verdict, r.Reasons = Decide(r.Findings), reasons(r.Findings)
-	if r.Verdict == Pass {
+	r.Verdict, r.Reasons = policy.Decide(r.Findings), reasons(r.Findings)
+	if r.Verdict == policy.Pass {
 		r.Reasons = []string{r.whyPass()}
 	}
 	r.deriveTerms()
@@ -81,7 +81,7 @@ func (r *Report) whyPass() string {
 // reasons gives a line for each rule that decides the verdict: first those that
 // something reaches, and among them the riskiest.
 func reasons(findings []redflags.Finding) []string {
-	worst := Decide(findings).Rank()
+	worst := policy.Decide(findings).Rank()
 	deciding := slices.DeleteFunc(slices.Clone(findings), func(f redflags.Finding) bool { return f.Severity.Rank() != worst })
 	slices.SortStableFunc(deciding, func(a, b redflags.Finding) int { return cmp.Compare(urgency(b), urgency(a)) })
 	counts := map[string]int{}

@@ -17,16 +17,16 @@ const Schema = 1
 // A Report is the whole answer about one candidate. Its lists are never nil,
 // and no secret of the candidate's is in it.
 type Report struct {
-	Schema  int      `json:"schema"`
-	Mode    string   `json:"mode"` // "vet"
-	Verdict Verdict  `json:"verdict"`
-	Reasons []string `json:"reasons"` // the weightiest first
-	Kind    string   `json:"kind"`    // skill, plugin, marketplace, mcp or action
-	Name    string   `json:"name"`
-	Source  string   `json:"source"`
-	SHA     string   `json:"sha"` // the commit, or an archive's "sha256:<hex>"
-	Tree    string   `json:"tree"`
-	Policy  string   `json:"policy"`
+	Schema  int            `json:"schema"`
+	Mode    string         `json:"mode"` // "vet"
+	Verdict policy.Verdict `json:"verdict"`
+	Reasons []string       `json:"reasons"` // the weightiest first
+	Kind    string         `json:"kind"`    // skill, plugin, marketplace, mcp or action
+	Name    string         `json:"name"`
+	Source  string         `json:"source"`
+	SHA     string         `json:"sha"` // the commit, or an archive's "sha256:<hex>"
+	Tree    string         `json:"tree"`
+	Policy  string         `json:"policy"`
 	// Questions says that the policy was named, and so its four questions were asked.
 	Questions bool   `json:"questions"`
 	Version   string `json:"version"` // of trustwarden

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
@@ -106,7 +105,7 @@ func (s *scanner) try(ctx context.Context, c Case, p *policy.Policy, records []*
 	}
 	r := s.judge(ctx, s.subject(ctx, at, e), p, records)
 	t := Trial{Name: r.Name, SHA: c.Pin, Expected: c.Verdict, Got: ConfirmedFail, Findings: r.Findings}
-	if r.Verdict == engine.NoVerdict {
+	if r.Verdict == policy.NoVerdict {
 		t.Got = "none"
 	} else if r.clean() {
 		t.Got = ConfirmedPass

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/policy"
@@ -21,15 +20,15 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p recorded, change 
 	sub := s.subject(ctx, c.head, change.Entry)
 	r := s.judge(ctx, sub, c.policy, p.records)
 	confirmed := FindCase(p.cases, change.Entry)
-	if before := r; c.proposed != nil && before.Verdict != engine.NoVerdict {
+	if before := r; c.proposed != nil && before.Verdict != policy.NoVerdict {
 		r = s.judge(ctx, sub, c.proposed, p.records)
 		r.Cached = r.Cached && before.Cached
 		// A person's fail stands whatever the policy; a person's pass confirms any pass.
-		if r.Verdict != engine.NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
+		if r.Verdict != policy.NoVerdict && confirmed == nil && (r.passes() != before.passes() || r.clean() != before.clean()) {
 			r.add(redflags.PolicyFlip, fmt.Sprintf("it is %s under the policy as it stands, and %s under the one proposed", before.word(), r.word()))
 		}
 	}
-	if r.Verdict != engine.NoVerdict {
+	if r.Verdict != policy.NoVerdict {
 		r.overrule(confirmed)
 		if change.Was != nil {
 			r.Drift = s.drift(ctx, s.subject(ctx, c.fork, *change.Was), sub, c.policy)
@@ -56,7 +55,7 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rec
 	found, err := s.scan(ctx, sub, p)
 	if err != nil {
 		r.add(redflags.NoVerdict, hide(err.Error()))
-		r.Verdict = engine.NoVerdict
+		r.Verdict = policy.NoVerdict
 		return r
 	}
 	r.Findings, r.Readings = append(r.Findings, found.Findings...), append(r.Readings, found.Readings...)
@@ -80,9 +79,9 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rec
 	return r
 }
 
-// add raises one of the gate's own findings, at the entry.
+// add raises one of the gate's own findings, at the entry. No policy reweighs those, since they judge the policy too.
 func (r *Result) add(rule *redflags.Rule, message string) {
-	r.Findings = append(r.Findings, rule.At(redflags.Location{File: r.Manifest, Line: r.Line}, r.Name, message))
+	r.Findings = append(r.Findings, policy.Weigh(nil, redflags.Flag{Rule: rule, File: r.Manifest, Line: r.Line, Subject: r.Name, Message: message}))
 	r.settle()
 }
 

@@ -3,9 +3,9 @@ package gate
 import (
 	"encoding/json"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/gate/manifest"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/reviewer"
 	"trustwarden/redflags"
@@ -84,7 +84,7 @@ type Drift struct {
 func (r *Report) total() {
 	r.Passes = true
 	for _, e := range r.Entries {
-		if e.Verdict != engine.NoVerdict && e.Verdict != "" {
+		if e.Verdict != policy.NoVerdict && e.Verdict != "" {
 			r.Decided++
 		}
 		r.Passes, r.NeedsReview = r.Passes && e.Passes, r.NeedsReview || e.NeedsReview

@@ -151,7 +151,7 @@ func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (
 		return nil, err
 	}
 	engine.Follow(ctx, r, p, engine.Options{Offline: s.Offline, NoFollow: !p.Follow, AllowLocalSources: s.AllowLocal})
-	if err := holdUnread(sub.Entry, r); err != nil {
+	if err := flagUnread(sub.Entry, r, p); err != nil {
 		return nil, err
 	}
 	r.Settle()
@@ -159,17 +159,17 @@ func (s *scanner) examine(ctx context.Context, sub *subject, p *policy.Policy) (
 	return r, nil
 }
 
-// holdUnread holds an entry whose real code is not what was read, and refuses one whose code is not even pinned.
-func holdUnread(e manifest.Entry, r *vet.Report) error {
-	hold := func(at redflags.Location, subject, message string) {
-		f := redflags.UnvettedDependency.At(at, subject, message)
+// flagUnread flags an entry whose real code is not what was read, and refuses one whose code is not even pinned.
+func flagUnread(e manifest.Entry, r *vet.Report, p *policy.Policy) error {
+	flag := func(at redflags.Location, subject, message string) {
+		f := policy.Weigh(p, redflags.Flag{Rule: redflags.UnvettedDependency, File: at.File, Line: at.Line, Subject: subject, Message: message})
 		f.Evidence = "sha256:" + CacheKey(e.Whole)
 		r.Findings = append(r.Findings, f)
 	}
 	if e.Start != "" && !slices.ContainsFunc(r.Coverage, func(row ledger.Row) bool {
 		return row.Role == ledger.Runtime && path.Dir(row.File) == e.Start && strings.HasPrefix(path.Base(row.File), "action.y")
 	}) {
-		hold(redflags.Location{}, "start", "it is a reusable workflow, or an Action among tests or samples, and was not weighed as code that runs")
+		flag(redflags.Location{}, "start", "it is a reusable workflow, or an Action among tests or samples, and was not weighed as code that runs")
 	}
 	if e.Kind == manifest.Plugin || e.Source.Type != "" && !e.InRepository() {
 		return nil
@@ -181,7 +181,7 @@ func holdUnread(e manifest.Entry, r *vet.Report) error {
 			return fmt.Errorf("it is not pinned: it fetches %s", cmp.Or(f.Subject, "code"))
 		case slices.ContainsFunc(r.Followed, func(read vet.Followed) bool { return read.Asked == f.Subject && read.SHA != "" }):
 		default:
-			hold(redflags.Location{File: f.File, Line: f.Line}, f.Subject, "it runs "+f.Subject+", which is pinned, but of a kind that cannot be read")
+			flag(redflags.Location{File: f.File, Line: f.Line}, f.Subject, "it runs "+f.Subject+", which is pinned, but of a kind that cannot be read")
 		}
 	}
 	return nil

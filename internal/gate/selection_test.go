@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/gate/show"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
 )
 
@@ -122,7 +122,7 @@ func TestNoVerdictFails(t *testing.T) {
 			p.Commit(c.change)
 			for range 2 {
 				r := p.gate(1)
-				if e := only(t, r); e.Passes || e.Cached || e.Verdict != engine.NoVerdict || r.Sent != 1 || r.Decided != 0 {
+				if e := only(t, r); e.Passes || e.Cached || e.Verdict != policy.NoVerdict || r.Sent != 1 || r.Decided != 0 {
 					t.Errorf("got %+v", r)
 				}
 				finding(t, only(t, r), "no-verdict", c.says)

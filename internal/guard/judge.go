@@ -185,13 +185,11 @@ func (j *judge) declared(r *engine.Report, in host.Install, vouched bool) ruling
 	return ruling{}
 }
 
-// stops returns the findings that deny an install. Of what is recorded, only a fail does.
+// stops lowers the holds that the record answers, and returns the findings that still deny the install.
 func (j *judge) stops(r *engine.Report, in host.Install, vouched bool) []redflags.Finding {
 	startsRecorded := in.File != "" && j.trusts(r.Origin) && !slices.ContainsFunc(r.Followed, func(f engine.Followed) bool {
 		return f.File == in.File && !slices.ContainsFunc(j.record.Entries, func(e record.Entry) bool { return e.Commit == f.SHA && e.Path == "" && e.Stands(time.Now()) })
 	})
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f redflags.Finding) bool {
-		accepted := vouched || startsRecorded && strings.Contains(f.File, "!/")
-		return f.Severity != redflags.Fail && (f.Severity != redflags.Hold || accepted)
-	})
+	policy.Vouch(r.Findings, func(f redflags.Finding) bool { return vouched || startsRecorded && strings.Contains(f.File, "!/") })
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f redflags.Finding) bool { return f.Severity.Rank() < redflags.Hold.Rank() })
 }

@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/engine"
 	"trustwarden/internal/files/secret"
 	"trustwarden/internal/host"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/report/inert"
 	"trustwarden/redflags"
 	"trustwarden/terms"
@@ -41,7 +42,7 @@ func refuse(stops []redflags.Finding) string {
 		return ""
 	}
 	const few = 4
-	verdict := engine.Decide(stops)
+	verdict := policy.Decide(stops)
 	var rules []string
 	for _, f := range stops {
 		if f.Severity.Rank() == verdict.Rank() && !slices.Contains(rules, f.Rule) && len(rules) < few {
@@ -69,7 +70,6 @@ func explain(r ruling, several bool) string {
 // A skill that was to land in a place still does.
 func (j *judge) offer(r *engine.Report, name string, place *host.Place) ruling {
 	r.Name = strings.TrimSuffix(path.Base(strings.TrimSuffix(name, "/SKILL.md")), ".git")
-	r.Findings = slices.DeleteFunc(r.Findings, func(f redflags.Finding) bool { return f.Severity == redflags.Hold }) // the record has answered those
 	r.Settle()
 	r = engine.Shown(r)
 	if len(r.Install) == 0 || !j.speaksPlainly(r) {

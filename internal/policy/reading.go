@@ -53,6 +53,16 @@ func Lower(f *redflags.Finding, rows []ledger.Row, reason, by string) Reading {
 	return Reading{Finding: f.ID, Rule: f.Rule, File: f.File, Role: RoleIn(rows, f.File), Reason: reason, By: by}
 }
 
+// Vouch lowers each hold that covered accepts, since a standing record has those very files. The
+// record says that they are the ones that were read, so a hold about the pin falls too.
+func Vouch(findings []redflags.Finding, covered func(redflags.Finding) bool) {
+	for i := range findings {
+		if f := &findings[i]; f.Severity == redflags.Hold && covered(*f) {
+			Lower(f, nil, "", ByRecord)
+		}
+	}
+}
+
 // RoleIn returns the role of a file among rows, which are in order of path. What has no row counts as running.
 func RoleIn(rows []ledger.Row, file string) ledger.Role {
 	if at, ok := slices.BinarySearchFunc(rows, file, func(row ledger.Row, file string) int { return strings.Compare(row.File, file) }); ok {

@@ -8,10 +8,11 @@ import (
 	"trustwarden/vet"
 )
 
-// Stands reports whether e was acceptable, and no reading that made it so has expired.
-func (e *Entry) Stands(now time.Time) bool {
-	return e.Verdict.Acceptable() && !e.Expired(now)
-}
+// Standing returns e's verdict as it counts now.
+func (e *Entry) Standing(now time.Time) vet.Verdict { return e.Verdict.Standing(e.Expired(now)) }
+
+// Stands reports whether e is still acceptable.
+func (e *Entry) Stands(now time.Time) bool { return e.Standing(now).Acceptable() }
 
 // Vouches reports whether an entry that stands has the very files of r, wherever
 // they now lie, and all that they were seen to fetch.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwarden/internal/engine"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/record/upstream"
 	"trustwarden/internal/report/inert"
 	"trustwarden/internal/report/plural"
@@ -36,7 +36,7 @@ func PinsText(w io.Writer, r *upstream.Report, opts Options, again string) error
 	word, next := VerdictTone(r.Verdict).Of(string(r.Verdict)), ""
 	if len(items) > 0 {
 		switch last := items[len(items)-1]; {
-		case last.Verdict == engine.NoVerdict:
+		case last.Verdict == policy.NoVerdict:
 			word = Danger.Of("UNFINISHED")
 		case needsPerson(last):
 			next = again + " " + inert.ShellWord(last.Name) + " --diff"
@@ -64,7 +64,7 @@ func needsPerson(it upstream.Item) bool { return it.Reason != "" || len(it.Gaine
 
 func pinUrgency(it upstream.Item) int {
 	switch {
-	case it.Verdict == engine.NoVerdict:
+	case it.Verdict == policy.NoVerdict:
 		return 3 + vet.Fail.Rank()
 	case needsPerson(it):
 		return 2 + it.Verdict.Rank()
@@ -83,7 +83,7 @@ func pinJourney(it upstream.Item) string {
 
 func pinState(it upstream.Item) string {
 	switch {
-	case it.Verdict == engine.NoVerdict:
+	case it.Verdict == policy.NoVerdict:
 		return "not checked"
 	case it.Moved:
 		return string(it.Drift) + ", moved"
@@ -99,7 +99,7 @@ func pinTally(r *upstream.Report) string {
 	var current, movable, moved, waiting, unchecked int
 	for _, it := range r.Items {
 		switch {
-		case it.Verdict == engine.NoVerdict:
+		case it.Verdict == policy.NoVerdict:
 			unchecked++
 		case needsPerson(it):
 			waiting++

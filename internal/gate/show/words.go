@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwarden/internal/engine"
 	"trustwarden/internal/gate"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/report"
@@ -126,7 +125,7 @@ func nextStep(e gate.Result) string {
 		return "Mend the cause and run the gate again. No verdict is not a pass."
 	case has(redflags.PolicyFlip):
 		return "A person confirms the new verdict with trustwarden gate override, in a pull request that is merged first."
-	case e.Verdict == engine.Hold:
+	case e.Verdict == policy.Hold:
 		return "Read each hold, and record why it is safe with trustwarden gate accept, in a pull request that is merged first."
 	}
 	return "Drop the pin or put the old one back. It can return at a commit that passes."

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
 	"trustwarden/internal/record"
 	"trustwarden/internal/source/tree"
@@ -79,7 +80,7 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 		r.Items[i] = check(ctx, f, e, opts)
 	})
 	for _, it := range r.Items {
-		if it.Verdict != engine.NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
+		if it.Verdict != policy.NoVerdict && it.Verdict.Rank() > r.Verdict.Rank() {
 			r.Verdict = it.Verdict
 		}
 	}
@@ -87,7 +88,7 @@ func Check(ctx context.Context, f *record.File, opts Options) *Report {
 }
 
 func check(ctx context.Context, f *record.File, e *record.Entry, opts Options) Item {
-	it := Item{Name: e.Name, Source: e.Source, Path: e.Path, From: e.Commit, Verdict: engine.NoVerdict, Gained: []string{}}
+	it := Item{Name: e.Name, Source: e.Source, Path: e.Path, From: e.Commit, Verdict: policy.NoVerdict, Gained: []string{}}
 	r, err := compare(ctx, f, e, opts)
 	if err != nil {
 		_, hint := problem.Describe(err)

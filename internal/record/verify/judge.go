@@ -29,7 +29,7 @@ func (v *verifier) judge(ctx context.Context, it *Item, in *engine.Installed) (r
 	// The holds of a vet under this policy have been answered, but it may have come to deny more since.
 	stopped := v.Policy != nil && (it.Verdict == vet.Fail || it.Verdict == vet.Hold && e.Policy != v.Policy.Name)
 	if asRecorded && !stopped {
-		it.Verdict, it.Reasons = e.Verdict, nil
+		it.Verdict, it.Reasons = e.Standing(time.Now()), nil
 	}
 	switch {
 	case !e.Verdict.Acceptable():
@@ -37,8 +37,7 @@ func (v *verifier) judge(ctx context.Context, it *Item, in *engine.Installed) (r
 	case !asRecorded:
 	case stopped:
 		it.is(Refused, "the record has it as "+string(e.Verdict)+", but not under the policy "+v.Policy.Name+" as it is now")
-	case e.Expired(time.Now()):
-		it.Verdict = vet.Hold
+	case !it.Verdict.Acceptable():
 		it.is(Refused, "a reading that its verdict rests on has expired")
 	}
 	return r

@@ -1,4 +1,4 @@
-package engine
+package policy
 
 import "trustwarden/redflags"
 
@@ -24,6 +24,14 @@ func Decide(findings []redflags.Finding) Verdict {
 		worst = max(worst, f.Severity.Rank())
 	}
 	return [...]Verdict{Pass, Conditional, Hold, Fail}[worst]
+}
+
+// Standing returns what a recorded verdict counts for. Once a reading that it rests on has expired, that hold is back.
+func (v Verdict) Standing(expired bool) Verdict {
+	if expired && v.Acceptable() {
+		return Hold
+	}
+	return v
 }
 
 // Rank orders verdicts: the higher, the worse. One that it does not know ranks as Fail.
