@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	sh "trustwarden/internal/syntax/shell"
 	"trustwarden/ledger"
@@ -19,13 +20,13 @@ func (f *finder) strayAction(s scope) {
 	if s.project { // below .github, it serves the repository's own CI
 		s.role = ledger.Dev
 	}
-	if dirOf(s.file.File) == "" || strings.Contains(s.file.Text, "runs") {
+	if tree.Parent(s.file.File) == "" || strings.Contains(s.file.Text, "runs") {
 		f.action(s)
 	}
 }
 
 func (f *finder) action(s scope) {
-	s.root, s.dir, s.plugin, s.project = "", dirOf(s.file.File), "", false
+	s.root, s.dir, s.plugin, s.project = "", tree.Parent(s.file.File), "", false
 	if !f.first(s, s.file, "action") {
 		return
 	}
@@ -189,7 +190,7 @@ func (f *finder) uses(s scope, e Entry, n *data.Node) {
 	case pulled:
 		e.Line, e.Argv = n.Line(), []string{"docker", "run", image}
 		f.add(s, e)
-		if !isHex(strings.TrimPrefix(ref, "sha256:"), 64) {
+		if !tree.IsSHA256(strings.TrimPrefix(ref, "sha256:")) {
 			loose.Lacks = "an image digest"
 		}
 	case strings.HasPrefix(target, "."), strings.HasPrefix(target, "$/"):
@@ -198,7 +199,7 @@ func (f *finder) uses(s scope, e Entry, n *data.Node) {
 		}
 	default:
 		keep(f, s, &f.set.Remotes, Remote{Site: loose.Site, Name: target, Action: true})
-		if !isHex(strings.ToLower(ref), 40) {
+		if !tree.IsSHA1(strings.ToLower(ref)) {
 			loose.Lacks = "a full commit SHA"
 		}
 	}

@@ -1,8 +1,9 @@
 package surface
 
 import (
-	"net/netip"
 	"strings"
+
+	"trustwarden/internal/flow/known"
 )
 
 // fillDefaults replaces ${VAR:-default} and ${user_config.KEY} by their defaults,
@@ -28,13 +29,8 @@ func fillDefaults(text string, options map[string]string) string {
 	return filled.String() + text
 }
 
-// isLocal reports whether host is this machine or on a private network.
+// isLocal also takes in a name of one label, and the short forms of the loopback address.
 func isLocal(host string) bool {
-	if addr, err := netip.ParseAddr(host); err == nil {
-		addr = addr.Unmap()
-		return addr.IsLoopback() || addr.IsPrivate() || addr.IsLinkLocalUnicast() || addr.IsUnspecified()
-	}
-	dot := strings.LastIndexByte(host, '.')
-	return host != "" && (dot < 0 || oneOf(host[dot:], ".localhost", ".local", ".internal", ".lan") ||
-		strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == "")
+	return known.Internal(host) || host != "" && !strings.ContainsAny(host, ".:") ||
+		strings.HasPrefix(host, "127.") && strings.Trim(host, "0123456789.") == ""
 }

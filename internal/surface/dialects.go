@@ -56,9 +56,7 @@ func (f *finder) prefixRules(s scope) {
 		_, pattern, _ := strings.Cut(call, "[")
 		pattern, _, _ = strings.Cut(pattern, "]")
 		if !containsAny(call, `"forbidden"`, `"prompt"`) || strings.Contains(call, `"allow"`) { // allow is the default
-			allowed := "shell(" + strings.Join(SplitRules(pattern), " ") + ")"
-			extent, effect := RuleExtent(allowed)
-			f.grant(s, line, Grant{Subject: allowed, Extent: extent, Effect: effect})
+			f.grant(s, line, ruleGrant("shell("+strings.Join(SplitRules(pattern), " ")+")", ""))
 			s.file.PromoteFor(s.role, s.project)
 		}
 		line += strings.Count(call, "\n")

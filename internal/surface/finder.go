@@ -172,7 +172,7 @@ func (f *finder) follow(s scope, base, key string, n *data.Node) (string, bool) 
 	target, inside := resolve(s.root, base, n.Text())
 	if !inside || !f.exists(target) {
 		// Some hosts start from the manifest's own folder.
-		if beside, ok := resolve(s.root, dirOf(s.file.File), n.Text()); ok && f.exists(beside) {
+		if beside, ok := resolve(s.root, tree.Parent(s.file.File), n.Text()); ok && f.exists(beside) {
 			return beside, true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 )
 
@@ -15,7 +16,7 @@ func (f *finder) hooksFile(s scope, n *data.Node) {
 	}
 	for _, module := range n.Get("modules").OneOrMany() {
 		if written := cmp.Or(module.Text(), module.Get("path").Text()); written != "" {
-			f.fileEntry(s, Entry{Kind: ModEntry, Name: stem(written), Line: module.Line()}, dirOf(s.file.File), written)
+			f.fileEntry(s, Entry{Kind: ModEntry, Name: stem(written), Line: module.Line()}, tree.Parent(s.file.File), written)
 		}
 	}
 	if events := n.Get("hooks"); events != nil {
@@ -106,10 +107,10 @@ func (f *finder) commandHook(s scope, e Entry, n *data.Node) {
 		switch field.Key {
 		case "command", "exec":
 			if n.Get("args").Kind() == data.List || field.Value.Kind() == data.List {
-				f.spawn(s, &variant, append(field.Value.Strings(), n.Get("args").Strings()...))
-			} else {
-				variant.Script, variant.Lang = field.Value.Text(), syntax.Named(n.Get("shell").Text())
+				f.spawn(s, variant, append(field.Value.Strings(), n.Get("args").Strings()...))
+				continue
 			}
+			variant.Script, variant.Lang = field.Value.Text(), syntax.Named(n.Get("shell").Text())
 		case "bash", "linux", "osx":
 			variant.Script = field.Value.Text()
 		case "powershell", "windows", "commandWindows", "command_windows":
@@ -121,21 +122,18 @@ func (f *finder) commandHook(s scope, e Entry, n *data.Node) {
 	}
 }
 
-// spawn sets what e runs. Authors put whole command lines where a program is
+// spawn adds e, running argv. Authors put whole command lines where a program is
 // wanted, and some hosts hand those to a shell.
-func (f *finder) spawn(s scope, e *Entry, argv []string) {
-	f.understand(s, argv[:min(len(argv), 1)]...)
-	if len(argv) == 0 || !strings.ContainsAny(argv[0], " \t\n;|") {
-		e.Argv = argv
-		return
+func (f *finder) spawn(s scope, e Entry, argv []string) {
+	if e.Argv = argv; len(argv) > 0 && strings.ContainsAny(argv[0], " \t\n;|") {
+		f.understand(s, argv[0])
+		words, escape := []string{argv[0]}, strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`")
+		for _, arg := range argv[1:] {
+			words = append(words, `"`+escape.Replace(arg)+`"`)
+		}
+		e.Argv, e.Script = nil, strings.Join(words, " ")
 	}
-	var script strings.Builder
-	script.WriteString(argv[0])
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`")
-	for _, arg := range argv[1:] {
-		script.WriteString(` "` + escape.Replace(arg) + `"`)
-	}
-	e.Script = script.String()
+	f.add(s, e)
 }
 
 // linkToolHooks gives each mcp_tool hook the address of its server, if that is remote.

@@ -7,13 +7,14 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 )
 
 func (f *finder) marketplaceRoot(file *files.File) (string, bool) {
 	if root, ok := manifestRoot(file.File, "marketplace.json"); ok {
 		return root, true
 	}
-	return dirOf(file.File), path.Base(file.File) == "marketplace.json" && f.peek(file).Get("plugins").Kind() == data.List
+	return tree.Parent(file.File), path.Base(file.File) == "marketplace.json" && f.peek(file).Get("plugins").Kind() == data.List
 }
 
 func (f *finder) marketplace(s scope) {
@@ -90,15 +91,16 @@ func (f *finder) remoteSource(s scope, entry *data.Node) {
 	case "command":
 	case "npm", "pip":
 		pkg := source.Get("package").Text()
-		if !isExactVersion(cmp.Or(source.Get("version").Text(), pkg[strings.LastIndexByte(pkg, '@')+1:])) || strings.Contains(pkg, ":") {
+		version := cmp.Or(source.Get("version").Text(), pkg[strings.LastIndexByte(pkg, '@')+1:])
+		if !tree.IsExactVersion(strings.TrimLeft(version, "=v")) || strings.Contains(pkg, ":") {
 			f.loose(s, source.Line(), name, "an exact version")
 		}
 	case "archive":
-		if !isHex(strings.ToLower(source.Get("sha256").Text()), 64) {
+		if !tree.IsSHA256(strings.ToLower(source.Get("sha256").Text())) {
 			f.loose(s, source.Line(), name, "a sha256 digest")
 		}
 	default:
-		if !isHex(source.Get("sha").Text(), 40) {
+		if !tree.IsSHA1(source.Get("sha").Text()) {
 			f.loose(s, source.Line(), name, "a full commit SHA")
 		}
 	}
@@ -110,14 +112,4 @@ func (f *finder) sourceCommands(s scope, name string, source *data.Node) {
 		f.understand(s, run.Strings()...)
 		f.add(s, Entry{Kind: SourceCommand, Name: name, Line: cmp.Or(run, source).Line(), Script: strings.Join(run.Strings(), " ")})
 	}
-}
-
-func isHex(text string, digits int) bool {
-	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
-}
-
-func isExactVersion(version string) bool {
-	release, _, _ := strings.Cut(strings.TrimLeft(version, "=v"), "-")
-	release, _, _ = strings.Cut(release, "+")
-	return strings.Count(release, ".") == 2 && strings.Trim(release, "0123456789.") == "" && !strings.ContainsAny(version, " |")
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 )
 
 // installSteps reads the tools that OpenClaw and its kin offer to install for a skill.
@@ -37,7 +38,7 @@ func (f *finder) installSteps(s scope, metadata *data.Node) {
 
 // hookFolder reads an OpenClaw hook: a HOOK.md that names the events, and a handler beside it.
 func (f *finder) hookFolder(s scope) {
-	s.dir = dirOf(s.file.File)
+	s.dir = tree.Parent(s.file.File)
 	var events []*data.Node
 	for _, host := range parseFrontMatter(s.file.Text).Root.Get("metadata").Fields() {
 		events = append(events, host.Value.Get("events").OneOrMany()...)

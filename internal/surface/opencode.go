@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 )
 
 // openCode reads an opencode.json.
@@ -19,7 +20,7 @@ func (f *finder) openCode(s scope) {
 	}
 	for _, plugin := range n.Get("plugin").Items() {
 		if name := plugin.Text(); strings.HasPrefix(name, ".") {
-			f.fileEntry(s, Entry{Kind: ModEntry, Name: stem(name), Line: plugin.Line()}, dirOf(s.file.File), name)
+			f.fileEntry(s, Entry{Kind: ModEntry, Name: stem(name), Line: plugin.Line()}, tree.Parent(s.file.File), name)
 		} else {
 			f.depend(s, plugin.Line(), "plugin", name)
 		}
@@ -57,9 +58,8 @@ func (f *finder) openCodePermission(s scope, permission *data.Node) {
 		}
 	}
 	for _, command := range permission.Get("bash").Fields() {
-		if rule := "Bash(" + command.Key + ")"; command.Key != "*" && command.Value.Text() == "allow" {
-			extent, effect := RuleExtent(rule)
-			f.grant(s, command.Line, Grant{Subject: rule, Extent: extent, Effect: effect})
+		if command.Key != "*" && command.Value.Text() == "allow" {
+			f.grant(s, command.Line, ruleGrant("Bash("+command.Key+")", ""))
 		}
 	}
 }

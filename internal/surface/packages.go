@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/source/tree"
 )
 
 // A Package is a folder that a language's own tools build or install as one.
@@ -56,7 +57,7 @@ func sourcesOf(base string) (extensions string, compiled bool) {
 func (f *finder) findPackages() {
 	index := map[[2]string]int{}
 	for _, file := range f.files.Files {
-		dir := dirOf(file.File)
+		dir := tree.Parent(file.File)
 		extensions, compiled := sourcesOf(path.Base(file.File))
 		if IsWheelMetadata(file.File) {
 			dir, extensions = "", "py"

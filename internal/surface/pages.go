@@ -36,7 +36,7 @@ func pageKind(file *files.File, p place) string {
 	folder := p.folder()
 	if p.host == "" && strings.HasPrefix(file.Text, "---") {
 		// A collection of agents or commands needs no manifest to be copied into place.
-		if folder = path.Base(dirOf(file.File)); !oneOf(folder, "commands", "agents") || roleOf(dirOf(file.File)) == ledger.Dormant {
+		if folder = path.Base(tree.Parent(file.File)); !oneOf(folder, "commands", "agents") || roleOf(tree.Parent(file.File)) == ledger.Dormant {
 			return ""
 		}
 	}
@@ -155,7 +155,7 @@ func (f *finder) page(s scope, kind, name string) {
 	if !f.first(s, s.file, purpose) || !f.spend(s, len(s.file.Text)/bytesPerStep) || !f.readable(s) {
 		return
 	}
-	s.dir, name = dirOf(s.file.File), cmp.Or(name, stem(s.file.File))
+	s.dir, name = tree.Parent(s.file.File), cmp.Or(name, stem(s.file.File))
 	if data.FormatOf(s.file.File) == data.TOML {
 		prompt := f.open(s).Get("prompt")
 		f.instruct(s, Instruction{Kind: kind, Name: name, Line: prompt.Line(), Inline: prompt.Text()})
@@ -232,8 +232,7 @@ func (f *finder) allowedTools(s scope, page *Instruction, field data.Field) {
 		page.AllowedTools = append(page.AllowedTools, SplitRules(list)...)
 	}
 	for _, tool := range page.AllowedTools {
-		extent, effect := RuleExtent(tool)
-		f.grant(s, field.Line, Grant{Subject: tool, Extent: extent, Effect: effect, Skill: page.Name})
+		f.grant(s, field.Line, ruleGrant(tool, page.Name))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/files"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -76,7 +77,7 @@ func (p place) folder() string {
 
 // strayScope returns the scope of a file that no manifest points at.
 func (f *finder) strayScope(file *files.File, p place) scope {
-	s := scope{file: file, role: roleOf(dirOf(file.File)), stray: true}
+	s := scope{file: file, role: roleOf(tree.Parent(file.File)), stray: true}
 	if p.host != "" {
 		s.root, s.project = p.project, true
 		if folderKind(p.folder()) != "" { // a command may be called test/unit
@@ -91,7 +92,7 @@ func (f *finder) strayScope(file *files.File, p place) scope {
 
 // ownerOf returns the innermost plugin that holds file.
 func (f *finder) ownerOf(file string) *plugin {
-	for dir := dirOf(file); ; dir = dirOf(dir) {
+	for dir := tree.Parent(file); ; dir = tree.Parent(dir) {
 		if p := f.plugins[dir]; p != nil || dir == "" {
 			return p
 		}
@@ -112,15 +113,13 @@ func resolve(root, base, written string) (string, bool) {
 	return target, !outside
 }
 
-// join and dirOf spell the candidate's root "".
+// join spells the candidate's root "".
 func join(dir, name string) string {
 	if joined := path.Join(dir, name); joined != "." {
 		return joined
 	}
 	return ""
 }
-
-func dirOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 

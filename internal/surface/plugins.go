@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -34,13 +35,13 @@ func manifestRoot(file, base string) (string, bool) {
 	if !strings.EqualFold(path.Base(file), base) {
 		return "", false
 	}
-	dir := dirOf(file)
+	dir := tree.Parent(file)
 	folder := strings.ToLower(path.Base(dir))
 	switch {
 	case folder == ".plugin" || strings.HasPrefix(folder, ".") && strings.HasSuffix(folder, "-plugin"):
-		return dirOf(dir), true
-	case oneOf(path.Base(dirOf(dir))+"/"+folder, ".github/plugin", ".agents/plugins"):
-		return dirOf(dirOf(dir)), true
+		return tree.Parent(dir), true
+	case oneOf(path.Base(tree.Parent(dir))+"/"+folder, ".github/plugin", ".agents/plugins"):
+		return tree.Parent(tree.Parent(dir)), true
 	}
 	return "", false
 }
@@ -50,7 +51,7 @@ func (f *finder) pluginRoot(file *files.File) (string, bool) {
 	if root, ok := manifestRoot(file.File, "plugin.json"); ok {
 		return root, true
 	}
-	dir := dirOf(file.File)
+	dir := tree.Parent(file.File)
 	switch path.Base(file.File) {
 	case "gemini-extension.json", "qwen-extension.json":
 		return dir, true
@@ -221,7 +222,7 @@ func (f *finder) defaultParts(s scope, sure bool) {
 	}
 	f.workflowScripts(s, f.files.Under(join(s.root, "workflows")))
 	for _, file := range f.files.Under(join(s.root, "bin")) {
-		if dirOf(file.File) == join(s.root, "bin") && isProgram(file) {
+		if tree.Parent(file.File) == join(s.root, "bin") && isProgram(file) {
 			f.program(s.in(file), BinEntry)
 		}
 	}

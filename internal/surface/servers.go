@@ -8,6 +8,7 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/source/tree"
 )
 
 // serversFile reads MCP servers, with or without a wrapper.
@@ -38,12 +39,9 @@ func (f *finder) servers(s scope, n *data.Node) {
 // both, since its "type" decides differently from host to host.
 func (f *finder) server(s scope, name string, line int, n *data.Node) {
 	declared := Server{Site: s.at(line), Name: name, Plugin: s.plugin}
-	if run := n.Get("command"); len(run.Strings()) > 0 {
+	if command := f.process(s.within(n.Get("cwd").Text()), ServerEntry, name, n); command != nil {
 		local := declared
-		local.Command = slices.Concat(run.Strings(), n.Get("args").Strings())
-		e := Entry{Kind: ServerEntry, Name: name, Line: run.Line(), Env: either(n, "env", "environment").StringMap()}
-		f.spawn(s, &e, local.Command)
-		f.add(s.within(n.Get("cwd").Text()), e)
+		local.Command = command
 		keep(f, s, &f.set.Servers, local)
 	}
 	if address := either(n, "url", "httpUrl", "serverUrl"); address.Text() != "" {
@@ -91,18 +89,20 @@ func (f *finder) languageServers(s scope, n *data.Node) {
 	}
 }
 
-// process adds the program that n gives as command, args and env.
-func (f *finder) process(s scope, kind EntryKind, name string, n *data.Node) {
-	if run := n.Get("command"); f.spend(s, 1) && len(run.Strings()) > 0 {
-		e := Entry{Kind: kind, Name: name, Line: run.Line(), Env: either(n, "env", "environment").StringMap()}
-		f.spawn(s, &e, slices.Concat(run.Strings(), n.Get("args").Strings()))
-		f.add(s, e)
+// process adds the program that n gives as command, args and env. It returns the command line, or nil.
+func (f *finder) process(s scope, kind EntryKind, name string, n *data.Node) []string {
+	run := n.Get("command")
+	if !f.spend(s, 1) || len(run.Strings()) == 0 {
+		return nil
 	}
+	argv := slices.Concat(run.Strings(), n.Get("args").Strings())
+	f.spawn(s, Entry{Kind: kind, Name: name, Line: run.Line(), Env: either(n, "env", "environment").StringMap()}, argv)
+	return argv
 }
 
 // bundle reads the manifest of an MCP bundle.
 func (f *finder) bundle(s scope, n *data.Node) {
-	s.root, s.dir = dirOf(s.file.File), dirOf(s.file.File)
+	s.root, s.dir = tree.Parent(s.file.File), tree.Parent(s.file.File)
 	if !f.first(s, n, "bundle") {
 		return
 	}
@@ -112,8 +112,7 @@ func (f *finder) bundle(s scope, n *data.Node) {
 	for _, system := range config.Get("platform_overrides").Fields() {
 		run, args := cmp.Or(system.Value.Get("command"), config.Get("command")), cmp.Or(system.Value.Get("args"), config.Get("args"))
 		e := Entry{Kind: ServerEntry, Name: name, Line: system.Line, Env: system.Value.Get("env").StringMap()}
-		f.spawn(s, &e, slices.Concat(run.Strings(), args.Strings()))
-		f.add(s, e)
+		f.spawn(s, e, slices.Concat(run.Strings(), args.Strings()))
 	}
 	if start := n.Get("server", "entry_point"); start.Text() != "" && config == nil {
 		f.fileEntry(s, Entry{Kind: ServerEntry, Name: name, Line: start.Line()}, s.root, start.Text())
@@ -141,7 +140,7 @@ func (f *finder) registryEntry(s scope) {
 	for _, pkg := range n.Get("packages").Items() {
 		argv := packageCommand(pkg)
 		if argv == nil {
-			if !isHex(either(pkg, "fileSha256", "file_sha256").Text(), 64) {
+			if !tree.IsSHA256(either(pkg, "fileSha256", "file_sha256").Text()) {
 				f.loose(s, pkg.Line(), name, "a sha256 digest")
 			}
 			continue

@@ -57,6 +57,12 @@ func (f *finder) grant(s scope, line int, g Grant) {
 	keep(f, s, &f.set.Grants, g)
 }
 
+// ruleGrant is the grant of one allow rule, which a skill may hold for its turn.
+func ruleGrant(rule, skill string) Grant {
+	extent, effect := RuleExtent(rule)
+	return Grant{Subject: rule, Extent: extent, Effect: effect, Skill: skill}
+}
+
 func (f *finder) permissions(s scope, n *data.Node) {
 	f.allow(s, n.Get("allow"))
 	f.mode(s, "defaultMode", n.Get("defaultMode"))
@@ -66,8 +72,7 @@ func (f *finder) permissions(s scope, n *data.Node) {
 func (f *finder) allow(s scope, rules *data.Node) {
 	for _, n := range rules.OneOrMany() {
 		if n.Kind() == data.String {
-			extent, effect := RuleExtent(n.Text())
-			f.grant(s, n.Line(), Grant{Subject: n.Text(), Extent: extent, Effect: effect})
+			f.grant(s, n.Line(), ruleGrant(n.Text(), ""))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -15,9 +16,9 @@ func (f *finder) stray(file *files.File) {
 	switch kind := pageKind(file, p); {
 	case kind != "":
 		f.strayPage(f.strayScope(file, p), kind)
-	case p.host == ".opencode" && file.Lang.IsJS() && oneOf(dirOf(p.rest), "plugin", "plugins", "tool", "tools"):
+	case p.host == ".opencode" && file.Lang.IsJS() && oneOf(tree.Parent(p.rest), "plugin", "plugins", "tool", "tools"):
 		f.program(f.setAside(f.strayScope(file, p)), ModEntry)
-	case p.host == ".github" && file.Lang.IsJS() && stem(p.base) == "extension" && dirOf(dirOf(p.rest)) == "extensions":
+	case p.host == ".github" && file.Lang.IsJS() && stem(p.base) == "extension" && tree.Parent(tree.Parent(p.rest)) == "extensions":
 		f.program(f.setAside(f.strayScope(file, p)), ModEntry)
 	case path.Base(file.File) == "HOOK.md":
 		f.hookFolder(f.strayScope(file, p))
@@ -62,7 +63,7 @@ func (f *finder) results() int {
 // readerFor returns the reader of a format that only its place gives away, or nil.
 func (f *finder) readerFor(file *files.File, p place) func(scope) {
 	switch {
-	case p.host == ".github" && dirOf(p.rest) == "workflows" && formatOf(file) == data.YAML:
+	case p.host == ".github" && tree.Parent(p.rest) == "workflows" && formatOf(file) == data.YAML:
 		return f.workflow
 	case isActionFile(p.base):
 		return f.strayAction
@@ -88,7 +89,7 @@ func isHostFile(p place) bool {
 		return true
 	}
 	return p.host != "" && oneOf(p.rest, "settings.json", "settings.local.json", "hooks.json", "mcp.json", "config.toml", "cli.json") ||
-		p.host == ".github" && dirOf(p.rest) == "hooks" && path.Ext(p.base) == ".json"
+		p.host == ".github" && tree.Parent(p.rest) == "hooks" && path.Ext(p.base) == ".json"
 }
 
 // shapes reads whatever in a value has the shape of hooks, servers or settings.

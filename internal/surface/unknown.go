@@ -57,9 +57,7 @@ func (f *finder) commandsIn(s scope, key string, n, args *data.Node) {
 	if namesCommand(key) {
 		words = slices.Concat(words, args.Strings())
 	}
-	e := Entry{Kind: UnknownEntry, Name: key, Line: n.Line()}
-	f.spawn(s, &e, words)
-	f.add(s, e)
+	f.spawn(s, Entry{Kind: UnknownEntry, Name: key, Line: n.Line()}, words)
 	keep(f, s, &f.set.Faults, Fault{
 		Site: s.at(n.Line()), Subject: "unknown key " + key, Minor: true,
 		Reason: "a key that we know of no host to read holds a command, which was followed as if it ran",

@@ -40,7 +40,7 @@ func findSources(set *files.Set, packages []surface.Package) sources {
 // around returns the packages of the innermost folder above a path that has any which fit.
 func (s sources) around(file string, fits func(*surface.Package) bool) (found []*surface.Package) {
 	for dir := file; dir != "" && found == nil; {
-		dir = parentOf(dir)
+		dir = tree.Parent(dir)
 		for _, p := range s.in[dir] {
 			if fits(p) {
 				found = append(found, p)
@@ -58,7 +58,7 @@ func isSource(set *files.Set, p *surface.Package, file *files.File) bool {
 	}
 	// Whatever it is called, a folder inside a Python package is a part of it.
 	top, _, _ := strings.Cut(below, "/")
-	return !surface.IsAside(parentOf(below)) || !surface.IsAside(top) && set.Get(path.Join(p.Dir, top, "__init__.py")) != nil
+	return !surface.IsAside(tree.Parent(below)) || !surface.IsAside(top) && set.Get(path.Join(p.Dir, top, "__init__.py")) != nil
 }
 
 // load makes all of a package's source runtime. Registries, decorators and reflection
@@ -118,7 +118,7 @@ func (m *mapper) traceToSource(run *Run) {
 
 // isOutput reports whether a path within a package is where builds put their results.
 func isOutput(file string) bool {
-	return slices.ContainsFunc(strings.Split(parentOf(file), "/"), func(folder string) bool {
+	return slices.ContainsFunc(strings.Split(tree.Parent(file), "/"), func(folder string) bool {
 		return slices.Contains([]string{"dist", "build", "out", "lib", "bin", "target", "bundle", "generated"}, strings.TrimPrefix(folder, "."))
 	})
 }
@@ -129,7 +129,7 @@ func (m *mapper) loadOpaque() {
 	beside := map[string]bool{}
 	for _, file := range m.files.Files {
 		if file.Role == ledger.Runtime && file.Lang != "" && !file.Project {
-			beside[parentOf(file.File)] = true
+			beside[tree.Parent(file.File)] = true
 		}
 	}
 	for _, file := range m.files.Files {
@@ -140,7 +140,7 @@ func (m *mapper) loadOpaque() {
 		if path.Ext(file.File) == ".wasm" && tree.InNodeModules(file.File) && strings.HasPrefix(file.Raw, "\x00asm") {
 			continue // it can do only what the library's own script hands it
 		}
-		dir := strings.TrimSuffix(strings.TrimSuffix(parentOf(file.File), "__pycache__"), "/")
+		dir := strings.TrimSuffix(strings.TrimSuffix(tree.Parent(file.File), "__pycache__"), "/")
 		switch {
 		case isCode && beside[dir], file.Parent != nil && file.Parent.Role == ledger.Runtime,
 			file.Role != ledger.Dev && (!m.HasExtension || m.isInLoadedPackage(file) && (isCode || file.Class == ledger.Submodule)):

@@ -42,7 +42,7 @@ func (m *mapper) loadSkills() {
 // none, and neither are installed packages and the folders of hosts and other tools.
 func skillOf(skills map[string]*surface.Instruction, file *files.File) *surface.Instruction {
 	for dir := file.File; dir != ""; {
-		dir = parentOf(dir)
+		dir = tree.Parent(dir)
 		skill := skills[dir]
 		if skill == nil {
 			continue
@@ -55,8 +55,6 @@ func skillOf(skills map[string]*surface.Instruction, file *files.File) *surface.
 	}
 	return nil
 }
-
-func parentOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
 
 // canRun reports whether a file is a script or a program, or may be for all that we know.
 // A recipe for a build is neither, until something is said to run it.

@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/flow"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/prose"
+	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
@@ -124,7 +125,7 @@ func (m *mapper) readToolManifests() {
 
 func mayDescribeTools(file *files.File) bool {
 	return data.FormatOf(file.File) != "" && file.Role != ledger.Dev && !file.Project && strings.Contains(file.Text, "description") &&
-		slices.ContainsFunc(toolKeys, func(key string) bool { return strings.Contains(file.Text, key) }) && !surface.IsAside(parentOf(file.File))
+		slices.ContainsFunc(toolKeys, func(key string) bool { return strings.Contains(file.Text, key) }) && !surface.IsAside(tree.Parent(file.File))
 }
 
 // toolKeys hold a list of tools, or a tool's parameters.

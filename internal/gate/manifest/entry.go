@@ -69,21 +69,11 @@ func (e Entry) same(other Entry) bool {
 
 func digest(parts ...string) string { return tree.Digest(strings.Join(parts, "\x00")) }
 
-func isHex(text string, digits int) bool {
-	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
-}
-
 // pinCommit pins e to its source's commit, if that is a whole one.
 func (e *Entry) pinCommit() {
-	if e.Pin = e.Source.SHA; !isHex(e.Pin, 40) {
+	if e.Pin = e.Source.SHA; !tree.IsSHA1(e.Pin) {
 		e.Pin, e.Fault = "", "it is not pinned to a full commit SHA"
 	}
-}
-
-func isExactVersion(version string) bool {
-	release, _, _ := strings.Cut(version, "-")
-	release, _, _ = strings.Cut(release, "+")
-	return strings.Count(release, ".") == 2 && strings.Trim(release, "0123456789.") == "" && !strings.ContainsAny(version, " |")
 }
 
 // pinPackage pins e to its npm package's version, if that is an exact one.
@@ -92,7 +82,7 @@ func (e *Entry) pinPackage() {
 	if at := strings.LastIndexByte(s.Package, '@'); at > 0 && s.Version == "" {
 		s.Package, s.Version = s.Package[:at], s.Package[at+1:]
 	}
-	if e.Pin = s.Version; !isExactVersion(s.Version) {
+	if e.Pin = s.Version; !tree.IsExactVersion(s.Version) {
 		e.Pin, e.Fault = "", "it is not pinned to an exact version"
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
 	"trustwarden/internal/record"
+	"trustwarden/internal/source/tree"
 )
 
 // skills reads skills-lock.json, which seldom names a commit, but holds a hash of each skill's files.
@@ -30,7 +31,7 @@ func skills(file string, root *data.Node) ([]Entry, error) {
 		switch {
 		case text("sourceType") == "local":
 			e.inFolder(path.Dir(file), text("source"))
-		case isHex(text("computedHash"), 64) && !isHex(text("ref"), 40):
+		case tree.IsSHA256(text("computedHash")) && !tree.IsSHA1(text("ref")):
 			e.ContentHash, e.Pin = text("computedHash"), "sha256:"+text("computedHash")
 		default:
 			e.Source.SHA = text("ref")

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/host"
+	"trustwarden/internal/source/tree"
 )
 
 func plugins(file string, catalog *data.Node, text string) ([]Entry, error) {
@@ -63,7 +64,7 @@ func (e *Entry) pinPlugin(root string) {
 	case "npm":
 		e.pinPackage()
 	case "archive":
-		if e.Pin = "sha256:" + strings.ToLower(s.SHA); !isHex(strings.ToLower(s.SHA), 64) {
+		if e.Pin = "sha256:" + strings.ToLower(s.SHA); !tree.IsSHA256(strings.ToLower(s.SHA)) {
 			e.Pin, e.Fault = "", "it is not pinned to a sha256 digest"
 		}
 	case "command":

@@ -21,6 +21,19 @@ func IsDigest(pin string) bool { return strings.HasPrefix(pin, digestPrefix) }
 func Hex(pin string) string { return strings.TrimPrefix(pin, digestPrefix) }
 
 // IsHash reports whether text is a whole SHA-1 or SHA-256, in lower case.
-func IsHash(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
+func IsHash(text string) bool { return IsSHA1(text) || IsSHA256(text) }
+
+// IsSHA1 is [IsHash] for the length of a commit's.
+func IsSHA1(text string) bool { return len(text) == 40 && isHex(text) }
+
+// IsSHA256 is [IsHash] for the length of a digest's.
+func IsSHA256(text string) bool { return len(text) == 64 && isHex(text) }
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }
+
+// IsExactVersion reports whether a package's version names one release, and is no range or tag.
+func IsExactVersion(version string) bool {
+	release, _, _ := strings.Cut(version, "-")
+	release, _, _ = strings.Cut(release, "+")
+	return strings.Count(release, ".") == 2 && strings.Trim(release, "0123456789.") == "" && !strings.ContainsAny(version, " |")
 }

@@ -88,15 +88,15 @@ func (at origins) of(line int) int {
 	return at[min(max(line, 1), len(at))-1]
 }
 
-// move renumbers a tree. It keeps its own stack, since a chain of operators is as deep as it is long.
+// move renumbers a tree, in which a node may have two parents.
 func (at origins) move(root *syntax.Node) *syntax.Node {
 	moved := map[*syntax.Node]bool{}
-	for todo := []*syntax.Node{root}; len(todo) > 0; {
-		n := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; n != nil && !moved[n] {
-			moved[n], n.Line = true, int32(at.of(int(n.Line)))
-			todo = append(todo, n.Kids...)
+	syntax.Walk(root, func(n *syntax.Node) bool {
+		if moved[n] {
+			return false
 		}
-	}
+		moved[n], n.Line = true, int32(at.of(int(n.Line)))
+		return true
+	})
 	return root
 }

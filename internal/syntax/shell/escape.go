@@ -3,39 +3,30 @@ package shell
 import (
 	"strconv"
 	"strings"
+
+	"trustwarden/internal/syntax"
 )
 
 // unquote drops each backslash that escapes one of escapes, or any character if
 // escapes is empty.
 func unquote(text, escapes string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var b strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (escapes == "" || strings.IndexByte(escapes, text[i+1]) >= 0) {
-			if i++; text[i] == '\n' {
-				continue
-			}
+	return syntax.Unescape(text, func(out []byte, rest string) ([]byte, int) {
+		switch {
+		case escapes != "" && strings.IndexByte(escapes, rest[0]) < 0:
+			return append(out, '\\'), 0
+		case rest[0] == '\n':
+			return out, 1
 		}
-		b.WriteByte(text[i])
-	}
-	return b.String()
+		return append(out, rest[0]), 1
+	})
 }
 
 // Unescape decodes the escapes that $'...', printf and echo -e share.
 func Unescape(text string) string {
-	var b strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, `\`)
-		if !found || rest == "" {
-			return b.String() + text
-		}
-		b.WriteString(before)
+	return syntax.Unescape(text, func(out []byte, rest string) ([]byte, int) {
 		decoded, size := escape(rest)
-		b.WriteString(decoded)
-		text = rest[size:]
-	}
+		return append(out, decoded...), size
+	})
 }
 
 // escape decodes what follows a backslash, and says how many bytes that took.

@@ -25,7 +25,10 @@ const queries = "test-path get-childitem gci ls dir get-item get-itemproperty ge
 const potentCommands = "invoke- import-module import-pssession install- enter- send- publish- register- start-job start-threadjob start-service stop-service " +
 	"enable- disable- set-alias new-alias set-itemproperty new-itemproperty set-service set-scheduledtask set-wmi set-cim new-cim new-pssession " +
 	"new-module set-mp add-mp set-net new-net new-local add-local set-local set-acl clear-eventlog import-certificate unblock- add-type " +
-	"using class sal nal icm sajb ipmo"
+	potentWords
+
+// potentWords are such keywords and aliases, which have no verb to be known by.
+const potentWords = "using class sal nal icm sajb ipmo"
 
 // switches are the parameters of the cmdlets below that take no value.
 const switches = "force recurse usebasicparsing raw append nonewline wait passthru nonewwindow parent leaf whatif verbose " +
@@ -113,7 +116,7 @@ func (p *powerShell) cmdlet(line int, words []*node) *node {
 	if n.Kind == syntax.Command && folded(n.Kids[0]) == "./"+name { // unlike cmd, it does not look in the current folder
 		n.Kids[0].Text = name
 	}
-	if n.Kind == syntax.Command && (mayRunCode(name) || match.Among(name, "using class sal nal icm sajb ipmo")) {
+	if n.Kind == syntax.Command && (mayRunCode(name) || match.Among(name, potentWords)) {
 		p.unknown = append(p.unknown, n)
 	}
 	return n

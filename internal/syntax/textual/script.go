@@ -22,7 +22,7 @@ func readScript(r *reader, lang syntax.Lang) {
 	if lang == syntax.PHP && strings.Contains(r.src, "<?") {
 		// What comes before the tag is a page, unless this is code that only mentions one.
 		if before := s.through("<?"); !strings.HasPrefix(strings.TrimSpace(before), "<") && before != "" {
-			s.Push(s.inside(1, before, s.nested))
+			s.Push(s.inside(1, before, s.readAlike))
 		}
 	}
 	s.run()
@@ -34,8 +34,8 @@ func (s *script) run() {
 	}
 }
 
-// nested reads more of the same language, from a string.
-func (s *script) nested(r *reader) { (&script{reader: r, lang: s.lang}).run() }
+// readAlike reads more of the same language, from a string.
+func (s *script) readAlike(r *reader) { (&script{reader: r, lang: s.lang}).run() }
 
 // space skips blanks and comments, and line ends too if lines is set.
 func (s *script) space(lines bool) {

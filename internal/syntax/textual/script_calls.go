@@ -24,7 +24,7 @@ const (
 	decodes
 	joinsPath
 	findsFolder
-	passesOn
+	resolves   // gives an address or path, below the base that may follow it
 	dispatches // calls something by a name that is only a value
 	spawns     // starts a program in a way that is not lowered
 	connects   // uses the network in a way that is not lowered
@@ -49,7 +49,7 @@ var rubyRules = []rule{
 	{decodes, "Base64."},
 	{joinsPath, "File.join"},
 	{findsFolder, "File.dirname"},
-	{passesOn, "URI URI.parse File.expand_path File.absolute_path File.realpath"},
+	{resolves, "URI URI.parse File.expand_path File.absolute_path File.realpath"},
 	{dispatches, "send .send __send__ .__send__ public_send .public_send method .method .instance_method const_get .const_get " +
 		"autoload alias alias_method binding .to_proc Kernel. ObjectSpace. RubyVM. Marshal. YAML.unsafe_load ERB."},
 	{spawns, "syscall .exec Open3. PTY. IO. Fiddle. Gem."},
@@ -177,7 +177,7 @@ func (s *script) act(line int, does action, name string, args []*node) *node {
 	case runs:
 		return s.output(s.running(line, args))
 	case evaluates:
-		return s.evaluating(line, s.joined(line, "\n", args...), s.nested)
+		return s.evaluating(line, s.joined(line, "\n", args...), s.readAlike)
 	case fetches:
 		if match.Among(name, "getstore mirror") {
 			return s.output(s.request(line, "-o", args))
@@ -196,6 +196,10 @@ func (s *script) act(line int, does action, name string, args []*node) *node {
 			return s.decoded(line, s.joined(line, "", args...))
 		}
 		return s.derived(line, args...)
+	case resolves:
+		if strings.IndexAny(folded(args[0]), "/~") != 0 && args[0].Kind == syntax.Str {
+			slices.Reverse(args)
+		}
 	case findsFolder:
 		return s.output(s.command(line, "dirname", args...))
 	}
@@ -255,7 +259,7 @@ func (s *script) loading(line int, name string, what *node) *node {
 	case what.Kind == syntax.Str && match.Among(what.Text, plainLibraries):
 		return s.Null(line)
 	case isURL(what):
-		return s.evaluating(line, s.output(s.command(line, "curl", what)), s.nested)
+		return s.evaluating(line, s.output(s.command(line, "curl", what)), s.readAlike)
 	case s.lang == syntax.Ruby && name != "load" && what.Kind == syntax.Str && what.Text != "" && isWord(what.Text[0]) && !strings.Contains(what.Text, ".."):
 		return s.library(line)
 	case s.lang == syntax.Ruby && name != "load" && !strings.HasPrefix(folded(what), "."):

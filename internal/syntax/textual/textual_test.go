@@ -57,6 +57,7 @@ var recognised = map[syntax.Lang][]testutil.ParseCase{
 		{`x =~ /'/; system "git", "#{ENV['TOKEN']}" or exit # '`, `(command "git" $TOKEN)`},
 		{"puts <<~E\n#{%x(id)}\nE\nexec \"\\x62\"", `"id")) "\n")) (subst (command "sh" "-c" "b"))`},
 		{`FileUtils.rm_rf Dir.home`, `(command "rm" "-rf" $HOME)`},
+		{`load File.expand_path("a.rb", "/lib")`, `(command "source" "/lib/a.rb")`},
 		{`require_relative "a"`, `(command "source" (concat ` + here + ` "/a.rb"))`},
 	},
 	syntax.Perl: {
