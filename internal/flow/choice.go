@@ -67,9 +67,9 @@ func (f *frame) pairedHosts(item fact.Payload, hosts []string, sent value.Taint)
 	return slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 		hasOwn := func(other fact.Origin) bool { return known.Belongs(other, host, true) }
 		if !hasOwner { // a client that all providers share may have been seen with only some of their addresses
-			return item.Auth && len(hosts) > 1 && known.HostOwner(host) != "" && slices.ContainsFunc(credentials, hasOwn)
+			return item.Auth && len(hosts) > 1 && f.isOwned(host) && slices.ContainsFunc(credentials, hasOwn)
 		}
-		return !owns(host) && (known.HostOwner(host) != "" || known.Internal(host) ||
+		return !owns(host) && (f.isOwned(host) || known.Internal(host) ||
 			slices.ContainsFunc(credentials, hasOwn) && !f.pickedFreely(item.Name, host))
 	})
 }
@@ -81,4 +81,14 @@ func hasOwnLogin(hosts []string, sent value.Taint) bool {
 	credentials := sent.Minus(sent.AtLeast(value.Certain)).Origins(fact.Secret)
 	return len(hosts) == 1 && len(credentials) > 1 &&
 		slices.ContainsFunc(credentials[:min(len(credentials), most)], func(other fact.Origin) bool { return known.Belongs(other, hosts[0], true) })
+}
+
+// isOwned reports whether a host is a listed owner's. That is asked for each origin in each request, and takes a search.
+func (r *Reader) isOwned(host string) bool {
+	owned, asked := r.owned[host]
+	if !asked {
+		owned = known.HostOwner(host) != ""
+		put(&r.owned, host, owned)
+	}
+	return owned
 }

@@ -98,6 +98,10 @@ type Reader struct {
 	pythonPaths map[string]bool
 	byBase      map[string][]string
 	imports
+	launchWork  map[*files.File]int             // the steps that starting each has taken
+	variablesOf map[*files.File]map[string]bool // that each has looked for in its environment
+	owned       map[string]bool                 // by host
+	general     map[program]*generalWalk
 	// allowance is the work left for the whole candidate. It grows with each file
 	// that is read, so a thousand hooks on one bundle cannot cost a thousand bundles.
 	allowance int
@@ -124,17 +128,21 @@ func (r *Reader) Follow(start Start) *Trace {
 	}
 	r.disk.starts++
 	cached := r.cached
-	f := newRun(r, start).firstFrame()
+	trace := newRun(r, start).firstFrame().follow()
+	r.neediest = max(r.neediest, r.cached-cached)
+	return trace
+}
+
+func (f *frame) follow() *Trace {
 	f.begin()
 	if f.exhausted() {
-		at := start.At
+		at := f.start.At
 		if f.idle = false; len(f.trace.Reached) > 0 {
 			at = fact.Place{File: f.trace.Reached[0].File, Line: 1}
 		}
 		f.stop(at, "code too intricate to follow in full")
 	}
-	r.neediest = max(r.neediest, r.cached-cached)
-	r.allowance -= max(f.Spent-f.paid, 0)
+	f.allowance -= max(f.Spent-f.paid, 0)
 	f.trace.Gated = f.gated || f.guardedActs > 0 && f.openActs == 0
 	f.trace.Facts = slices.Clone(f.trace.Facts) // without the spare room, since every trace is kept
 	return f.trace

@@ -42,7 +42,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 		}
 		return before.result
 	}
-	if !f.needsWalk(s, c, inputs) && (fn.answers != nil || !s.reaches || s.running > 0 || f.exhausted()) {
+	if !f.needsWalk(fn, s, c, inputs) && (fn.answers != nil || !s.reaches || s.running > 0 || f.exhausted()) {
 		return f.recall(s, c, inputs)
 	}
 	if fn.answers == nil {

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -19,12 +21,17 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			results = append(results, f.eval(n.Kids[2]))
 		}
 		// An origin can reach a use above its assignment on the next time round.
-		const tagged = 3 // rounds
-		untagged := f.untagged
+		// Tags, and the objects that the body makes, are new each time, so they count only for the first few.
+		const first = 3 // rounds
+		untagged, since := f.untagged, 0
 		defer func() { f.untagged = untagged }()
 		for i, again := 0, true; again; i++ {
-			f.untagged = untagged || i >= tagged
-			again = f.Merge(value.Taint{}, f.Try(round), value.Arm{}).Has(followed...) && merged && !f.exhausted()
+			if f.untagged = untagged || i >= first; i < first {
+				since = f.Now()
+			}
+			arm := f.Try(round)
+			again = merged && arm.Gains(since).Has(followed...) && !f.exhausted()
+			f.Merge(value.Taint{}, arm, value.Arm{})
 		}
 	})
 	return results
@@ -43,7 +50,7 @@ func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged
 		walk(f.computed(&value.Value{Taint: f.cut(over.Held())}, over), true)
 		return
 	}
-	outer, sinks, tainted := f.unrolled, f.sinks, held(items).Has(followed...)
+	outer, sinks, tainted := f.unrolled, f.sinks, differInOrigin(items)
 	defer func() { f.unrolled = outer }()
 	f.unrolled = min(outer*len(items), runAllowance)
 	if outer > few && (len(items) > few || f.unrolled >= runAllowance/10) { // loops inside loops
@@ -60,4 +67,10 @@ func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged
 			return
 		}
 	}
+}
+
+// differInOrigin reports whether merging some items would bring together origins, or an origin and a text, that are apart.
+func differInOrigin(items []*value.Value) bool {
+	all := held(items)
+	return all.Has(followed...) && slices.ContainsFunc(items, func(item *value.Value) bool { return len(item.Objs) > 0 || !item.Taint.Same(all) })
 }

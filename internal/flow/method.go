@@ -228,9 +228,9 @@ func (f *frame) mutate(c *call) *value.Value {
 	for _, o := range c.self.Objs {
 		switch {
 		case o.List && (c.name == "append" || c.name == "push" || c.name == "add"):
-			o.Append(c.args...)
+			o.Gather(c.args...)
 		case o.List && c.name == "extend":
-			o.Append(f.elements(c.arg(0))...)
+			o.Gather(f.elements(c.arg(0))...)
 		case o.List && c.name == "insert":
 			o.Append(c.arg(1))
 		case o.List && c.name == "unshift":

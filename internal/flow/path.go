@@ -229,13 +229,21 @@ func (f *frame) matching(p string) []*files.File {
 	if wild < 0 || strings.Trim(pattern, "*/") == "" {
 		return nil
 	}
+	if files, ok := f.matched[pattern]; ok {
+		f.Spent += len(files) / 4
+		return slices.Clone(files)
+	}
 	var files []*files.File
 	below := f.files.Under(path.Dir(pattern[:wild] + "x"))
 	f.Spent += len(below) / 4
+	depth := strings.Count(pattern, "/") // no wildcard spans folders
 	for _, file := range below {
-		if ok, _ := path.Match(pattern, file.File); ok {
-			files = append(files, file)
+		if strings.Count(file.File, "/") == depth {
+			if ok, _ := path.Match(pattern, file.File); ok {
+				files = append(files, file)
+			}
 		}
 	}
-	return files
+	put(&f.matched, pattern, files)
+	return slices.Clone(files)
 }

@@ -13,14 +13,18 @@ import (
 	"trustwarden/internal/syntax"
 )
 
+// environment returns the variables that a new process inherits.
+func (f *frame) environment() *scope {
+	if f.inShell() {
+		return f.scope
+	}
+	return f.proc.env
+}
+
 // child returns the first frame of a new process.
 func (f *frame) child(at *syntax.Node, script string, args []*value.Value) *frame {
-	parent := f.proc.env
-	if f.inShell() {
-		parent = f.scope
-	}
 	inner := f.fork()
-	inner.scope, inner.depth, inner.piped = newScope(parent), 0, false
+	inner.scope, inner.depth, inner.piped = newScope(f.environment()), 0, false
 	inner.proc = &process{env: inner.scope, cwd: f.proc.cwd, script: script, args: args, anyArgs: at == nil && f.proc.anyArgs}
 	if inner.proc.anyArgs {
 		args = []*value.Value{{}}
@@ -37,8 +41,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if f.running[file] > 1 { // it starts itself
 		return
 	}
-	if file != f.start.File && f.start.Skip != nil && f.start.Skip(file) && !f.isHanded(f.newCommand(at, "", args)) && f.pipedIn().Empty() && (f.out == nil || !f.start.Quoted) {
-		f.reach(file)
+	if (f.out == nil || !f.start.Quoted) && f.passesOver(at, file, args) {
 		return
 	}
 	f.running[file]++
@@ -46,6 +49,10 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if lang == syntax.Batch && f.src.lang == syntax.Shell && strings.HasPrefix(file.Text, ":") && !leavesOnFirstLine(file.Text) {
 		lang = syntax.Shell // a polyglot, whose first line is a label to cmd and a no-op to sh
 	}
+	if f.launchMerged(at, file, lang, args) {
+		return
+	}
+	defer func(started int) { put(&f.launchWork, file, f.launchWork[file]+f.Spent-started) }(f.Spent)
 	inner := f.child(at, rooted(file.File), f.asArguments(args))
 	inner.chain, inner.quiet = f.via(at), false
 	inner.launchOnce(at, file, lang, func() {
@@ -60,6 +67,15 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 			inner.registerMod(module)
 		}
 	})
+}
+
+// passesOver only notes that a file is reached, and reports true, if it has been followed already and is handed nothing new.
+func (f *frame) passesOver(at *syntax.Node, file *files.File, args []*value.Value) bool {
+	if file == f.start.File || f.start.Skip == nil || !f.start.Skip(file) || f.isHanded(f.newCommand(at, "", args)) || !f.pipedIn().Empty() {
+		return false
+	}
+	f.reach(file)
+	return true
 }
 
 // runPath starts whatever is at a path.
@@ -80,7 +96,9 @@ func (f *frame) runPath(at *syntax.Node, file *value.Value, lang syntax.Lang, ar
 			f.noteMissing(at, text)
 		}
 		for _, found := range files {
-			f.runFile(at, found, lang, args)
+			if len(files) == 1 || !f.start.Quoted || !f.passesOver(at, found, args) { // a page uses the output of one at most
+				f.runFile(at, found, lang, args)
+			}
 		}
 	}
 }
@@ -186,10 +204,11 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 			return result
 		}
 	}
-	if lang != syntax.Batch { // libraries that start programs build every way of quoting for cmd, on all platforms
+	// A shell's command shows by itself where its program was dropped. The rest is no worse than any other unknown word.
+	if lang != syntax.Batch && (lang != syntax.Shell || slices.ContainsFunc(f.Texts(code), f.startsDropped)) {
 		f.runs(at, code)
-	} else if code.Taint.Has(fact.Dropped) {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a command for cmd that has too many alternatives to follow"})
+	} else if f.runs(at, value.Null); code.Taint.Has(fact.Dropped) {
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a command that has too many alternatives to follow"})
 	}
 	sink := "eval"
 	if lang == syntax.Shell {

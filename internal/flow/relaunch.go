@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"maps"
+
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
@@ -50,6 +52,10 @@ func (f *frame) launchOnce(at *syntax.Node, file *files.File, lang syntax.Lang, 
 	for name := range env.inherited {
 		done.inherited = append(done.inherited, name)
 	}
+	if f.variablesOf[file] == nil {
+		put(&f.variablesOf, file, map[string]bool{})
+	}
+	maps.Copy(f.variablesOf[file], env.inherited)
 	done.environment = env.parent.sketch(done.inherited)
 	put(&f.launches, key, done)
 }

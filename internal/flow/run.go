@@ -30,7 +30,9 @@ type run struct {
 	written  map[string]*value.Value // what the run itself put in files, by path
 	writes   int                     // how often that has changed
 	launches map[launch]*outcome
+	adopted  map[*Trace]bool
 	made     map[value.Sketch]*value.Value // the functions that a test has made of texts
+	matched  map[string][]*files.File      // by a path with wildcards
 	tests    []hostTest
 	temps    int
 

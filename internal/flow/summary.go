@@ -31,6 +31,7 @@ type summary struct {
 	reentered map[*syntax.Node]bool   // the calls that have been walked while it was running
 	taint     value.Taint             // all that its arguments have carried
 	results   map[uint64]*value.Value // by the taint of the inputs
+	placed    map[uint64]value.Taint  // what has been at each place in the inputs
 	texts     map[uint64]bool         // of the inputs
 }
 
@@ -40,6 +41,7 @@ const (
 	actingWork  = 3_000
 	actingTotal = 20_000 // with all that it calls
 
+	exactTaints     = 8       // after so many arrangements of origins in its inputs, only one in a new place counts
 	rewalkAllowance = 100_000 // in a run, for calls whose new inputs are unlikely to matter
 )
 
@@ -47,7 +49,7 @@ const (
 var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fact.ToolInput}, payloadSources...)
 
 // needsWalk reports whether a call with these inputs can do anything that the summary does not say.
-func (f *frame) needsWalk(s *summary, c *call, inputs value.Sketch) bool {
+func (f *frame) needsWalk(fn *function, s *summary, c *call, inputs value.Sketch) bool {
 	if s.results == nil || f.exhausted() { // and then the run ends in a gap
 		return s.results == nil
 	}
@@ -58,7 +60,7 @@ func (f *frame) needsWalk(s *summary, c *call, inputs value.Sketch) bool {
 	if !f.spent() && s.work <= actingWork && (s.acts && s.total <= actingTotal || s.total <= idleWork) {
 		return true
 	}
-	movedOrigin := inputs.Taint != 0 && s.results[inputs.Taint] == nil
+	movedOrigin := inputs.Taint != 0 && s.results[inputs.Taint] == nil && (len(s.results) < exactTaints && !f.spent() || f.moves(fn, s, c))
 	newText := (s.sinks || s.relays) && !s.texts[inputs.Texts]
 	switch {
 	case !movedOrigin && !newText:
@@ -68,6 +70,23 @@ func (f *frame) needsWalk(s *summary, c *call, inputs value.Sketch) bool {
 	}
 	f.rewalked += s.total / len(s.texts)
 	return f.rewalked < rewalkAllowance
+}
+
+// moves reports whether a call has an origin at a place where the function has not had it. Unlike
+// the arrangements of origins, of which a growing structure makes ever more, the places run out.
+func (f *frame) moves(fn *function, s *summary, c *call) (moved bool) {
+	f.eachInput(fn, c, func(position uint64, v *value.Value) {
+		f.Places(position, v, func(place uint64, t value.Taint) {
+			if t = t.Only(followed...); t.Empty() {
+				return
+			}
+			if all := s.placed[place].Union(t); !all.Same(s.placed[place]) {
+				put(&s.placed, place, all)
+				moved = true
+			}
+		})
+	})
+	return moved
 }
 
 func isConstant(v *value.Value) bool {
@@ -95,7 +114,7 @@ func (f *frame) recall(s *summary, c *call, inputs value.Sketch) *value.Value {
 		}
 		result.Objs, result.Refs, result.Taint = before.Objs, before.Refs, result.Taint.Union(before.Taint)
 	}
-	if s.relays && s.running == 0 && !s.texts[inputs.Texts] && slices.ContainsFunc(c.args, isConstant) {
+	if s.relays && (c.taint().Has(fact.Dropped) || s.running == 0 && !s.texts[inputs.Texts] && slices.ContainsFunc(c.args, isConstant)) {
 		result.Taint = f.TooLong(result.Taint).Taint
 	}
 	return result
@@ -156,14 +175,14 @@ func (f *frame) inherit(callee *function) {
 	}
 }
 
-// inputs sketches all that a call's outcome depends on: its arguments, its object and the variables that it reads.
-func (f *frame) inputs(fn *function, c *call) (s value.Sketch) {
-	s.Add(0, c.self.Outline())
+// eachInput visits all that a call's outcome depends on: its arguments, its object and the variables that it reads.
+func (f *frame) eachInput(fn *function, c *call, visit func(position uint64, v *value.Value)) {
+	visit(0, c.self)
 	if c.named != nil {
-		s.Add(1, value.Of(c.named).Outline())
+		visit(1, value.Of(c.named))
 	}
 	for i, arg := range c.args {
-		s.Add(uint64(2+i), arg.Outline())
+		visit(uint64(2+i), arg)
 	}
 	f.Spent += len(fn.outer) / 4
 	for i, v := range fn.outer {
@@ -172,9 +191,13 @@ func (f *frame) inputs(fn *function, c *call) (s value.Sketch) {
 			holder = f.scope.holder(v.name)
 		}
 		if holder != nil && holder.Cell(v.name) != nil {
-			s.Add(^uint64(i), holder.Cell(v.name).Value.Outline())
+			visit(^uint64(i), holder.Cell(v.name).Value)
 		}
 	}
+}
+
+func (f *frame) inputs(fn *function, c *call) (s value.Sketch) {
+	f.eachInput(fn, c, func(position uint64, v *value.Value) { s.Add(position, v.Outline()) })
 	return s
 }
 

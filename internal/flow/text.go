@@ -62,9 +62,9 @@ func (f *frame) textMethod(c *call) *value.Value {
 		return f.reverse(self)
 	case "join":
 		if f.src.lang.IsJS() {
-			return f.joinTexts(f.elements(self), f.either(c.arg(0), value.Null))
+			return f.joinList(self, f.either(c.arg(0), value.Null))
 		}
-		return f.joinTexts(f.elements(c.arg(0)), self)
+		return f.joinList(c.arg(0), self)
 	}
 	return nil
 }
@@ -136,6 +136,14 @@ func (f *frame) reverse(list *value.Value) *value.Value {
 	}
 	slices.Reverse(items)
 	return value.List(items...).With(f.from(fact.Decoded, "reversal").Taint)
+}
+
+func (f *frame) joinList(list, separator *value.Value) *value.Value {
+	joined := f.joinTexts(f.elements(list), separator)
+	if slices.ContainsFunc(list.Objs, func(o *value.Object) bool { return o.Abridged }) {
+		return joined.With(f.TooLong(value.Taint{}).Taint)
+	}
+	return joined
 }
 
 func (f *frame) joinTexts(items []*value.Value, separator *value.Value) *value.Value {

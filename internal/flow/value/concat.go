@@ -48,6 +48,7 @@ func (h *Heap) Concat(parts ...*Value) *Value {
 	all.Texts = make([]string, len(heads))
 	for i := range heads {
 		all.Texts[i] = heads[i].String()
+		h.Spent += heads[i].size / 64
 	}
 	return all
 }
@@ -91,9 +92,8 @@ func (r rope) blank() bool {
 func (h *Heap) combine(heads []rope, middle string, tails []string, spelt bool) []rope {
 	texts := make([]rope, 0, max(len(heads), len(tails)))
 	add := func(head *rope, tail string) {
-		size := head.size + len(middle) + len(tail)
-		h.Spent += 1 + size/64
-		texts = append(texts, rope{head, middle, tail, size})
+		h.Spent++
+		texts = append(texts, rope{head, middle, tail, head.size + len(middle) + len(tail)})
 	}
 	fewer, short := min(len(heads), len(tails)), heads[0].size+len(middle)+len(tails[0]) < long
 	if fewer == 1 || short && (len(heads)*len(tails) <= combinations || spelt && fewer <= combinations/3) {

@@ -78,8 +78,8 @@ func (h *Heap) Try(f func()) Arm {
 }
 
 // Merge gives each cell what it may hold after one of the arms, and the taint
-// by which they were chosen. It returns the other taint that cells gained.
-func (h *Heap) Merge(choice Taint, arms ...Arm) (gained Taint) {
+// by which they were chosen.
+func (h *Heap) Merge(choice Taint, arms ...Arm) {
 	type outcome struct {
 		change
 		arms int // that come back and changed it
@@ -103,15 +103,25 @@ func (h *Heap) Merge(choice Taint, arms ...Arm) (gained Taint) {
 		}
 	}
 	for _, o := range outcomes {
-		before := cmp.Or(o.cell.Value, Null)
-		gained.Add(o.value.Held().Minus(before.Held()))
 		if o.arms < back {
-			o.value = h.Join(before, o.value)
+			o.value = h.Join(cmp.Or(o.cell.Value, Null), o.value)
 		}
 		h.set(o.cell, o.value.With(choice))
 	}
+}
+
+// Gains returns the taint that merging the arm would add to the cells that were there at a time given by Now.
+func (a *Arm) Gains(since int) (gained Taint) {
+	for _, c := range a.changes {
+		if int(c.cell.born) <= since {
+			gained.Add(cmp.Or(c.value, Null).Held().Minus(cmp.Or(c.cell.Value, Null).Held()))
+		}
+	}
 	return gained
 }
+
+// Now returns how many arms have been entered.
+func (h *Heap) Now() int { return int(h.arms) }
 
 // Arm returns a number for the innermost arm that is being tried; 0 outside all.
 func (h *Heap) Arm() int { return int(h.arm) }

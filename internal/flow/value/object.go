@@ -14,15 +14,18 @@ type Object struct {
 	Native any       // the interpreter's own record of a function, file or connection
 	List   bool
 	Code   bool // a module, class or function: passing it on passes none of its data
+	// Abridged says that a list has repeats which are not among its Items.
+	Abridged bool
 
-	cells  []*Cell
-	index  map[string]*Cell // once there are too many keys to search
-	listed map[*Value]bool  // once there are too many items to repeat one
-	any    *Value           // the latest result of Any, until something changes
-	taint  Taint
-	sketch Sketch
-	born   int32 // one more than the number of arms that had been entered when it was made; 0 if not known
-	visit  int32
+	gathered map[Sketch]bool
+	cells    []*Cell
+	index    map[string]*Cell // once there are too many keys to search
+	listed   map[*Value]bool  // once there are too many items to repeat one
+	any      *Value           // the latest result of Any, until something changes
+	taint    Taint
+	sketch   Sketch
+	born     int32 // one more than the number of arms that had been entered when it was made; 0 if not known
+	visit    int32
 }
 
 // A Cell is a variable or a field.
@@ -80,6 +83,31 @@ func (o *Object) Append(items ...*Value) {
 		o.sketch.Add(uint64(len(o.Items)), item.Sketch())
 		o.Items, o.any = append(o.Items, item), nil
 	}
+}
+
+// Gather adds what a call pushes on a list. A buffer or a history would grow with each walk of the code that
+// feeds it, so a long one takes no text again that it has, and is then Abridged.
+func (o *Object) Gather(items ...*Value) {
+	for _, item := range items {
+		if len(o.Items) >= 2*pooled && len(item.Objs) == 0 && !isWord(item) {
+			key := item.Sketch()
+			if o.gathered[key] {
+				o.Abridged = true
+				continue
+			}
+			if o.gathered == nil {
+				o.gathered = map[Sketch]bool{}
+			}
+			o.gathered[key] = true
+		}
+		o.Append(item)
+	}
+}
+
+// isWord reports whether v is a short constant, as an option is, whose place in a list says what its neighbour means.
+func isWord(v *Value) bool {
+	text, ok := v.Constant()
+	return ok && len(text) < 32
 }
 
 // Cell returns o's own field, or nil.

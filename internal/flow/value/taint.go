@@ -53,6 +53,9 @@ func (t Taint) Union(u Taint) Taint {
 	return Taint{t.merge(u.trie)}
 }
 
+// Same reports whether t and u have the same origins, of the same grades.
+func (t Taint) Same(u Taint) bool { return t.sum() == u.sum() }
+
 // Add makes t its union with u.
 func (t *Taint) Add(u Taint) { *t = t.Union(u) }
 

@@ -62,3 +62,41 @@ func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) bool {
 	}
 	return true
 }
+
+// Places calls f with each taint in v, and a number for the way to it from the given start.
+// Ways that differ only far down, or far along a list, have the same number, so a structure that keeps growing has few.
+func (h *Heap) Places(start uint64, v *Value, f func(place uint64, t Taint)) {
+	const levels, positions = 4, 8
+	type step struct {
+		*Value
+		place uint64
+		depth int
+	}
+	h.visits++
+	for queue := []step{{v, start, 0}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if at.depth == levels {
+			f(at.place, at.Held())
+			continue
+		}
+		f(at.place, at.Taint)
+		into := func(key uint64, inner *Value) {
+			if inner != nil && (len(inner.Objs) > 0 || !inner.Taint.Empty()) {
+				queue = append(queue, step{inner, Mix(at.place, key), at.depth + 1})
+			}
+		}
+		for _, o := range at.Objs {
+			if o.Code || o.visit == h.visits || at.depth > 1 && o.taint.Empty() { // as far as Outline sees
+				continue
+			}
+			o.visit, h.Spent = h.visits, h.Spent+1+(len(o.cells)+len(o.Items))/2
+			for key, inner := range o.Fields() {
+				into(hashText(key), inner)
+			}
+			for i, inner := range o.Items {
+				into(uint64(min(i, positions)), inner)
+			}
+			into(positions, o.Rest)
+		}
+	}
+}
