@@ -1,6 +1,10 @@
 package policy
 
-import "trustwarden/redflags"
+import (
+	"slices"
+
+	"trustwarden/redflags"
+)
 
 // A Verdict is the answer to "may I install this?".
 type Verdict string
@@ -13,6 +17,8 @@ const (
 	Fail        Verdict = "FAIL"        // do not install
 )
 
+var ranked = [...]Verdict{Pass, Conditional, Hold, Fail}
+
 // NoVerdict is the row of something that could not be decided. It ranks as Fail.
 const NoVerdict Verdict = "NONE"
 
@@ -23,7 +29,7 @@ func Decide(findings []redflags.Finding) Verdict {
 	for _, f := range findings {
 		worst = max(worst, f.Severity.Rank())
 	}
-	return [...]Verdict{Pass, Conditional, Hold, Fail}[worst]
+	return ranked[worst]
 }
 
 // Standing returns what a recorded verdict counts for. Once a reading that it rests on has expired, that hold is back.
@@ -36,19 +42,14 @@ func (v Verdict) Standing(expired bool) Verdict {
 
 // Rank orders verdicts: the higher, the worse. One that it does not know ranks as Fail.
 func (v Verdict) Rank() int {
-	switch v {
-	case Pass:
-		return 0
-	case Conditional:
-		return 1
-	case Hold:
-		return 2
+	if v.Known() {
+		return slices.Index(ranked[:], v)
 	}
-	return 3
+	return Fail.Rank()
 }
 
 // Acceptable reports whether v lets a candidate be installed, on its terms.
 func (v Verdict) Acceptable() bool { return v == Pass || v == Conditional }
 
 // Known reports whether v, which may come from a file, is one of the four.
-func (v Verdict) Known() bool { return v.Acceptable() || v == Hold || v == Fail }
+func (v Verdict) Known() bool { return slices.Contains(ranked[:], v) }
