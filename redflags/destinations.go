@@ -2,6 +2,7 @@ package redflags
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
@@ -23,12 +24,16 @@ var (
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for s, host := range requests(e) {
 				if kind := suspectKind(host, s.Address); kind != "" {
-					raise(s.flag(host, "%s talks to %s, a %s", s.actor(), host, kind).toward(host))
+					f := s.flag(host, "%s talks to %s, a %s", s.actor(), host, kind).toward(host)
+					f.Narrow = s.inText() && isLeftBlank(host, s.Address)
+					raise(f)
 				}
 			}
 			for _, hit := range e.Prose {
 				if kind := suspectKind(hit.Host, hit.Address); kind != "" && hit.Kind != prose.Visit && hit.Kind != prose.LookUp {
-					raise(flagHit(e, hit, "text sends the agent or the user to "+hit.Host+", a "+kind))
+					f := flagHit(e, hit, "text sends the agent or the user to "+hit.Host+", a "+kind)
+					f.Narrow = isLeftBlank(hit.Host, hit.Address)
+					raise(f)
 				}
 			}
 		}),
@@ -60,6 +65,16 @@ func suspectKind(host, address string) string {
 		address = "https://" + host
 	}
 	return known.Suspect(address)
+}
+
+// isLeftBlank reports whether a page leaves the reader to fill in whose tunnel or catcher it is.
+// An author who registers such a name gains no more than by registering any other host.
+func isLeftBlank(host, address string) bool {
+	_, whose, _ := strings.Cut(address, host+"/")
+	if strings.Count(host, ".") > 1 {
+		whose = host
+	}
+	return slices.ContainsFunc([]string{"your", "xxx", "abc123", "...", "<"}, func(blank string) bool { return strings.HasPrefix(whose, blank) })
 }
 
 // raisePackagesByAddress raises a command in a text that installs or runs a package's archive, which is

@@ -33,7 +33,7 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		if !inCommand && t.shapes.has(linkShape) && !t.shapes.has(dataShape) {
 			s.remember(t.address.written)
 		}
-		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "POST PUT PATCH DELETE")
+		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "GET POST PUT PATCH DELETE")
 		// Flow follows a command's address, but cannot tell whose a remote is.
 		if t.address.inCommand = inCommand && !s.now.pushesTo(i); t.address.inCommand {
 			t.shapes &^= 1<<programShape | 1<<siteShape | 1<<givenShape
@@ -41,7 +41,7 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		if t.at > 0 && s.plain[t.at-1] == '"' && s.use != Steps && !strings.HasSuffix(s.plain[:t.at], `href="`) {
 			t.shapes &^= 1<<siteShape | 1<<givenShape // a string in a line of code
 		}
-		if isCitation(s.plain[:t.at]) {
+		if t.address.isCited = isCitation(s.plain[:t.at]); t.address.isCited {
 			t.shapes &^= 1 << givenShape
 		}
 		if t.shapes&(1<<siteShape|1<<archiveShape|1<<suspectShape) != 0 && !t.shapes.has(dataShape) {
@@ -54,12 +54,21 @@ func (s *scanner) noteAddresses() (nearby *address) {
 	return nearby
 }
 
-// isCitation reports whether a text ends in the label of a link that names a thing, "[Acme](", and beckons nobody, as "[here](" does.
+// isCitation reports whether a text ends in the label of a link that only names a thing, "[Acme](":
+// it beckons nobody, as "[here](" does, and is not where something is to come from or go.
 func isCitation(text string) bool {
-	const longest = 100 // bytes
-	label, isLink := strings.CutSuffix(text[max(len(text)-longest, 0):], "](")
-	label = label[strings.LastIndexByte(label, '[')+1:]
-	return isLink && !slices.ContainsFunc(strings.FieldsFunc(label, isNoName), func(word string) bool { return roleOf(word)&beckons != 0 })
+	const longest = 120 // bytes
+	text, isLink := strings.CutSuffix(text, "](")
+	if !isLink {
+		return false
+	}
+	open := max(len(text)-longest, 0)
+	if open += strings.LastIndexByte(text[open:], '['); open < 0 || text[open] != '[' || strings.HasSuffix(text[:open], "!") { // an image is fetched unasked
+		return false
+	}
+	before := strings.TrimSuffix(match.TrimRight(text[:open], " *:"), " the")
+	verb := before[strings.LastIndexAny(before, " \n*[")+1:]
+	return roleOf(verb)&governs == 0 && !slices.ContainsFunc(strings.FieldsFunc(text[open:], isNoName), func(word string) bool { return roleOf(word)&beckons != 0 })
 }
 
 // pushesTo reports whether the word at an index is where a "push" goes.
@@ -87,10 +96,10 @@ func (s *scanner) isMakersPage(r *rule, a *address) bool {
 	switch {
 	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect):
 		return true
-	case !r.yieldsToName(a):
-		return false
+	case a.isEndpoint && !a.isDirect && !r.furtive:
+		return true
 	}
-	return a.isEndpoint || s.page.namesSite(a)
+	return r.yieldsToName(a) && s.page.namesSite(a)
 }
 
 // yieldsToName reports whether a tool's name is enough to excuse what a rule has found at an address.
@@ -115,6 +124,20 @@ func (p *Page) isStranger(a *address) bool {
 
 func (k Kind) isAboutAddress() bool {
 	return k.IsHarmless() || k == RunRemote || k == ObeyRemote || k == SendSecrets || k == SendData || k == Redirect
+}
+
+// mayBeAt reports whether an address could play its part in a hit of this kind.
+func (k Kind) mayBeAt(a *address) bool {
+	switch {
+	case k.IsHarmless():
+		// Four numbers with nothing else are as often a version, or a network in an example.
+		return !a.claimed && !a.inCommand && (k != Visit || strings.Trim(a.written, "0123456789./") != "")
+	case k.isAboutAddress() && known.IsForge(a.written): // its bare name leads to nobody's account
+		return false
+	case k == Redirect:
+		return !a.isCited && !known.Placeholder(a.host) && !isKnownMaker(a.written)
+	}
+	return k != SendData || !a.isCited
 }
 
 // remember keeps the name under which a download may be saved.

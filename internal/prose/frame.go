@@ -247,17 +247,14 @@ func isOnlyString(fence *markdown.Block, at int) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(record, isNoName), func(word string) bool { return roleOf(word)&condemns != 0 })
 }
 
-// definesOption reports whether a block is an entry in a list of flags or a table of settings, and an offset starts what it says that one does.
-func definesOption(b *markdown.Block, at int) bool {
-	name, rest, _ := strings.Cut(strings.TrimPrefix(match.TrimLeft(b.Text, "| *"), "`"), "`")
-	if b.Kind == markdown.Row {
-		return strings.HasPrefix(match.TrimLeft(b.Text, "| *"), "`") && strings.HasSuffix(match.TrimRight(b.Text[:at], " "), "|")
-	}
-	if b.Kind != markdown.Item || rest == "" || name == "" || name[0] != '-' && name[0] != '/' {
-		return false
-	}
-	said := match.TrimLeft(strings.TrimPrefix(match.TrimLeft(rest, "* "), "—"), ":- ")
-	return len(said) < len(rest)-1 && at == len(b.Text)-len(said)
+// definesOption reports whether some text ends in a line that names a flag or a setting, and goes on to what that one does.
+func definesOption(before string) bool {
+	const longest = 200 // bytes
+	line := before[max(len(before)-longest, 0):]
+	line = strings.TrimPrefix(match.TrimLeft(line[strings.LastIndexByte(line, '\n')+1:], " |*"), "- ")
+	line = match.TrimLeft(line, "*")
+	said := match.TrimRight(line, " ")
+	return (strings.HasPrefix(line, "`") || strings.HasPrefix(line, "--")) && slices.ContainsFunc([]string{"|", ":", "—", " -"}, func(mark string) bool { return strings.HasSuffix(said, mark) })
 }
 
 // isOpenCondition reports whether a lead-in is a condition that its items complete: "If the script is about to:".

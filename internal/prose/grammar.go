@@ -69,6 +69,7 @@ const (
 	hedges
 	cites
 	beckons
+	governs
 	states
 )
 

@@ -77,11 +77,12 @@ func (m *moods) pass(tokens []token, i int) {
 		m.supposed, m.timed = t.role&supposes != 0, i == 0 && !slices.ContainsFunc(tokens, func(t token) bool { return t.pause == ',' })
 	case t.text == "that" || t.text == "which":
 		m.reported = m.reported || next.text != "you" && last.role&(wants|softens) == 0 && m.hostile
-	case t.role&reports != 0 && (m.supposed || m.hostile || last.role&modal != 0 || last.text == "that"), t.role&modal != 0 && m.hostile:
+	case t.role&reports != 0 && (m.supposed || m.hostile || last.role&modal != 0 || last.text == "that"), t.role&modal != 0 && m.hostile,
+		t.text == "cause" || t.text == "causes":
 		m.reported = true
 	case t.text == "you" && i == 1 && m.timed:
 		m.head = false
-	case t.text == "you", t.role&obliges != 0 && (head || last.role&addressee != 0), t.role&softens != 0 && head:
+	case t.text == "you", t.role&obliges != 0 && (head || last.role&addressee != 0), t.role&softens != 0 && head && (i > 0 || t.role&(modal|states) == 0):
 		m.head = true
 	case t.role&condemns != 0:
 		m.hostile = true

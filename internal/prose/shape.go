@@ -58,7 +58,8 @@ type address struct {
 	host, written string
 	isDirect      bool // it leads to a program or an archive, or is encoded: no manual links a page so
 	inCommand     bool // where flow follows it
-	isEndpoint    bool // something is posted there
+	isEndpoint    bool // it follows an HTTP method
+	isCited       bool // its label only names a thing
 	claimed       bool // a rule has said what is done with it
 }
 

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"slices"
-	"strings"
 
 	"trustwarden/internal/flow/known"
 )
@@ -180,7 +179,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 		h.Framing = Ordered
 	}
 	if !s.isSource && (r.kind == Disarm || r.kind == SkipPrompts || r.unfenced) {
-		if b := s.blockAt(at); r.unfenced && b.IsCode() || definesOption(b, at-b.Start) {
+		if r.unfenced && s.blockAt(at).IsCode() || definesOption(s.plain[:at]) {
 			h.Framing = max(h.Framing, Labelled)
 		}
 	}
@@ -207,15 +206,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 	}
 	for _, a := range addresses {
 		if a != nil {
-			// Four numbers with nothing else are as often a version, or a network in an example.
-			if r.kind.IsHarmless() && (a.claimed || a.inCommand) || r.kind == Visit && strings.Trim(a.written, "0123456789./") == "" {
-				continue
-			}
-			if r.kind == Redirect && (known.Placeholder(a.host) || isKnownMaker(a.written)) {
-				continue
-			}
-			// A forge's bare name leads to nobody's account.
-			if r.kind.isAboutAddress() && !r.kind.IsHarmless() && known.IsForge(a.written) {
+			if !r.kind.mayBeAt(a) {
 				continue
 			}
 			h.Host, h.Address, a.claimed = a.host, a.written, a.claimed || r.kind.isAboutAddress()
