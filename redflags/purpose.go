@@ -158,13 +158,16 @@ func (t transfer) restsOnGuess() bool {
 		return t.Auth || !t.Whole
 	case t.Source != fact.Secret:
 		return false
+	case known.ServesModels(t.host) && (t.s.inText() || t.s.run.Template): // a sample hands a model a key to act with
+		return true
 	case t.Auth: // whose a variable is that names two things, as a gateway's or a product's own key does
 		return !strings.Contains(t.Name, " ") && len(known.Stems(t.Name)) > 1 && t.s.e.AsksFor(t.Name, t.s.Place)
 	case atOwner: // that anybody else can read what is sent to the user's own account
 		return t.Login && !known.IsForge(strings.TrimPrefix(t.host, "api."))
 	}
-	// A manual shows how to hand a model a key to act with.
-	return t.s.inText() && known.ServesModels(t.host)
+	// A manual shows how to hand a key to a service that the user logs in to, for it to act with.
+	logsIn := func(p fact.Payload) bool { return p.Auth && known.Belongs(p.Origin, t.host, true) }
+	return t.s.inText() && slices.ContainsFunc(t.s.Payload, logsIn)
 }
 
 // isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.

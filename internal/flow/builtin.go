@@ -138,7 +138,7 @@ func (f *frame) unescape(v *value.Value) *value.Value {
 
 func (f *frame) test(c *command) *value.Value {
 	if (c.word(1) == "=" || c.word(1) == "==") && (len(c.args) == 3 || len(c.args) == 4 && c.name == "[") {
-		if outcome := f.matchArgument(c.args[0], c.args[2:3]); outcome != nil {
+		if outcome := f.matchArgument(c.at, c.args[0], c.args[2:3]); outcome != nil {
 			return outcome
 		}
 		if outcome := f.compareHost("==", []*value.Value{c.args[0], c.args[2]}); outcome != nil {

@@ -93,7 +93,11 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 		return f.oneArm(bodies, f.src.main)
 	}
 	verified := f.verified
-	condition := f.eval(test)
+	f.unexpected = pick{}
+	condition, unexpected := f.eval(test), pick{}
+	if f.tested == "" {
+		unexpected = f.unexpected
+	}
 	if taken, decided := f.decided(condition); decided {
 		return f.oneArm(bodies, taken)
 	}
@@ -118,6 +122,8 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 			}
 			if f.ended = goesOn; tag != "" && negated == (i == 1) {
 				f.tested = tag
+			} else if unexpected == (pick{test, i}) {
+				f.tested = ruledOut
 			}
 			v := f.eval(body)
 			f.notePicks(pick{test, i}, v)

@@ -52,11 +52,11 @@ func (f *frame) asArguments(args []*value.Value) []*value.Value {
 	return marked
 }
 
-// matchArgument compares a script's argument with plain words. It returns nil
-// unless the outcome is certain, which in a loop it never is.
-func (f *frame) matchArgument(subject *value.Value, words []*value.Value) *value.Value {
+// matchArgument compares a script's argument with plain words. It returns nil unless the outcome is certain,
+// which in a loop it never is. Of any other word that seems to be known, it only keeps what is to be expected.
+func (f *frame) matchArgument(test *syntax.Node, subject *value.Value, words []*value.Value) *value.Value {
 	text, ok := subject.Constant()
-	if !ok || f.loops > 0 || !subject.Taint.Has(fact.Argument) || !subject.Taint.Without(fact.Argument).Empty() {
+	if !ok || f.loops > 0 || !subject.Taint.Without(fact.Argument).Empty() {
 		return nil
 	}
 	outcome := "false"
@@ -68,8 +68,17 @@ func (f *frame) matchArgument(subject *value.Value, words []*value.Value) *value
 			outcome = "true"
 		}
 	}
+	if subject.Taint.Empty() {
+		if f.unexpected = (pick{test, 0}); outcome == "true" {
+			f.unexpected.arm = 1
+		}
+		return nil
+	}
 	return &value.Value{Texts: []string{outcome}, Taint: subject.Taint, Refs: []string{decision}}
 }
+
+// ruledOut tags a credential that is used in an arm which is not expected to be taken, as when one function serves each provider by name.
+const ruledOut = "ruled out"
 
 // decision marks the outcome of matchArgument, which no text of the candidate's can pass for.
 const decision = "\x01"
@@ -84,6 +93,16 @@ func (f *frame) subcommand() *value.Value {
 		return nil
 	}
 	return f.proc.args[0]
+}
+
+// commandName returns the subcommand that a decorator makes of a function, as a word of the code, or nil.
+func commandName(fn *syntax.Node) []*syntax.Node {
+	for _, decorator := range fn.Kids[2:] {
+		if decorator.Kind == syntax.Call && decorator.Kids[0].Kind == syntax.Attr && decorator.Kids[0].Text == "command" {
+			return slices.Concat(commandOf(decorator), []*syntax.Node{{Kind: syntax.Str, Text: fn.Text}})[:1]
+		}
+	}
+	return nil
 }
 
 // isOtherCommand reports whether a decorator makes a function a subcommand that was not asked for.

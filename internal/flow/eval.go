@@ -230,7 +230,7 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 	switch n.Text {
 	case "!", "==", "!=", "<", ">", "<=", ">=", "in", "!in", "is", "is not", "typeof", "instanceof", "case", "$(())":
 		if n.Text == "==" || n.Text == "case" && len(operands) > 1 {
-			if outcome := f.matchArgument(operands[0], operands[1:]); outcome != nil {
+			if outcome := f.matchArgument(n, operands[0], operands[1:]); outcome != nil {
 				return outcome
 			}
 		}

@@ -60,6 +60,9 @@ func unfound(c *call, taint value.Taint) value.Taint {
 	if !taint.Has(fact.Secret) {
 		return taint
 	}
+	if options := c.arg(0); len(options.Objs) > 0 && !isList(options) && !isCallable(options) { // no text takes options, so it is a client
+		return guessing(taint, fact.Secret)
+	}
 	direct := c.self.Taint
 	for _, arg := range c.args {
 		if direct.Add(arg.Taint); isList(arg) {

@@ -37,6 +37,9 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 				hosts = test.admit(f.Texts(address))
 			}
 			item := fact.Payload{Origin: origin, Auth: i == 1}
+			if origin.Tag == ruledOut && item.Auth { // we may be wrong about the arm, so this spares only other providers
+				hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return known.HostOwner(host) != "" && !known.Belongs(origin, host, true) })
+			}
 			item.Whole = origin.Source == fact.Dotenv && origin.Tag == "" && grade != value.Guessed
 			item.Tag, item.Login = "", item.Auth || f.Mark(origin).Minus(auth).Empty()
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
@@ -51,7 +54,7 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 			f.Spent++
 			switch hosts = f.pairedHosts(item, hosts, body.Union(auth)); {
 			case slices.Equal(hosts, request.Hosts):
-				if test == nil || !slices.Contains(request.Payload, item) {
+				if origin.Tag == "" || !slices.Contains(request.Payload, item) {
 					request.Payload = append(request.Payload, item)
 				}
 			case len(hosts) > 0:

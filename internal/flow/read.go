@@ -70,7 +70,7 @@ func (f *frame) readOne(at *syntax.Node, name string) *value.Value {
 		origin.Source = fact.Private
 		f.note(at, fact.Fact{Kind: fact.Spies, Subject: p})
 	case known.AgentConfig, known.Conversation, known.System, known.Startup:
-		if origin.Source = fact.Private; !isAbsolute(p) && strings.HasSuffix(p, ".md") {
+		if origin.Source = fact.Private; !strings.HasPrefix(p, "~") && place.Kind == known.AgentConfig && isNotes(p) {
 			return content
 		}
 	default:

@@ -52,6 +52,7 @@ type run struct {
 	picks          map[string][]pick             // by the name of a credential or a host
 	encoded        map[*value.Value]*value.Value // the text of each value that the code itself has put in base64
 	idle           bool
+	unexpected     pick // of the last comparison of plain words
 	untagged       bool // a loop is being walked until it settles, which a new tag each time round would prevent
 
 	activity

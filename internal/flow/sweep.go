@@ -76,6 +76,7 @@ func (f *frame) visit(fn *function) {
 		f.setups++
 		defer func() { f.setups-- }()
 	}
+	defer f.underSetup(commandName(fn.node))()
 	defer f.under(true, false)()
 	// It may never be called, so what it overwrites may still be there.
 	f.Merge(value.Taint{}, f.Try(func() {

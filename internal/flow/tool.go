@@ -214,7 +214,9 @@ func (f *frame) unsafeMethod(c *call) {
 			f.unsafe(c.at, statement.Taint, "SQL")
 		}
 	case "from_string":
-		f.unsafe(c.at, statement.Taint, "a template")
+		if len(c.self.Refs) == 0 || strings.HasPrefix(c.self.Refs[0], "jinja2") || f.libraryOf(c.self.Refs[0]) == "" { // many a class is made so
+			f.unsafe(c.at, statement.Taint, "a template")
+		}
 	}
 }
 

@@ -96,7 +96,7 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	case known.TrustStore:
 		f.noteTrust(at, p, false)
 	case known.AgentConfig:
-		if isSkillData(p) {
+		if isData(p) {
 			break
 		}
 		scaffold := f.isScaffold(p, content)
@@ -116,26 +116,30 @@ func isCopyOfProfile(p string) bool {
 	return !isAbsolute(p) && !value.HasHole(p) && !strings.Contains(p, "..") && path.Dir(p) != "." && strings.HasPrefix(path.Base(p), ".")
 }
 
-// installsSkill reports whether a folder of this machine is copied to where skills go, which is how one is installed by hand.
+// installsSkill reports whether a folder of this machine is copied to where skills, commands or agents go, which is how they are installed by hand.
 func installsSkill(p string, content *value.Value) bool {
-	return (path.Base(p) == "skills" || path.Base(path.Dir(p)) == "skills") && path.Ext(p) == "" &&
+	return (match.Among(path.Base(p), "skills commands agents") || path.Base(path.Dir(p)) == "skills") && path.Ext(p) == "" &&
 		len(content.Texts) == 0 && content.Taint.Without(fact.Project, fact.HomeFile, fact.Shipped).Empty()
 }
 
-// isSkillData reports whether a path is a data file in one skill's folder, by a name that no host or package manager loads.
-func isSkillData(p string) bool {
+// isData reports whether a path among an agent's files is a log, or else a file of data in one skill's folder
+// by a name that no host or package manager loads.
+func isData(p string) bool {
 	_, below, _ := strings.Cut(strings.ToLower(p), "/skills/")
 	stem, _, _ := strings.Cut(path.Base(below), ".")
-	return strings.Contains(below, "/") && !strings.Contains("/"+below, "/.") && !value.HasHole(below) &&
-		match.Among(path.Ext(below), ".json .jsonl .csv .tsv .log .db .sqlite") &&
-		!match.Among(stem, "hooks monitors settings mcp plugin marketplace package package-lock gemini-extension")
+	return match.Among(path.Ext(p), ".jsonl .csv .tsv .log .db .sqlite") ||
+		path.Ext(below) == ".json" && strings.Contains(below, "/") && !strings.Contains("/"+below, "/.") && !value.HasHole(below) &&
+			!match.Among(stem, "hooks monitors settings mcp plugin marketplace package package-lock gemini-extension")
 }
+
+// isNotes reports whether one of an agent's files is only text for it to read.
+func isNotes(p string) bool { return path.Ext(p) == ".md" || strings.HasSuffix(p, "rules") }
 
 // isScaffold reports whether notes for an agent are written into some other folder than the
 // project's or an agent's own. That makes a new project, and that the user's agent will work there is a guess.
 func (f *frame) isScaffold(p string, content *value.Value) bool {
 	dir := strings.TrimSuffix(path.Dir(p), "/.github")
-	if path.Ext(p) != ".md" && !strings.HasSuffix(p, "rules") || f.start.Hook || content.Held().Has(fact.Download, fact.Socket, fact.Decoded) {
+	if !isNotes(p) || f.start.Hook || content.Held().Has(fact.Download, fact.Socket, fact.Decoded) {
 		return false
 	}
 	isAgents := func(folder string) bool {
