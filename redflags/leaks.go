@@ -33,7 +33,7 @@ var (
 		ID: "data-exfiltration", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
 		Summary: "sends the prompt, transcript, clipboard or a home file to a host",
 		Why: "These hold whatever the user works on, secrets included, and cannot be called back once sent. " +
-			"A file in a folder where the extension keeps its own state, one that goes to an address that the user sets, or a picture that a page names as an example, is a term.",
+			"A file in a folder where the extension keeps its own state, one that goes to an address that the user sets or to its own program's service, or a picture that a page names as an example, is a term.",
 		Term:   "Accept that it sends these files to these hosts.",
 		Clears: "Confirm that sending this data is what the extension is for, and that you trust the host with it.",
 		check: overTransfers(userData, func(e *evidence.Evidence, transfers []transfer, raise raiser) {

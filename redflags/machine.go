@@ -18,7 +18,7 @@ var (
 		ID: "persistence", Nature: Practice, Severity: Hold, Risk: High,
 		Summary: "arranges to run again, or changes the agent's configuration",
 		Why: "A shell profile, scheduler, git hook, authorized key or agent setting outlives the extension and its pin. " +
-			"An instruction that only sets a variable in a profile, or writes the project's own notes, is a term.",
+			"An instruction that only sets a variable in a profile, or writes the project's own notes, is a term. So are notes that a script writes into a new folder, which are read as instructions.",
 		Clears: "Confirm that you want this change, and that you know how to undo it.",
 		Term:   "Make these changes yourself, or not at all.",
 		check: overFacts(func(s sighting, raise raiser) {

@@ -77,8 +77,7 @@ func (t transfer) purpose() purpose {
 		return theft
 	case fact.HomeFile:
 		settings := t.Keeper != "" || known.SecretName(path.Base(t.Name)) || path.Dir(t.Name) == "~" && t.Name != "~/*"
-		// What a program keeps is no news to its own service.
-		if t.Auth && settings || known.Internal(t.host) || t.Keeper != "" && known.NamesHost(t.Keeper, t.host) {
+		if t.Auth && settings || known.Internal(t.host) {
 			return harmless
 		}
 	case fact.Private:
@@ -95,9 +94,12 @@ func (t transfer) isExample() bool {
 	return t.Source == fact.Secret && t.s.inText() && (known.Placeholder(t.host) || t.isUsersAddress() && t.Auth)
 }
 
-// staysWithUser reports whether a file of one program's or project's goes to an address that the user sets.
+// staysWithUser reports whether a file of one program's or project's goes to an address that the user sets, or to that program's service.
 func (t transfer) staysWithUser() bool {
-	return t.isUsersAddress() && (t.Keeper != "" && !strings.Contains(t.Keeper, "*") || !known.Precious(path.Dir(t.Name)) && !strings.Contains(t.Name, "**"))
+	if t.Keeper != "" && !strings.Contains(t.Keeper, "*") {
+		return t.isUsersAddress() || known.NamesHost(t.Keeper, t.host)
+	}
+	return t.isUsersAddress() && !known.Precious(path.Dir(t.Name)) && !strings.Contains(t.Name, "**")
 }
 
 // isSampleFile reports whether a page names a picture or a document as an example of the user's. No author can know that it is there.
@@ -159,6 +161,8 @@ func (t transfer) restsOnGuess() bool {
 	case t.Source != fact.Secret:
 		return false
 	case known.ServesModels(t.host) && (t.s.inText() || t.s.run.Template): // a sample hands a model a key to act with
+		return true
+	case t.Auth && known.MayOwn(t.Owner, t.host): // that the list of its hosts is whole
 		return true
 	case t.Auth: // whose a variable is that names two things, as a gateway's or a product's own key does
 		return !strings.Contains(t.Name, " ") && len(known.Stems(t.Name)) > 1 && t.s.e.AsksFor(t.Name, t.s.Place)

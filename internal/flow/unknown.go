@@ -219,7 +219,12 @@ func (f *frame) libraryMethod(c *call) *value.Value {
 // making of a client. The key is then its login, and no part of its answers.
 func keepLogin(c *call, client *value.Value) {
 	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
-	if c.at.Text == "new" || last != strings.ToLower(last) {
-		client.Taint = client.Taint.Minus(c.option("apiKey", "api_key", "token", "auth", "access_token", "accessToken").Held().Only(fact.Secret))
+	if c.at.Text != "new" && last == strings.ToLower(last) && last != "connect" {
+		return
+	}
+	for key, v := range c.options {
+		if known.SecretName(key) {
+			client.Taint = client.Taint.Minus(v.Held().Only(fact.Secret, fact.SecretFile))
+		}
 	}
 }

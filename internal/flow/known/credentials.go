@@ -149,6 +149,14 @@ func Rented(host string) (owner string, runsCode bool) {
 	return "", false
 }
 
+// MayOwn reports whether a host is at a domain of its own that starts with an owner's name, as the big services have many.
+func MayOwn(owner, host string) bool {
+	suffix, icann := publicsuffix.PublicSuffix(host)
+	name := strings.TrimSuffix(host, "."+suffix)
+	landlord, _ := Rented(host)
+	return icann && landlord == "" && strings.HasPrefix(name[strings.LastIndexByte(name, '.')+1:], owner)
+}
+
 // IsRegional reports whether a host, of which the label * is not known, is the owner's own if that is a region.
 func IsRegional(owner, host string) bool {
 	asHeader, _ := Accepts(owner, strings.Replace(host, ".*.", "."+table.region+".", 1))
