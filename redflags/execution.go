@@ -159,7 +159,7 @@ func whyUnfollowed(s sighting) string {
 // hidesNothing reports whether a gap is only a limit of the reading. What a hook runs never is, unless its source was read.
 func hidesNothing(s sighting) bool {
 	switch {
-	case s.BuiltFrom != "" || s.Kind == fact.Missing && s.Narrow:
+	case s.BuiltFrom != "" || s.Narrow && (s.Kind == fact.Missing || s.Subject == fact.UnnamedProgram):
 		return true
 	case s.unasked() || s.atLoad():
 		return false

@@ -24,7 +24,7 @@ var (
 		check: overFacts(func(s sighting, raise raiser) {
 			if s.Kind == fact.Persists {
 				f := flagChange(s, "sets something up to run later")
-				f.Narrow = f.Narrow || preparesOwnClone(s) || endsWithContainer(s)
+				f.Narrow = f.Narrow || !outlasts(s)
 				raise(f)
 			} else if !byInstaller(s) {
 				raise(flagChange(s, "changes the agent's configuration"))
@@ -101,18 +101,16 @@ var (
 	}
 )
 
-// preparesOwnClone knows the git hooks that a package sets for its contributors. npm prepares a package only in a clone of it.
-func preparesOwnClone(s sighting) bool {
-	entry := s.run.Entry
-	return entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare" &&
-		strings.HasPrefix(strings.ToLower(entry.Script), "git config core.hookspath ") && len(strings.Fields(entry.Script)) == 4
-}
-
-// endsWithContainer reports whether a change is to a Docker Action's own system. The runner
-// mounts the workspace, under /github, and the engine's socket, and what is done through those lasts.
-func endsWithContainer(s sighting) bool {
-	own := strings.HasPrefix(s.Subject, "/") || strings.HasPrefix(s.Subject, "~/") || !strings.Contains(s.Subject, "/")
-	return s.run.Contained && own && !strings.Contains(s.Subject, "git") && !strings.Contains(s.Subject, "docker")
+// outlasts reports whether a change reaches beyond the place in which its run happens, if that place is not the user's.
+// A Docker Action has a system of its own and the user's repository; a package is prepared on the user's system, in a clone of its own.
+func outlasts(s sighting) bool {
+	switch entry := s.run.Entry; {
+	case s.run.Contained:
+		return s.Extent != fact.System
+	case entry != nil && entry.Kind == surface.InstallScript && entry.Name == "prepare":
+		return s.Extent != fact.Repository
+	}
+	return true
 }
 
 func byInstaller(s sighting) bool {

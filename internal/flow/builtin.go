@@ -184,11 +184,15 @@ func (f *frame) sourceFile(c *command) {
 		return
 	}
 	defer f.dropAlternatives(c.at, c.args[0], len(f.trace.Facts))
+	lang := f.src.lang // text rules spell each language's way to load a file as source
+	if lang != syntax.PowerShell && lang != syntax.Ruby && lang != syntax.Perl && lang != syntax.PHP {
+		lang = syntax.Shell
+	}
 	for _, text := range f.Texts(c.args[0]) {
-		if f.runsWritten(c.at, text, syntax.Shell) {
+		if f.runsWritten(c.at, text, lang) {
 			continue
 		}
-		files := f.scripts(text, syntax.Shell)
+		files := f.scripts(text, lang)
 		if len(files) == 0 && (strings.HasPrefix(f.absolute(text), root) && !strings.Contains(text, "env") || f.start.Hook && strings.HasSuffix(text, ".sh")) {
 			f.noteMissing(c.at, text) // anything else is the user's own settings
 		}
@@ -196,7 +200,7 @@ func (f *frame) sourceFile(c *command) {
 			if inner := f.fork(); f.running[file] == 0 {
 				f.running[file]++
 				inner.chain = f.via(c.at)
-				inner.execute(file, syntax.Shell, false)
+				inner.execute(file, lang, false)
 				f.running[file]--
 			}
 		}

@@ -16,9 +16,9 @@ import (
 
 // downloaded returns the taint of what a request at a node gets from an address.
 func (f *frame) downloaded(at *syntax.Node, host string, address *value.Value) value.Taint {
-	origin := fact.Origin{Source: fact.Download, Name: host, Tag: fmt.Sprint(f.place(at), display(f.word(address)))}
+	origin := fact.Origin{Source: fact.Download, Name: host, Tag: fmt.Sprint(f.place(at), display(outlineOf(f.word(address))))}
 	if i := slices.IndexFunc(address.Texts, func(text string) bool { return host != "" && known.HostOf(text) == host }); i >= 0 {
-		if origin.Address = value.Fill(address.Texts[i], '*'); len(address.Texts) > 1 {
+		if origin.Address = outlineOf(address.Texts[i]); len(address.Texts) > 1 {
 			origin.Address += "*"
 		}
 	}
@@ -92,4 +92,12 @@ func isPinnedDigest(v *value.Value) bool {
 		}
 		return false
 	})
+}
+
+// outlineOf spells an address as far as its first few unknown parts. Code that follows
+// redirects or pages adds one each time, and would make new origins for ever.
+func outlineOf(address string) string {
+	const few = 5
+	parts := strings.SplitAfterN(value.Fill(address, '*'), "*", few+1)
+	return strings.Join(parts[:min(len(parts), few)], "")
 }

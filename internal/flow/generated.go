@@ -16,13 +16,16 @@ import (
 
 // evalCall is eval, or JavaScript's Function, whose last argument is the code and the others its parameters.
 func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.Value {
+	hasParameters := makesFunction && len(c.at.Kids) > 2
+	if !hasParameters && slices.ContainsFunc(code.Texts, f.splicesScrambled) {
+		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
+	}
 	if !f.src.lang.IsJS() {
 		return f.evaluate(c.at, code)
 	}
 	spelt := slices.DeleteFunc(slices.Clone(code.Texts), value.Blank)
 	assembled := len(spelt) > 0 || slices.ContainsFunc(code.Texts, func(text string) bool { return value.Fill(text, -1) != "" })
 	origins := code.Held()
-	hasParameters := len(c.at.Kids) > 2
 	if f.idle && assembled && hasParameters { // a generator that nothing calls outgrows our bounds, since it is walked with every option on
 		origins = origins.Without(fact.Dropped)
 	}
@@ -90,6 +93,16 @@ func (f *frame) hidesCode(code *value.Value) bool {
 		}
 	}
 	return false
+}
+
+// splicesScrambled reports whether code has, outside its strings, a part that is worked out from the author's
+// own literals. The author could have written that out, so the text round it does not make it a template.
+func (f *frame) splicesScrambled(text string) bool {
+	if !value.HasHole(text) {
+		return false
+	}
+	_, bare := quoteHoles(text)
+	return strings.ContainsFunc(bare, func(hole rune) bool { return f.Behind(hole).Computed })
 }
 
 // isOthersWork reports whether a text comes out of an unscrambler or a library.

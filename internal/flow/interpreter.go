@@ -140,7 +140,13 @@ func (f *frame) runGiven(c *command, lang syntax.Lang, i int) {
 	case syntax.PowerShell, syntax.Batch:
 		f.runText(c.at, f.joinTexts(c.after(i), value.Text(" ")), lang, nil)
 	default:
-		f.runText(c.at, c.args[i], lang, c.after(i+1))
+		args := c.after(i + 1)
+		if lang.IsJS() && c.word(i+1) == "--" {
+			args = args[1:]
+		}
+		inner := f.textProcess(c.at, lang, args)
+		inner.proc.inline = true
+		inner.runCode(c.at, c.args[i], lang)
 	}
 }
 

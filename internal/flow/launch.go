@@ -70,16 +70,19 @@ func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*val
 	}
 	c := f.newCommand(at, fact.UnnamedProgram, args)
 	switch first := c.word(0); {
-	case program.Computed:
 	case len(args) == 1 && (first == "--version" || first == "-V"):
 		return
+	case program.Computed:
 	case first == "-m" && match.Among(c.word(1), "venv pip ensurepip"), first == "-c" && strings.HasPrefix(c.word(1), "import "):
 		f.launchNamed(at, "python", args)
 		return
 	}
 	f.matchPatterns(c)
 	handed := f.isHanded(c) || program.Computed || held(args).Union(f.pipedIn()).Has(fact.Download, fact.Socket, fact.Decoded)
-	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: handed})
+	// Whichever program it is, a few plain words are no more than an unknown one with a name may be given.
+	plain := len(args) > 0 && !handed && !program.Taint.Has(fact.Shipped, fact.Dropped) && f.pipedIn().Empty() &&
+		!slices.ContainsFunc(args, func(arg *value.Value) bool { _, spelt := arg.Constant(); return !spelt || f.isNews(arg) })
+	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: handed, Narrow: plain})
 }
 
 func (f *frame) newCommand(at *syntax.Node, name string, args []*value.Value) *command {

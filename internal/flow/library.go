@@ -49,7 +49,9 @@ type ownWords int
 func (f *frame) commandLine() *value.Value {
 	own := []*value.Value{value.Text(cmp.Or(f.proc.script, rooted(f.src.file)))}
 	if f.src.lang.IsJS() {
-		own = []*value.Value{value.Text("node"), own[0]}
+		if own = []*value.Value{value.Text("node"), own[0]}; f.proc.inline { // node -e has no script to name
+			own = own[:1]
+		}
 	}
 	for _, word := range own { // a parser that is shown these picks nothing of the author's out of them
 		word.Taint = f.Mark(fact.Origin{Source: fact.Argument})

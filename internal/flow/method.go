@@ -161,6 +161,10 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		return value.List(f.elements(self)...)
 	case "concat":
 		return f.append(append([]*value.Value{self}, c.args...)...)
+	case "evaluate", "evaluateHandle": // a browser's page calls the function with the other arguments
+		if isCallable(c.arg(0)) && len(c.args) > 1 {
+			return f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: c.rest(1)}).With(self.Taint)
+		}
 	case "then":
 		return f.Join(f.callBack(c, self), &value.Value{})
 	case "catch", "finally", "sort", "flat":

@@ -85,8 +85,9 @@ func (r *run) reach(file *files.File) bool {
 
 func (f *frame) walk(tree *syntax.File) *value.Value {
 	// Text is full of fragments, which cost only their own line. A limit of ours hides code that would run.
+	// Go is read by its own parser, so what that refuses cannot be built.
 	for _, gap := range slices.Backward(tree.Gaps) {
-		if !f.inText() || gap.Fatal || gap.Reason == syntax.TooDeep {
+		if !f.inText() || gap.Fatal && (f.src.lang != syntax.Go || gap.Reason != syntax.BadSyntax) || gap.Reason == syntax.TooDeep {
 			f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
 			break
 		}

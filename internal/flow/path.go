@@ -189,10 +189,13 @@ func (f *frame) pathAttribute(v *value.Value, name string) *value.Value {
 func (f *frame) find(p string) []*files.File {
 	p = f.absolute(p)
 	if inside, ok := unrooted(p); ok {
+		if f.start.At.File == "hooks.json" && f.files.Get(inside) == nil { // a plugin's folder of hooks, vetted by itself
+			inside = strings.TrimPrefix(inside, "hooks/")
+		}
 		return f.matching(inside)
 	}
 	tails := []string{p}
-	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || f.src.lang == syntax.Dockerfile {
+	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || isFilledInLater(p) || f.src.lang == syntax.Dockerfile {
 		for _, rest, ok := strings.Cut(p, "/"); ok; _, rest, ok = strings.Cut(rest, "/") {
 			tails = append(tails, rest)
 		}
@@ -217,6 +220,12 @@ func (f *frame) find(p string) []*files.File {
 		}
 	}
 	return nil
+}
+
+// isFilledInLater reports whether a path starts with a placeholder that an installer replaces, as __DIR__/a.py does.
+func isFilledInLater(p string) bool {
+	first, _, _ := strings.Cut(p, "/")
+	return strings.HasPrefix(first, "__") && strings.HasSuffix(first, "__") || strings.HasPrefix(first, "{{")
 }
 
 // matching returns the files at a path inside the candidate, which may have holes and wildcards.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"strings"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
@@ -53,9 +54,38 @@ func (f *frame) matchPatterns(c *command) (done bool) {
 		case known.Bypasses:
 			found.Kind = fact.Bypasses
 		}
+		if found.Kind == fact.Persists {
+			found.Extent = f.extentOfCommand(c)
+		}
 		f.note(c.at, found)
 	}
 	return done
+}
+
+func (f *frame) extentOfCommand(c *command) fact.Extent {
+	switch {
+	case c.name != "git" && c.name != "docker":
+		return fact.System
+	case c.name == "git" && c.word(0) == "config" && !c.switched("--global --system --file -f") && f.isAtStart():
+		return fact.Repository
+	}
+	return fact.Anywhere
+}
+
+// extentOfPath knows that a runner mounts the workspace and the job's home folder in a container, under /github.
+func (f *frame) extentOfPath(p string) fact.Extent {
+	switch {
+	case strings.HasPrefix(p, ".git/") && f.isAtStart():
+		return fact.Repository
+	case isAbsolute(p) && !strings.HasPrefix(p, "/github/") && !strings.Contains(p, ".git"):
+		return fact.System
+	}
+	return fact.Anywhere
+}
+
+// isAtStart reports whether git would find the repository of the folder in which the run began.
+func (f *frame) isAtStart() bool {
+	return f.proc.cwd == "." && f.environment().holder("GIT_DIR") == nil
 }
 
 // secretName returns the name of what a command takes from a keychain or a login.

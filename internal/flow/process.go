@@ -3,8 +3,10 @@ package flow
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
@@ -154,6 +156,9 @@ func (f *frame) dropAlternatives(at *syntax.Node, file *value.Value, facts int) 
 	kept := slices.DeleteFunc(f.trace.Facts[facts:], func(x fact.Fact) bool {
 		return x.Kind == fact.Missing && x.Place == here && !isAbsolute(x.Subject)
 	})
+	for i, x := range kept { // a copy that may be installed somewhere else
+		kept[i].Narrow = x.Narrow || x.Kind == fact.Missing && x.Place == here && !strings.HasPrefix(x.Subject, "/tmp/")
+	}
 	f.trace.Facts = f.trace.Facts[:facts+len(kept)]
 }
 
@@ -166,18 +171,28 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 		f.note(at, fact.Fact{Kind: fact.Starts, Subject: name})
 		return
 	}
+	if path.Ext(p) == ".json" { // to require it runs nothing
+		return
+	}
+	// The project's own scripts are the user's, and one of the candidate's that the code can do without runs nothing.
+	ofProject := !isAbsolute(p) && !value.HasHole(p) && (f.guards > 0 || !f.start.Hook && path.Ext(f.start.At.File) == ".md")
+	optional := strings.HasPrefix(p, root) && f.chain != nil && f.narrowed > 0 ||
+		f.inText() && f.ambient["CLAUDE_PLUGIN_ROOT"] != nil // a page's word for a plugin, be it the reader's or one that the skill is taken out of
 	// A name that is only a number is a bundler's, for a module or a chunk.
-	ofProject := f.guards > 0 && !isAbsolute(p) && !value.HasHole(p) // it runs only in a project that has it
-	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Narrow: ofProject, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
+	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Narrow: ofProject || optional, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
 }
 
 // runText starts a process on code that is given as text.
 func (f *frame) runText(at *syntax.Node, code *value.Value, lang syntax.Lang, args []*value.Value) {
+	f.textProcess(at, lang, args).runCode(at, code, lang)
+}
+
+func (f *frame) textProcess(at *syntax.Node, lang syntax.Lang, args []*value.Value) *frame {
 	inner := f.child(at, "", args)
 	if lang == syntax.Python || lang.IsJS() {
 		inner.scope = f.newModuleScope()
 	}
-	inner.runCode(at, code, lang)
+	return inner
 }
 
 // evaluate is eval: it runs text in the scope at hand.
@@ -284,12 +299,30 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 		text, _ = quoteHoles(text)
 	}
 	tree := f.parseInline(at, text, lang)
+	if len(tree.Gaps) > 0 && lang == syntax.Shell {
+		tree = f.reparseShell(at, text, tree)
+	}
 	if len(tree.Gaps) > 0 && !tree.Gaps[0].Fatal && value.HasHole(text) { // the holes may be all that is wrong with it
 		tree.Gaps = nil
 		f.note(at, fact.Fact{Kind: fact.Unclear, Place: here, Subject: madeAtRunTime})
 	}
 	return f.walk(&tree)
 }
+
+// reparseShell tries the other readings of a command that does not parse: that a hole is the end of a variable's
+// name, as when eval stands in for a table, and that it is in the dialect of zsh, which the file round it names.
+func (f *frame) reparseShell(at *syntax.Node, text string, failed syntax.File) syntax.File {
+	text = partOfName().ReplaceAllString(text, "${1}_")
+	if file := f.files.Get(f.src.file); file != nil && strings.Contains(file.Text, "zsh") {
+		text += "\n# zsh"
+	}
+	if tree := f.parseInline(at, text, syntax.Shell); len(tree.Gaps) == 0 {
+		return tree
+	}
+	return failed
+}
+
+var partOfName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$\{\w+)[\x{F0000}-\x{10FFFF}]+`) })
 
 // An inlined is code that is given as text at one place.
 type inlined struct {

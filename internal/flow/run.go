@@ -89,6 +89,7 @@ type process struct {
 	anyArgs bool           // the user or the model chooses them
 	options []option       // that it has declared to an argument parser
 	script  string         // $0
+	inline  bool           // its code was given as an argument
 	modules map[string]*value.Object
 	path    *value.Object // Python's sys.path
 }

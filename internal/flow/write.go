@@ -90,7 +90,7 @@ func (f *frame) keep(at *syntax.Node, p string, content *value.Value) {
 	case known.Startup:
 		// A part that we cannot read may hold a line break, and any setting after it.
 		if inert := f.isInert(content, place.Inert); !isCopyOfProfile(p) && (!inert || slices.ContainsFunc(content.Texts, value.HasHole)) {
-			f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Narrow: onlySetsVariables(content), Inferred: inert})
+			f.note(at, fact.Fact{Kind: fact.Persists, Subject: p, Extent: f.extentOfPath(p), Narrow: onlySetsVariables(content), Inferred: inert})
 			f.runLater(at, content)
 		}
 	case known.TrustStore:

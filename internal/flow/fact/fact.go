@@ -105,10 +105,22 @@ type Fact struct {
 	// Recovered says that the parser went on after what is Unparsed.
 	Recovered bool
 
+	// Extent is where what Persists is kept.
+	Extent Extent
 	// Narrow says that an approval or a change takes in little: only some tool
 	// calls, a variable in a profile, one service or one repository.
 	Narrow bool
 }
+
+// An Extent is how far a change reaches.
+type Extent uint8
+
+// The extents.
+const (
+	Anywhere   Extent = iota // it is not known, or is shared with a container
+	System                   // the accounts, services and home folder of the system that the code runs on
+	Repository               // the git repository that it runs in
+)
 
 // A Launch is what a package runner or container engine is told to fetch.
 type Launch struct {

@@ -31,6 +31,14 @@ func Parse(src string) syntax.File {
 			return spaced
 		}
 	}
+	// Bash ends a here-document that is left open, as one whose last line is indented is, where the script ends.
+	if at := strings.LastIndex(src, "<<"); len(file.Gaps) > 0 && !file.Gaps[0].Fatal && at >= 0 {
+		opening, _, _ := strings.Cut(strings.TrimLeft(src[at:], "<- "), "\n")
+		word, _, _ := strings.Cut(opening, " ")
+		if closed := parseAs(src+"\n"+strings.Trim(word, `'"`), sh.LangBash); len(closed.Gaps) == 0 {
+			return closed
+		}
+	}
 	return file
 }
 

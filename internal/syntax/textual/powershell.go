@@ -261,7 +261,7 @@ func (p *powerShell) invocation(line int, sourced bool) *node {
 	switch {
 	case len(words) == 0:
 		n = p.command(line, "true")
-	case words[0].Kind == syntax.If || words[0].Kind == syntax.Block: // a script block
+	case isScriptBlock(words[0]):
 		n = p.New(syntax.Block, line, "", words...)
 	case sourced:
 		n = p.command(line, "source", words...)

@@ -21,9 +21,13 @@ const queries = "test-path get-childitem gci ls dir get-item get-itemproperty ge
 	"get-process get-service get-random get-filehash get-host get-variable get-module get-culture get-help read-host " +
 	"start-sleep sleep set-strictmode clear-host cls new-guid new-timespan new-temporaryfile"
 
-// potentCommands start the names of those that can run, load or send something, or change the machine's settings.
-const potentCommands = "invoke- import-module import-pssession install- enter- send- publish- register- start-job start-threadjob start-service stop-service " +
-	"enable- disable- set-alias new-alias set-itemproperty new-itemproperty set-service set-scheduledtask set-wmi set-cim new-cim new-pssession " +
+// potentCommands start the names of PowerShell's and Windows' own that can run, load or send something, or change
+// the machine's settings. Any other comes from a module, and is like a library's function in a language with a parser.
+const potentCommands = "invoke-command invoke-wmi invoke-cim invoke-wsman invoke-history invoke-dsc import-pssession install-module install-package " +
+	"install-script install-ps install-windows enter-ps send-mail register-object register-engine register-wmi register-cim register-ps " +
+	"start-job start-threadjob start-service stop-service enable-ps enable-ws enable-windows enable-local enable-net enable-scheduled " +
+	"disable-windows disable-local disable-net disable-scheduled disable-bitlocker disable-computer " +
+	"set-alias new-alias set-itemproperty new-itemproperty set-service set-scheduledtask set-wmi set-cim new-cim new-pssession " +
 	"new-module set-mp add-mp set-net new-net new-local add-local set-local set-acl clear-eventlog import-certificate unblock- add-type " +
 	potentWords
 
@@ -105,6 +109,8 @@ func (p *powerShell) cmdlet(line int, words []*node) *node {
 		return p.scheduling(line, args)
 	case name == "set-item" && (len(args) == 0 || !startsWithEnv(args[0])): // it may define a function
 		return p.unclear(line, unknownCall, args...)
+	case match.Among(name, "start-job start-threadjob invoke-command") && slices.ContainsFunc(args, isScriptBlock) && !hasWord(args, "-computername -session -hostname -filepath"):
+		return p.New(syntax.Block, line, "", args...)
 	case name == "new-object":
 		return p.printing(p.construct(line, args))
 	}
@@ -155,7 +161,7 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 		}
 		return p.command(line, "sh")
 	case name == "add-type" && len(c.positional) == 0 && c.has("assemblyname") && !c.has("typedefinition") && !c.has("memberdefinition") && !c.has("path"):
-		if names := c.take("assemblyname"); len(names) == 1 && strings.HasPrefix(folded(names[0]), "system.") && !strings.ContainsAny(names[0].Text, `/\`) {
+		if names := c.take("assemblyname"); len(names) == 1 && isBareName(names[0]) && !strings.HasSuffix(folded(names[0]), ".dll") {
 			return p.command(line, "true")
 		}
 	case name == "add-type" && (c.has("typedefinition") || len(c.positional) > 0):
@@ -164,8 +170,12 @@ func (p *powerShell) effect(line int, name string, c *call) *node {
 		return p.process(line, append(c.operands(paths), c.take("argumentlist args")...))
 	case match.Among(name, "invoke-item ii"):
 		return p.command(line, "open", c.operands(paths)...)
-	case match.Among(name, "import-module ipmo") && len(c.positional) > 0 && !isBareName(c.positional[0]):
-		return p.command(line, "source", c.operands("name")...)
+	case match.Among(name, "import-module ipmo"):
+		names := c.operands("name")
+		if len(names) == 1 && isBareName(names[0]) {
+			return p.library(line)
+		}
+		return p.command(line, "source", names...)
 	}
 	return p.fileEffect(line, name, c)
 }
@@ -203,6 +213,8 @@ func startsWithEnv(word *node) bool {
 	}
 	return strings.HasPrefix(folded(word), "env:")
 }
+
+func isScriptBlock(word *node) bool { return word.Kind == syntax.If || word.Kind == syntax.Block }
 
 func isBareName(word *node) bool { return word.Kind == syntax.Str && !strings.Contains(word.Text, "/") }
 

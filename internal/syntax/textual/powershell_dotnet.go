@@ -8,12 +8,16 @@ import (
 	"trustwarden/internal/syntax"
 )
 
-// potentMethods start the names of those that can run, load or send something. So can any of potentTypes.
+// potentMethods start the names of those that can run or load code, or move data over a connection. So can any of
+// potentTypes, and the COM objects among potentObjects. What only opens, saves or converts something is not among them.
 const (
-	potentMethods = "invoke begininvoke run exec shell start create load compile getmethod gettype getconstructor getdelegate getresponse " +
-		"getrequeststream getstream send connect accept open navigate download upload regwrite register save put post addcommand copyhere"
-	potentTypes = "net. diagnostics.process reflection. management. codedom. runtime. security.cryptography.protecteddata microsoft. windows. " +
-		"directoryservices. configuration.install. activator appdomain type powershell runspace scriptblock wmi adsi environment io.file"
+	potentMethods = "invoke begininvoke run exec shell compile getmethod getconstructor getdelegate createinstance createshortcut loadfrom loadfile " +
+		"getresponse getrequeststream getstream send connect accept navigate download upload regwrite register put post addcommand copyhere"
+	potentTypes = "net.sockets. diagnostics.process reflection. management. codedom. runtime.interopservices.marshal runtime.serialization. " +
+		"security.cryptography.protecteddata microsoft.win32. microsoft.csharp. microsoft.visualbasic. microsoft.powershell. windows.markup. " +
+		"windows.security. windows.forms.sendkeys windows.forms.clipboard windows.clipboard directoryservices. configuration.install. " +
+		"activator appdomain type powershell runspace scriptblock wmi adsi environment"
+	potentObjects = "wscript. shell. schedule. msxml microsoft.xml winhttp. adodb.stream internetexplorer. mmc windowsinstaller. msscriptcontrol. scriptcontrol wbemscripting. hnetcfg."
 )
 
 func startsWithAny(name, prefixes string) bool {
@@ -23,8 +27,11 @@ func startsWithAny(name, prefixes string) bool {
 // passOver stands for a call that is not known. Unless its name is not written out or says that
 // it can run or send something, it is like any library's in a language with a parser.
 func (p *powerShell) passOver(line int, name, potent string, args ...*node) *node {
-	if name == "" || startsWithAny(name, potent) {
-		return p.unclear(line, unknownCall, args...)
+	switch {
+	case name == "":
+		return p.unclear(line, runsByName, args...)
+	case startsWithAny(name, potent):
+		return p.unclear(line, "a use of "+name+", which text rules cannot clear", args...)
 	}
 	p.library(line)
 	return p.derived(line, args...)
@@ -62,7 +69,12 @@ func (p *powerShell) construct(line int, args []*node) *node {
 	if isPlainType(name) {
 		return p.derived(line, args[i+1:]...)
 	}
-	return p.passOver(line, name, potentTypes+" -", args...) // an option first, as for a COM object
+	if c := sortArguments(args); c.has("comobject") {
+		if id := c.take("comobject"); len(id) == 1 {
+			return p.passOver(line, folded(id[0]), potentObjects+" { new: clsid", args...)
+		}
+	}
+	return p.passOver(line, name, potentTypes+" -", args...)
 }
 
 func (p *powerShell) method(line int, of, member *node, args []*node) *node {
@@ -79,6 +91,10 @@ func (p *powerShell) method(line int, of, member *node, args []*node) *node {
 		n = p.evaluating(line, p.joined(line, "", args...), readPowerShell)
 	case name == "getstring" && len(args) == 1:
 		n = p.printing(args[0])
+	case name == "create" && len(args) > 0: // as a class of WMI does a process
+		return p.passOver(line, name, name, append(args, of)...)
+	case match.Among(name, "executereader executescalar executenonquery"): // a database's
+		return p.passOver(line, name, "", append(args, of)...)
 	case match.Among(name, plainMethods):
 		return p.derived(line, append([]*node{of}, args...)...)
 	default:
@@ -108,8 +124,12 @@ func (p *powerShell) static(line int, typeName string, member *node, args []*nod
 		return p.derived(line, p.output(p.process(line, slices.Clone(args))), p.unclear(line, runsProgram))
 	case name == "io.path::combine":
 		return p.joined(line, "/", args...)
-	case strings.HasPrefix(name, "io.file::readall"):
+	case strings.HasPrefix(name, "io.file::read"), name == "io.file::openread", name == "io.file::opentext":
 		return p.output(p.command(line, "cat", args...))
+	case name == "io.file::copy" && len(args) > 1, name == "io.file::move" && len(args) > 1:
+		return p.output(p.command(line, "cp", args[:2]...))
+	case strings.HasPrefix(name, "io.file::open"), strings.HasPrefix(name, "io.file::create"), name == "io.file::appendtext":
+		return p.derived(line, p.output(p.command(line, "cat", args[0])), p.output(p.writing(line, args[0], p.Maybe(line))))
 	case strings.HasPrefix(name, "io.file::writeall"), strings.HasPrefix(name, "io.file::appendall"):
 		return p.output(p.writing(line, args[0], args[1:]...))
 	}

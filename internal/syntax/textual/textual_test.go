@@ -78,7 +78,7 @@ var recognised = map[syntax.Lang][]testutil.ParseCase{
 }
 
 var unclear = map[syntax.Lang][]string{
-	syntax.PowerShell: {`Add-Type $a`, `$a.Invoke()`, `iex $a`, `[Diagnostics.Process]::Start('a')`, `New-Object -ComObject a`, `sal a iex`, `"a`, `Import-Module a`},
+	syntax.PowerShell: {`Add-Type $a`, `$a.Invoke()`, `iex $a`, `[Diagnostics.Process]::Start('a')`, `New-Object -ComObject WScript.Shell`, `sal a iex`, `"a`, `Install-Module a`},
 	syntax.Batch:      {`rundll32 a.dll,b`, `cmd /c %a%`},
 	syntax.Make:       {`$(eval a)`, `SHELL = python`, `load a.so`},
 	syntax.Ruby:       {`require a`, `Kernel.send(a)`, `a.each(&:system)`, `TCPSocket.new(a, 1)`, `open(a)`, `a.instance_eval(b)`},

@@ -30,6 +30,9 @@ func (r *reader) program(line int, words []*node) *node {
 		return r.command(line, "pwsh", args...)
 	case name == "cmd":
 		if i := slices.IndexFunc(args, func(n *node) bool { return match.Among(folded(n), "/c /k /r") }); i >= 0 {
+			if rest := args[i+1:]; len(rest) > 1 && match.Among(folded(rest[0]), "mklink dir mkdir md") && !slices.ContainsFunc(rest, joinsCommands) {
+				return r.command(line, "", rest...) // its own commands, which start nothing
+			}
 			return r.evaluating(line, r.joined(line, " ", args[i+1:]...), readBatch)
 		}
 		return r.command(line, "sh")
@@ -55,6 +58,10 @@ func (r *reader) scheduling(line int, args []*node) *node {
 
 func hasWord(words []*node, list string) bool {
 	return slices.ContainsFunc(words, func(n *node) bool { return match.Among(folded(n), list) })
+}
+
+func joinsCommands(word *node) bool {
+	return strings.ContainsAny(word.Text, "&|>") || slices.ContainsFunc(word.Kids, joinsCommands)
 }
 
 func isURL(word *node) bool {
