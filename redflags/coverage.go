@@ -8,7 +8,6 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/files"
-	"trustwarden/internal/source/tree"
 	"trustwarden/ledger"
 )
 
@@ -62,9 +61,9 @@ var (
 		ID: "link-in-tree", Nature: Gap, Severity: Hold, Risk: High,
 		Summary: "a symbolic link",
 		Why: "An agent or installer that follows a link reads or writes whatever is at its end, such as a key in the user's home. " +
-			"A link to what was read, inside the candidate or elsewhere in its repository, is only conditional.",
+			"A link to what was read inside the candidate is only conditional.",
 		Clears: "Have the link replaced by a copy of what it should lead to, or vet a folder that holds its target too.",
-		Term:   "Install the whole folder as the pin says, so that each link gives the file that was read.",
+		Term:   "Install the whole folder, so that each link still leads to the file that was read.",
 		check: over(func(e *evidence.Evidence, raise raiser) {
 			for _, f := range e.Files.Files {
 				if f.Class != ledger.Link || f.Via != nil || f.Inert {
@@ -79,9 +78,6 @@ var (
 					found.Risk = Low
 				}
 				raise(found)
-			}
-			for _, loan := range e.Loans {
-				raise(flagLoan(e, loan))
 			}
 		}),
 	}
@@ -118,25 +114,9 @@ func flagRow(f *files.File) Flag {
 
 // isContributorsLink knows a broken link in a hidden folder of a server or an Action, neither of which is installed by copying.
 func isContributorsLink(e *evidence.Evidence, link *files.File) bool {
-	return link.Reason == files.Dangling && runsInPlace(e) &&
+	return link.Reason == files.Dangling && (e.Reach.Kind == "mcp" || e.Reach.Kind == "action") &&
 		strings.HasPrefix(link.File, ".") && strings.Contains(link.File, "/") && !strings.Contains("/"+link.Raw, "/.git/") && !strings.HasPrefix(path.Base(link.Raw), ".")
 }
-
-// flagLoan is for a link in whose place its target was read. A server or an Action runs where it
-// lies in the repository, so a program behind the link finds other files beside it than those that were read.
-func flagLoan(e *evidence.Evidence, loan tree.Loan) Flag {
-	found := Flag{File: loan.Link, Subject: string(ledger.Link), Message: "the file is a link to " + loan.From + " in the repository"}
-	found.Scope = evidence.Loaded
-	behind := append([]*files.File{e.Files.Get(loan.Link)}, e.Files.Under(loan.Link)...)
-	if i := slices.IndexFunc(behind, func(f *files.File) bool { return f != nil && f.Role == ledger.Runtime }); i >= 0 && runsInPlace(e) {
-		found.File, found.Message = behind[i].File, "the file runs from "+loan.From+" in the repository, beside files that were not read"
-	} else {
-		found.Risk, found.Reading = Low, "what it leads to was read in its place"
-	}
-	return found
-}
-
-func runsInPlace(e *evidence.Evidence) bool { return e.Kind == "mcp" || e.Kind == "action" }
 
 func describeLink(set *files.Set, link *files.File) (message, reading string) {
 	switch {

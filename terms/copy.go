@@ -43,28 +43,14 @@ func (in Input) copyTo(dir string) []string {
 	if digest, ok := in.digest(); ok {
 		return in.unpackTo(dir, digest)
 	}
-	if !in.Origin.FollowLinks {
-		return append(in.checkOut(dir, in.Origin.Path), "rm -rf "+dir+"/.git")
-	}
-	inside := func(file string) string { return `"$tmp"/` + inert.ShellWord(path.Join(in.Origin.Path, file)) }
-	commands := append([]string{"tmp=$(mktemp -d)"}, in.checkOut(`"$tmp"`, "")...)
-	for _, link := range in.Origin.SkipLinks {
-		commands = append(commands, "rm -f "+inside(link))
-	}
-	return append(commands, "mkdir -p "+path.Dir(dir)+" && mkdir "+dir, "cp -RL "+inside("")+"/. "+dir, `rm -rf "$tmp"`)
-}
-
-// checkOut fills dir with a folder of the commit. A checkout would prefer a branch that is named
-// like the commit, and "git archive" obeys the candidate's export attributes. read-tree does neither.
-func (in Input) checkOut(dir, folder string) []string {
+	// A checkout would prefer a branch that is named like the commit, and
+	// "git archive" obeys the candidate's export attributes. read-tree does neither.
 	return []string{
 		"git clone -qn -- " + inert.ShellWord(in.location()) + " " + dir,
-		"git -C " + dir + " read-tree -u --reset " + inert.ShellWord(in.SHA+":"+folder),
+		"git -C " + dir + " read-tree -u --reset " + inert.ShellWord(in.SHA+":"+in.Origin.Path),
+		"rm -rf " + dir + "/.git",
 	}
 }
-
-// needsCopy reports whether an installer that is given the address would not get the vetted files.
-func (in Input) needsCopy() bool { return tree.IsDigest(in.SHA) || in.Origin.FollowLinks }
 
 // unpackTo checks a private copy of the archive, so that it cannot change between the check and its use.
 func (in Input) unpackTo(dir, digest string) []string {

@@ -11,12 +11,12 @@ import (
 	"trustwarden/internal/report/inert"
 )
 
-// unpackedPlugin is the folder, beside the marketplace, that a copy of the plugin is put in.
+// unpackedPlugin is the folder, beside the marketplace, that an archive is unpacked in.
 const unpackedPlugin = "plugin"
 
 // Marketplace returns a marketplace.json that lists only the vetted plugin,
-// pinned. It is nil unless in is a plugin that has terms. For an archive, or links
-// that must be followed, the entry names the folder that the pin-sha recipe fills.
+// pinned. It is nil unless in is a plugin that has terms. For an archive, the
+// entry names the folder that the pin-sha recipe unpacks it in.
 func Marketplace(in Input) map[string]any {
 	if in.Kind != "plugin" || !in.installable() {
 		return nil
@@ -58,7 +58,7 @@ func (in Input) entry() map[string]any {
 }
 
 func (in Input) pinnedSource() any {
-	if in.needsCopy() {
+	if _, ok := in.digest(); ok {
 		return "./" + unpackedPlugin
 	}
 	remote := in.location()

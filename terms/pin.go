@@ -86,7 +86,7 @@ func pluginTerms(in Input, h host) ([]Term, []Install) {
 		return byHand(in)
 	}
 	var commands []string
-	if in.needsCopy() {
+	if _, ok := in.digest(); ok {
 		commands = in.copyTo(dir + "/" + unpackedPlugin)
 	}
 	commands = append(commands,

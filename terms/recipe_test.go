@@ -99,15 +99,6 @@ func (m machine) wantFiles(dir string, want map[string]string) {
 
 var vettedSkill = map[string]string{"SKILL.md": "vetted", "extra": "kept"}
 
-func TestTheCopyFollowsOnlyTheLinksThatWereRead(t *testing.T) {
-	m := newMachine(t)
-	sha := m.run(`echo mine > key && mkdir -p up/notes up/docs && cd up && git init -q && echo vetted > notes/SKILL.md && echo kept > docs/extra &&
-		ln -s ../docs notes/docs && ln -s "$HOME/key" "docs/a key" && git add -A && git commit -qm one && git rev-parse HEAD`)
-	origin := terms.Origin{Local: filepath.Join(m.home, "up"), Path: "notes", FollowLinks: true, SkipLinks: []string{"docs/a key"}}
-	m.run(recipe(terms.Input{Kind: "skill", Name: "notes", SHA: sha, Origin: origin}))
-	m.wantFiles(".claude/skills/notes", map[string]string{"SKILL.md": "vetted", "docs/extra": "kept"})
-}
-
 func TestASkillIsCopiedAtItsCommitAndReadOnly(t *testing.T) {
 	m := newMachine(t)
 	dir, sha := m.upstream()

@@ -43,7 +43,7 @@ func (in Input) throughInstaller() (Term, bool) {
 	}
 	flags, command := in.flags(p.Installer), p.Installer
 	switch repository := githubRepository(in.Origin.URL); {
-	case p.Installer == hosts.GHSkill && repository != "" && in.Origin.Local == "" && in.Origin.Host == "" && !in.needsCopy():
+	case p.Installer == hosts.GHSkill && repository != "" && in.Origin.Local == "" && in.Origin.Host == "":
 		var commands []string
 		for _, folder := range folders {
 			skill := path.Join(in.Origin.Path, folder)

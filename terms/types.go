@@ -41,10 +41,6 @@ type Origin struct {
 	Wrapper string `json:"wrapper,omitempty"`
 	// Program is the file's name, if what is pinned is one compiled program and no archive.
 	Program string `json:"program,omitempty"`
-	// FollowLinks says that links lead to elsewhere in the repository, and that the files there were vetted
-	// in their place. SkipLinks are then the links that lead to nothing that was read.
-	FollowLinks bool     `json:"follow_links,omitempty"`
-	SkipLinks   []string `json:"skip_links,omitempty"`
 	// Skills lists the folders, inside the candidate, of a collection of
 	// skills. It is empty if the candidate is itself the skill.
 	Skills []string `json:"skills,omitempty"`

@@ -39,7 +39,7 @@ func (q *query) chooseSkills(c *source.Candidate) (*source.Candidate, error) {
 		// Installers differ on which of two with one name they take, so each that differs is read.
 		q.chosen = append(q.chosen, named[0].Path)
 		for i, s := range named {
-			if i == 0 || !slices.Equal(c.Narrowed(s.Path).Files, c.Narrowed(named[0].Path).Files) {
+			if i == 0 || !slices.Equal(c.Files.Below(s.Path), c.Files.Below(named[0].Path)) {
 				folders = append(folders, s.Path)
 			}
 		}

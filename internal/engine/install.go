@@ -18,12 +18,6 @@ func installOrigin(c *source.Candidate, e *evidence.Evidence) terms.Origin {
 	if r := c.Release; r != nil && r.Ecosystem == "pypi" {
 		o.PyPI = r.Name + "==" + r.Version
 	}
-	o.FollowLinks = len(c.Loans) > 0
-	for _, f := range e.Files.Files {
-		if o.FollowLinks && f.Class == ledger.Link && f.Status == ledger.Unread && f.Target == nil && f.Via == nil && f.Parent == nil {
-			o.SkipLinks = append(o.SkipLinks, f.File)
-		}
-	}
 	if e.Kind == "skill" {
 		o.Skills = skillFolders(e.Files)
 	}

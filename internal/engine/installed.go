@@ -46,7 +46,7 @@ func ReadInstalled(ctx context.Context, c host.Copy, opts Options, skip func(all
 		}
 		in.Candidate = &source.Candidate{Files: tree.FromMap(map[string]string{info.Name(): text})}
 	default:
-		if in.Candidate, err = source.Fetch(ctx, c.Path, source.Options{Offline: true, KeepLinks: true, Limits: SourceOptions(opts).Limits}); err != nil {
+		if in.Candidate, err = source.Fetch(ctx, c.Path, source.Options{Offline: true, Limits: SourceOptions(opts).Limits}); err != nil {
 			return nil, err
 		}
 	}

@@ -36,9 +36,6 @@ type Options struct {
 	Scanners scanners.Options  // the second readers
 	Accept   map[string]string // the reason why each held finding falls, by id; needs SHA
 
-	// KeepLinks leaves unread what links lead to elsewhere in the repository, for an install that would not copy it.
-	KeepLinks bool
-
 	// Limits on the whole candidate; zero means the default.
 	MaxFiles    int
 	MaxBytes    int64
@@ -78,7 +75,7 @@ func Prepare(opts Options) (p *policy.Policy, err error) {
 // SourceOptions returns the part of opts that says how to fetch.
 func SourceOptions(opts Options) source.Options {
 	return source.Options{
-		Ref: opts.Ref, Path: opts.Path, Offline: opts.Offline, Keep: opts.KeepScratch != nil, Progress: opts.Progress, KeepLinks: opts.KeepLinks,
+		Ref: opts.Ref, Path: opts.Path, Offline: opts.Offline, Keep: opts.KeepScratch != nil, Progress: opts.Progress,
 		Limits: tree.Limits{Files: opts.MaxFiles, Bytes: opts.MaxBytes, Download: opts.MaxDownload},
 	}
 }

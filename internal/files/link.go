@@ -34,7 +34,7 @@ type linker struct {
 func (r *reader) links(files *Set, prefix string) []*File {
 	l := linker{reader: r, files: files, prefix: prefix, folders: map[*File]string{}}
 	for _, f := range files.Files {
-		if f.Class == ledger.Link && f.Reason != tree.GapLink {
+		if f.Class == ledger.Link {
 			l.settle(f)
 		}
 	}
@@ -84,9 +84,6 @@ func (l *linker) target(file string) (string, bool) {
 	link := l.files.Get(l.prefix + file)
 	if link == nil || link.Class != ledger.Link {
 		return "", false
-	}
-	if link.Reason == tree.GapLink {
-		return "", true
 	}
 	return link.Raw, true
 }

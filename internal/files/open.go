@@ -25,8 +25,6 @@ func open(t tree.File) opened {
 		o.unread(ledger.Submodule, "a submodule, whose files are in another repository")
 	case t.Mode == tree.Special:
 		o.unread(ledger.Special, "a device, pipe or socket, which is never opened")
-	case t.Gap == tree.GapLink:
-		o.unread(ledger.Link, t.Gap)
 	case t.Gap != "":
 		// Where only the name is at fault, the text is still checked: a twin must not hide it.
 		if t.Data != "" && t.Mode != tree.Link && isText(t.Data, false) {

@@ -45,8 +45,7 @@ func (w *workspace) fetch(ctx context.Context, at *manifest.Snapshot, e manifest
 			err = checkContent(e, c)
 		}
 	default:
-		// A hash of the contents leaves out links, so it pins nothing that they lead to.
-		c, err = source.FetchSource(ctx, e.Name, sourceOf(e), source.Options{Offline: w.Offline, PublicOnly: !w.AllowLocal, KeepLinks: e.ContentHash != ""})
+		c, err = source.FetchSource(ctx, e.Name, sourceOf(e), source.Options{Offline: w.Offline, PublicOnly: !w.AllowLocal})
 		if err == nil {
 			err = checkContent(e, c)
 		}

@@ -17,8 +17,6 @@ type content struct {
 	ref, path string
 	form      form
 	edit      edit // applies to the file at from
-	followed  bool // it was copied with what its links lead to
-	partial   bool // it is apart from the rest of its repository, so its links lead elsewhere than they did
 
 	pin   string // the commit or digest that the script insists on
 	chain int    // of the steps that made it

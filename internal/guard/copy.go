@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"trustwarden/internal/files/match"
@@ -12,7 +11,7 @@ import (
 )
 
 func (p *plan) copy(s *host.Step, args []string) {
-	a := host.Split(args, "-d -T -s|--symbolic -L|--dereference -P|--no-dereference -a|--archive -H", "-t|--target-directory -m")
+	a := host.Split(args, "-d -T -s|--symbolic", "-t|--target-directory -m")
 	if match.Among(s.Program(), "rsync scp") {
 		a = host.Split(args, "", "-e --exclude --include")
 	} else if a.Has("-d") && s.Program() == "install" {
@@ -24,7 +23,6 @@ func (p *plan) copy(s *host.Step, args []string) {
 		sources, to = sources[:len(sources)-1], sources[len(sources)-1]
 	}
 	isFolder = isFolder || strings.HasSuffix(to, "/") || path.Base(to) == "." || to == ".."
-	follows := s.Program() == "cp" && a.Has("-L") && !slices.ContainsFunc([]string{"-P", "-a", "-d", "-H"}, a.Has)
 	dest := p.abs(s, to)
 	for _, word := range sources {
 		from, whole := p.abs(s, word), strings.HasSuffix(word, "/.") || word == "." || a.Has("-T") || s.Program() == "rsync" && strings.HasSuffix(word, "/")
@@ -42,8 +40,6 @@ func (p *plan) copy(s *host.Step, args []string) {
 			if isRemote(word) {
 				c = content{}
 			}
-			c.followed = c.followed || follows && !c.partial
-			c.partial = !c.followed
 			p.put(at, c.usedBy(s))
 			for _, change := range inside {
 				p.put(at+change.at[len(from):], change.usedBy(s))

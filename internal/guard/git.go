@@ -47,7 +47,7 @@ func (p *plan) git(s *host.Step) {
 		if c.pin = ""; verb == "read-tree" && c.form == bareClone && len(a.Operands) == 2 {
 			c.pin = c.ref
 		}
-		c.form, c.partial = clone, c.path != ""
+		c.form = clone
 		*c = c.usedBy(s)
 	case verb == "pull":
 		if place, ok := p.placeOf(here); ok && path.Dir(here) == filepath.ToSlash(place.Path) && home.Exists(here+"/.git") {

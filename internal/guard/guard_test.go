@@ -212,28 +212,6 @@ func TestThePinnedLineGoesThrough(t *testing.T) {
 	w.each(silent, "claude mcp add -t http x https://m.test/mcp", "claude mcp add x -- node ~/server.js --key $KEY")
 }
 
-func TestWhatALinkLeadsToCountsOnlyIfTheScriptCopiesIt(t *testing.T) {
-	w := newWorld(t)
-	repo := testutil.NewRepo(t)
-	repo.Link(map[string]string{"skills/notes/style.md": "../../docs/style.md", "plugin/skills": "../skills"})
-	w.words["@SHA"] = repo.Commit(map[string]string{
-		"skills/notes/SKILL.md": goodSkill, "docs/style.md": "Be brief.\n", "plugin/.claude-plugin/plugin.json": `{"name": "notes"}`,
-		".claude-plugin/marketplace.json": `{"name": "shop", "plugins": [{"name": "notes", "source": "./plugin"}]}`,
-	})
-	w.words["@URL"], w.words["@DIR"] = repo.Serve(), filepath.ToSlash(repo.Dir)
-	for _, command := range []string{
-		"npx skills add @URL --skill notes", "claude plugin marketplace add @URL && claude plugin install notes@shop",
-		"git clone @URL y && cp -RL y/skills/notes .claude/skills/",
-	} {
-		w.each(silent, lastLine(w.bash(unpinned, command)))
-	}
-	w.bash(silent, "cp -RL @DIR/skills/notes .claude/skills/")
-	w.record("npx skills add @URL --skill notes", nil)
-	w.each(holds, "cp -R @DIR/skills/notes .claude/skills/", "cp -R @DIR/skills/notes y && npx skills add ./y",
-		"git clone -n @URL y && git -C y read-tree -u --reset @SHA:skills/notes && cp -RL y .claude/skills/notes",
-		"git clone -n @URL y && git -C y read-tree -u --reset @SHA:skills/notes && npx skills add ./y")
-}
-
 func TestACandidateCannotSpeakThroughItsPinnedLine(t *testing.T) {
 	w := newWorld(t)
 	for want, files := range map[string]map[string]string{

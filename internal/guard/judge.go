@@ -76,7 +76,7 @@ func all(cases []func() ruling) (sum ruling) {
 }
 
 func (j *judge) install(ctx context.Context, it install) ruling {
-	in, c := it.Install, content{from: it.Source, ref: it.Ref, path: it.Path, partial: it.partial}
+	in, c := it.Install, content{from: it.Source, ref: it.Ref, path: it.Path}
 	// Elsewhere, an installer may take a branch that is named like the commit.
 	if in.Installer == host.GHSkill || strings.HasPrefix(in.Source, "https://github.com/") || !isRemote(in.Source) {
 		c.pin = in.Ref
@@ -84,7 +84,6 @@ func (j *judge) install(ctx context.Context, it install) ruling {
 	if it.made != nil {
 		c, in.Prefers = *it.made, 0
 	}
-	c.followed = c.followed || !c.partial && in.Installer != host.GHSkill // an installer that has the whole repository follows links
 	if it.catalog == nil && j.recorded(c, in) {
 		return ruling{}
 	}
@@ -93,7 +92,7 @@ func (j *judge) install(ctx context.Context, it install) ruling {
 			return j.listed(ctx, it, c)
 		}
 		in.Source, in.Ref, in.Path = c.from, c.ref, c.path
-		return engine.VetInstall(ctx, in, j.policy, j.options(c))
+		return engine.VetInstall(ctx, in, j.policy, j.opts)
 	})
 	if err != nil {
 		return ruling{refusal: noVerdict}
@@ -122,7 +121,7 @@ func (j *judge) listed(ctx context.Context, it install, made content) (*engine.R
 	if it.made != nil {
 		c, err = j.fetch(ctx, made)
 	} else {
-		c, err = source.FetchSource(ctx, it.catalog.Name, it.catalog.Source, engine.SourceOptions(j.options(content{})))
+		c, err = source.FetchSource(ctx, it.catalog.Name, it.catalog.Source, engine.SourceOptions(opts))
 	}
 	if err != nil {
 		return nil, err
@@ -131,15 +130,8 @@ func (j *judge) listed(ctx context.Context, it install, made content) (*engine.R
 	return engine.Examine(ctx, c, j.policy, opts)
 }
 
-// options reads what c's links lead to only if the script copies that.
-func (j *judge) options(c content) engine.Options {
-	opts := j.opts
-	opts.KeepLinks = !c.followed
-	return opts
-}
-
 func (j *judge) fetch(ctx context.Context, c content) (*source.Candidate, error) {
-	opts := engine.SourceOptions(j.options(c))
+	opts := engine.SourceOptions(j.opts)
 	opts.Ref, opts.Path = c.ref, c.path
 	return source.Fetch(ctx, c.from, opts)
 }

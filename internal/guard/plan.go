@@ -38,7 +38,6 @@ type install struct {
 	by      *host.Step   // that names its source
 	made    *content
 	catalog *host.Entry // the plugin's entry, if the script writes the marketplace itself
-	partial bool        // as for a content, of a source on this machine
 }
 
 func newPlan(m host.Machine) *plan {
@@ -180,7 +179,7 @@ func (p *plan) resolve(in host.Install, by, s *host.Step) install {
 	case c.from == "" || c.edit != nil || len(inside) > 0 || c.form == onDisk && it.catalog != nil:
 		it.Fault = "the files that it installs are made by the same command; make them first, in a command of their own"
 	case c.form == onDisk:
-		it.Source, it.partial = c.from, c.partial
+		it.Source = c.from
 	default:
 		it.made = new(c.below(in.Path).usedBy(s))
 	}

@@ -97,7 +97,7 @@ func (j *judge) offer(r *engine.Report, name string, place *host.Place) ruling {
 func (j *judge) speaksPlainly(r *engine.Report) bool {
 	const mostWords, longestWord = 16, 64
 	o := r.Origin
-	chosen := slices.Concat([]string{o.Path, o.Wrapper, o.Program, o.Plugin}, o.Skills[:min(1, len(o.Skills))], []string{strings.Join(o.SkipLinks, "/")})
+	chosen := slices.Concat([]string{o.Path, o.Wrapper, o.Program, o.Plugin}, o.Skills[:min(1, len(o.Skills))])
 	if o.Entry != "" {
 		var entry map[string]any
 		if plugins, ok := terms.Marketplace(terms.Input{Kind: r.Kind, Name: r.Name, SHA: r.SHA, Origin: o})["plugins"].([]any); ok {

@@ -27,7 +27,7 @@ func (j *judge) recorded(c content, in host.Install) bool {
 		}
 	}
 	e := j.record.Find(terms.Origin{URL: c.from, Path: c.path})
-	return e != nil && e.Commit == c.pin && e.Tree != "" && e.Declares == "" && (c.followed || !e.FollowsLinks()) && (in.Kind == "" || e.Kind == string(in.Kind)) &&
+	return e != nil && e.Commit == c.pin && e.Tree != "" && e.Declares == "" && (in.Kind == "" || e.Kind == string(in.Kind)) &&
 		e.Stands(time.Now()) && j.trusts(j.record.Origin(e))
 }
 

@@ -103,9 +103,6 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 	for _, p := range r.EntryPoints {
 		e.Capabilities = append(e.Capabilities, "entry "+p.Kind+" "+p.Name)
 	}
-	if o.FollowLinks {
-		e.Capabilities = append(e.Capabilities, followsLinks)
-	}
 	e.Capabilities = engine.Conceal(r, e.Capabilities)
 	paths := make([]string, len(read.Tree))
 	for i, file := range read.Tree {
@@ -118,12 +115,6 @@ func (f *File) entryFor(r *vet.Report, date string) Entry {
 	e.SetFiles(read.Tree, read.Listing, func(path string) string { return recorded[path] })
 	return e
 }
-
-// followsLinks is listed among the capabilities, since release 0.1 refuses a new key.
-const followsLinks = "links followed"
-
-// FollowsLinks reports whether e has, in the place of links, the files that they lead to.
-func (e *Entry) FollowsLinks() bool { return slices.Contains(e.Capabilities, followsLinks) }
 
 // SetFiles enters each of files but a marketplace's entry, under the path that recorded gives it.
 func (e *Entry) SetFiles(files tree.Tree, listing string, recorded func(path string) string) {

@@ -19,10 +19,8 @@ type Options struct {
 	// PublicOnly refuses file paths, and loopback or private addresses at the
 	// moment of dialling. It is for targets that a stranger wrote.
 	PublicOnly bool
-	// KeepLinks is for a folder that is used as it lies, or copied without following its links.
-	KeepLinks bool
-	Limits    tree.Limits
-	Progress  func(stage string) // may be nil
+	Limits     tree.Limits
+	Progress   func(stage string) // may be nil
 }
 
 // A Candidate is what was fetched.
@@ -31,8 +29,6 @@ type Candidate struct {
 	// Above holds the licence files of the repository's folders above Path,
 	// which govern a subfolder without being part of it.
 	Above tree.Tree
-	// Loans are the links to elsewhere in the repository. Files has what they lead to in their place.
-	Loans []tree.Loan
 	Name  string // of the folder, repository or package, for when no manifest gives one
 
 	Source string // where it came from, for people; holds no credential
@@ -42,7 +38,7 @@ type Candidate struct {
 	Claims string // where the installer of a copy says that it came from
 
 	SHA    string   // the commit, or an archive's "sha256:<hex>"; "" if nothing pins the files
-	Tree   string   // the git tree hash of Path at SHA, with Loans copied in
+	Tree   string   // the git tree hash of Path at SHA
 	Dirty  []Change // how the files differ from SHA
 	NPM    string   // NAME@VERSION, for a package from the registry
 	Listed *Listing // set for plugin@marketplace

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"context"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,10 +16,10 @@ import (
 	"trustwarden/internal/source/tree"
 )
 
-// pin ties c, read in place, to the HEAD of its checkout. It compares
+// pinFolder ties c, read in place, to the HEAD of its checkout. It compares
 // bytes, never git's index, whose flags and time stamps can hide a change. A
 // folder that HEAD does not hold stays unpinned.
-func (w *walker) pin(r *git.Repo, c *Candidate, opts Options) (err error) {
+func pinFolder(ctx context.Context, r *git.Repo, c *Candidate, limits tree.Limits) error {
 	abs := c.Local
 	pinned := describeLocal(r, c.Source, abs)
 	if sha, err := r.Resolve("HEAD"); err == nil {
@@ -27,18 +29,12 @@ func (w *walker) pin(r *git.Repo, c *Candidate, opts Options) (err error) {
 	if pinned.Tree == "" {
 		return nil
 	}
-	pinned.Files, pinned.Above = c.Files, licencesAbove(r, pinned.SHA, pinned.Path)
-	*c = pinned
-	var committed tree.Tree
-	if opts.borrows(c) {
-		committed, err = w.borrow(r, c, opts.Limits)
-	}
-	if committed == nil && err == nil {
-		committed, err = r.List(w.ctx, c.SHA, c.Path, opts.Limits)
-	}
+	committed, err := r.List(ctx, pinned.SHA, pinned.Path, limits)
 	if err != nil {
 		return err
 	}
+	pinned.Files, pinned.Above = c.Files, licencesAbove(r, pinned.SHA, pinned.Path)
+	*c = pinned
 	comparison{repo: r, candidate: c, abs: abs}.with(committed)
 	return nil
 }
@@ -61,9 +57,7 @@ func (m comparison) with(committed tree.Tree) {
 		case !m.equal(*f, hashes[i], want):
 			c.Dirty = append(c.Dirty, Change{f.Path, "modified"})
 		default:
-			if f.Object = want.Object; want.Gap == tree.GapLink {
-				f.Gap = want.Gap
-			}
+			f.Object = want.Object
 			// Windows has no executable bit, and may write a link as a file.
 			if want.Mode == tree.Link || runtime.GOOS == "windows" {
 				f.Mode = want.Mode
@@ -77,7 +71,7 @@ func (m comparison) with(committed tree.Tree) {
 		case i > 0 && committed[i-1].Path == want.Path: // no disk holds both
 			c.Dirty = append(c.Dirty, Change{want.Path, "missing"})
 		case present:
-		case want.Mode == tree.Submodule || want.Gap != "" && want.Gap != tree.GapLink:
+		case want.Mode == tree.Submodule || want.Gap != "":
 			unseen = append(unseen, want)
 		default:
 			c.Dirty = append(c.Dirty, Change{want.Path, "missing"})
@@ -92,7 +86,7 @@ func (m comparison) equal(f tree.File, hash string, want tree.File) bool {
 	switch {
 	case f.Gap == tree.GapTooLarge:
 		return hashOnDisk(filepath.Join(m.abs, f.Path)) == want.Object
-	case f.Gap != "" && f.Gap != tree.GapLink || f.Mode == tree.Link && want.Mode != tree.Link:
+	case f.Gap != "" || f.Mode == tree.Link && want.Mode != tree.Link:
 		return false
 	case hash == want.Object:
 		return true
@@ -103,7 +97,7 @@ func (m comparison) equal(f tree.File, hash string, want tree.File) bool {
 	if git.BlobID(text) == want.Object {
 		return true
 	}
-	blob, err := m.repo.ReadFile(m.candidate.SHA, m.candidate.origin(f.Path))
+	blob, err := m.repo.ReadFile(m.candidate.SHA, path.Join(m.candidate.Path, f.Path))
 	return err == nil && unixLines(blob.Data) == text
 }
 

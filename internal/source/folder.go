@@ -14,19 +14,19 @@ import (
 
 // fetchFolder reads the folder abs in place, and compares it with the commit
 // that is checked out there, if any.
-func fetchFolder(ctx context.Context, target, abs string, opts Options) (*Candidate, error) {
+func fetchFolder(ctx context.Context, target, abs string, limits tree.Limits) (*Candidate, error) {
 	c := Candidate{Name: filepath.Base(abs), Source: target, Local: abs}
 	r, err := git.OpenCheckout(abs)
 	inCheckout := err == nil
 	if inCheckout {
 		defer r.Close()
 	}
-	w := walker{ctx: ctx, budget: tree.NewBudget(opts.Limits), isClone: inCheckout && r.Root == abs}
+	w := walker{ctx: ctx, budget: tree.NewBudget(limits), isClone: inCheckout && r.Root == abs}
 	if c.Files, err = w.read(abs); err != nil {
 		return nil, err
 	}
 	if inCheckout {
-		if err := w.pin(r, &c, opts); err != nil {
+		if err := pinFolder(ctx, r, &c, limits); err != nil {
 			return nil, err
 		}
 		c.Committed = r.Date(c.SHA)
@@ -63,16 +63,13 @@ func (w *walker) read(root string) (tree.Tree, error) {
 	if err := w.walk(root, "", entries); err != nil {
 		return nil, err
 	}
-	return w.contents(), w.ctx.Err()
-}
-
-func (w *walker) contents() tree.Tree {
-	return tree.New(tree.Parallel(w.found, func(f found) tree.File {
+	files := tree.Parallel(w.found, func(f found) tree.File {
 		if w.ctx.Err() != nil {
 			return tree.File{}
 		}
 		return f.read(f.path)
-	}))
+	})
+	return tree.New(files), w.ctx.Err()
 }
 
 func (w *walker) walk(dir, prefix string, entries []fs.DirEntry) error {

@@ -30,7 +30,7 @@ func (f *fetcher) fromDisk(ctx context.Context, a address) (*Candidate, error) {
 	case a.dir != "":
 		return f.fromDisk(ctx, address{location: filepath.Join(a.location, a.dir)})
 	}
-	return fetchFolder(ctx, a.location, abs, f.Options)
+	return fetchFolder(ctx, a.location, abs, f.Limits)
 }
 
 // locate returns the absolute path of target, without links.
@@ -110,7 +110,7 @@ func (f *fetcher) fromFile(ctx context.Context, a address, abs string, info fs.F
 		return f.fromRepository(ctx, a)
 	case isCommittedSkill(abs):
 		// A pin installs the whole folder, so it can vouch only if all of that is read.
-		return fetchFolder(ctx, a.location, filepath.Dir(abs), f.Options)
+		return fetchFolder(ctx, a.location, filepath.Dir(abs), f.Limits)
 	}
 	files := tree.OnDisk([]tree.File{diskFile{abs: abs, info: info}.read(name)})
 	return &Candidate{Files: files, Name: filepath.Base(filepath.Dir(abs)), Source: a.location, Local: abs}, nil

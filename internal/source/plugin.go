@@ -108,7 +108,7 @@ func (f *fetcher) listedFolder(ctx context.Context, l *listing, asked address) (
 	if inside, err := filepath.Rel(root, abs); err != nil || !filepath.IsLocal(inside) {
 		return nil, l.unusable("leads out of the marketplace")
 	}
-	return fetchFolder(ctx, abs, abs, f.Options)
+	return fetchFolder(ctx, abs, abs, f.Limits)
 }
 
 func (f *fetcher) listedCommit(ctx context.Context, l *listing, asked address) (*Candidate, error) {

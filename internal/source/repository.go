@@ -162,11 +162,7 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	if err != nil {
 		return nil, err
 	}
-	c.Files, err = r.repo.Read(ctx, c.SHA, c.Path, r.fetcher.Limits)
-	if err == nil && r.fetcher.borrows(&c) {
-		err = r.borrow(ctx, &c)
-	}
-	if err != nil {
+	if c.Files, err = r.repo.Read(ctx, c.SHA, c.Path, r.fetcher.Limits); err != nil {
 		return nil, interrupted(ctx, err)
 	}
 	if c.Path != "" {

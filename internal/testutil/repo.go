@@ -5,7 +5,6 @@ package testutil
 
 import (
 	"encoding/hex"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -102,18 +101,6 @@ func (r *Repo) Commit(files map[string]string) string {
 	r.Git("add", "--all", "--force")
 	r.Git("commit", "--quiet", "--allow-empty", "--message", "Change")
 	return r.Git("rev-parse", "HEAD")
-}
-
-// Link makes each path a symbolic link to its target, or skips the test where there are none.
-func (r *Repo) Link(targets map[string]string) {
-	r.t.Helper()
-	for name, target := range targets {
-		name = filepath.Join(r.Dir, name)
-		r.check(errors.Join(os.RemoveAll(name), os.MkdirAll(filepath.Dir(name), 0o700)))
-		if err := os.Symlink(target, name); err != nil {
-			r.t.Skip("no links here:", err)
-		}
-	}
 }
 
 // Blob stores data and returns its hash.

@@ -29,9 +29,8 @@ type Evidence struct {
 	Committed   time.Time // by the commit's own account, or zero
 	Addresses   []string  // where it came from: its URL and its place on this machine, each with its folder
 	Dirty       []source.Change
-	Tree        tree.Tree   // the files as they were fetched
-	Loans       []tree.Loan // the links in whose place Tree has what they lead to
-	Listing     string      // the path among them of a marketplace's entry, or ""
+	Tree        tree.Tree // the files as they were fetched
+	Listing     string    // the path among them of a marketplace's entry, or ""
 	Files       *files.Set
 	Surfaces    *surface.Set
 	Deps        *deps.Set

@@ -23,7 +23,7 @@ func Gather(ctx context.Context, c *source.Candidate, kind string, registry func
 
 // GatherFor is [Gather] for a user who has only one host, or for any if that is nil.
 func GatherFor(ctx context.Context, only *host.Host, c *source.Candidate, kind string, registry func() string) *Evidence {
-	e := &Evidence{SHA: c.SHA, Dirty: c.Dirty, Tree: c.Files, Loans: c.Loans, Files: files.ReadSharing(c.Files, c.Memo)}
+	e := &Evidence{SHA: c.SHA, Dirty: c.Dirty, Tree: c.Files, Files: files.ReadSharing(c.Files, c.Memo)}
 	e.Committed, e.Addresses = c.Committed, c.Addresses()
 	if c.Listed != nil {
 		e.Listing = c.Listed.File

@@ -23,7 +23,7 @@ func (s *Snapshot) manifests() []string {
 			continue
 		}
 		if to, ok := s.resolve(f.Path); ok {
-			for _, below := range s.files.At(to) {
+			for _, below := range s.under(to) {
 				if seen := path.Join(f.Path, strings.TrimPrefix(below.Path, to)); KindOf(seen) != "" {
 					paths = append(paths, seen)
 				}

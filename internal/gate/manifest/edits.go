@@ -97,7 +97,7 @@ func (s *Snapshot) mattering(also []string) func(name string) bool {
 		for _, dir := range s.withScripts(e).folders() {
 			add(dir)
 			to, _ := s.resolve(dir)
-			for _, f := range s.files.At(to) {
+			for _, f := range s.under(to) {
 				if f.Mode == tree.Link {
 					add(f.Path)
 				}

@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,7 +24,7 @@ func (s *Snapshot) Pin(e Entry) Entry {
 		dir, inside := s.resolve(name)
 		f, isFile := s.files.Find(dir)
 		switch {
-		case !inside || len(s.files.At(dir)) == 0:
+		case !inside || len(s.under(dir)) == 0:
 			e.Pin, e.Fault = "", "its folder is not in this repository"
 			return e
 		case isFile && (e.Kind != Server || f.Mode == tree.Submodule):
@@ -33,8 +35,9 @@ func (s *Snapshot) Pin(e Entry) Entry {
 			continue
 		}
 		pins = append(pins, s.treeHash(dir))
-		for _, f := range s.borrowed(dir) {
-			pins = append(pins, f.Path, f.Object)
+		borrowed := s.borrowed(dir)
+		for _, name := range slices.Sorted(maps.Keys(borrowed)) {
+			pins = append(pins, name, borrowed[name].Object)
 		}
 	}
 	if e.Pin = pins[0]; len(pins) > 1 {
@@ -45,7 +48,7 @@ func (s *Snapshot) Pin(e Entry) Entry {
 
 func (s *Snapshot) treeHash(dir string) string {
 	if s.editedUnder(dir) {
-		return git.TreeID(s.files.At(dir), prefixOf(dir))
+		return git.TreeID(s.under(dir), prefixOf(dir))
 	}
 	s.repo.reading.Lock()
 	defer s.repo.reading.Unlock()
@@ -96,17 +99,26 @@ func (e Entry) pathsOf(word string) []string {
 	return []string{path.Join(path.Dir(e.File), word), path.Clean(word)}
 }
 
-func (s *Snapshot) borrow(dir string) (tree.Tree, []tree.Loan) {
-	return tree.Borrow(s.files, dir, func(link tree.File) string { return s.links[link.Path] })
-}
-
-// borrowed lists the files that links bring into dir from elsewhere in the repository, by their paths inside it.
-func (s *Snapshot) borrowed(dir string) (files tree.Tree) {
-	listed, loans := s.borrow(dir)
-	for _, loan := range loans {
-		files = append(files, listed.At(loan.Link)...)
+// borrowed returns the files that links bring into dir from elsewhere in the
+// repository, by their paths inside it. An install copies them in the link's place.
+func (s *Snapshot) borrowed(dir string) map[string]tree.File {
+	files := map[string]tree.File{}
+	for _, link := range s.under(dir) {
+		if link.Mode != tree.Link || dir == "" {
+			continue
+		}
+		to, ok := s.resolve(link.Path)
+		if !ok || to == "" || strings.HasPrefix(to+"/", dir+"/") {
+			continue
+		}
+		for _, f := range s.under(to) {
+			files[strings.TrimPrefix(link.Path, dir+"/")+strings.TrimPrefix(f.Path, to)] = f
+		}
+		if len(files) > tree.MaxArchiveMembers {
+			return nil // the links then stay ones that lead out, which hold
+		}
 	}
-	return slices.Compact(tree.New(files))
+	return files
 }
 
 // Read returns the files of an entry that is in the snapshot, as an install
@@ -137,27 +149,53 @@ func (s *Snapshot) installed(ctx context.Context, name string) ([]tree.File, err
 		f.Path = ""
 		return []tree.File{f}, err
 	}
-	listed, loans := s.borrow(dir)
-	s.repo.reading.Lock()
-	defer s.repo.reading.Unlock()
-	if loans == nil && !s.editedUnder(dir) {
+	own, err := s.folder(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	borrowed := s.borrowed(dir)
+	replaced := pathsTo(borrowed)
+	files := slices.DeleteFunc(slices.Clone(own), func(f tree.File) bool { return replaced[f.Path] })
+	for name, listed := range borrowed {
+		f, err := s.file(listed.Path)
+		if err != nil {
+			return nil, err
+		}
+		f.Path = name
+		files = append(files, f)
+	}
+	return files, nil
+}
+
+func (s *Snapshot) folder(ctx context.Context, dir string) (tree.Tree, error) {
+	if !s.editedUnder(dir) {
+		s.repo.reading.Lock()
+		defer s.repo.reading.Unlock()
 		return s.repo.Read(ctx, s.SHA, dir, tree.Limits{})
-	} else if loans == nil {
-		listed = s.files.At(dir).Below(dir)
 	}
-	edits := map[string]tree.File{}
-	for _, f := range s.edits {
-		edits[f.Object] = f
+	var files []tree.File
+	budget := tree.NewBudget(tree.Limits{})
+	for _, listed := range s.under(dir) {
+		f, err := s.file(listed.Path)
+		if f.Gap != "" { // which costs only its own row
+			err = nil
+		}
+		if err := cmp.Or(err, budget.Entry(f.Path, false), budget.File(f.Size), ctx.Err()); err != nil {
+			return nil, err
+		}
+		f.Path = strings.TrimPrefix(listed.Path, prefixOf(dir))
+		files = append(files, f)
 	}
-	var committed, edited []tree.File
-	for _, f := range listed {
-		if edit, ok := edits[f.Object]; ok && f.Gap == "" {
-			f.Data, f.Size, f.Gap = edit.Data, edit.Size, edit.Gap
-			edited = append(edited, f)
-		} else {
-			committed = append(committed, f)
+	return tree.Shipped(files), nil
+}
+
+// pathsTo returns every path that is, or holds, a borrowed file.
+func pathsTo(borrowed map[string]tree.File) map[string]bool {
+	paths := map[string]bool{}
+	for name := range borrowed {
+		for ; name != "." && !paths[name]; name = path.Dir(name) {
+			paths[name] = true
 		}
 	}
-	committed, err := s.repo.Load(ctx, committed, tree.Limits{})
-	return tree.Shipped(append(committed, edited...)), err
+	return paths
 }

@@ -41,7 +41,8 @@ func (r *Repository) At(ctx context.Context, sha string) (*Snapshot, error) {
 	s := &Snapshot{SHA: sha, repo: r, files: files, links: map[string]string{}}
 	for _, f := range files {
 		if f.Mode == tree.Link {
-			s.links[f.Path] = r.LinkTarget(f)
+			link, _ := r.ReadFile(sha, f.Path) // an unreadable link leads nowhere
+			s.links[f.Path] = link.Data
 		}
 	}
 	return s, nil
@@ -55,6 +56,21 @@ func (s *Snapshot) resolve(name string) (to string, ok bool) {
 		return target, isLink
 	})
 	return to, err == nil
+}
+
+// under returns the file at a path without links, or else the files below it.
+func (s *Snapshot) under(name string) tree.Tree {
+	if f, ok := s.files.Find(name); ok {
+		return tree.Tree{f}
+	}
+	if name == "" {
+		return s.files
+	}
+	from := func(prefix string) int {
+		at, _ := slices.BinarySearchFunc(s.files, prefix, func(f tree.File, prefix string) int { return strings.Compare(f.Path, prefix) })
+		return at
+	}
+	return s.files[from(name+"/"):from(name+"0")] // "0" follows "/"
 }
 
 // Object returns the id of the file at a path, through any links, or "".

@@ -192,5 +192,5 @@ func (r *Report) installable() bool {
 		return strings.HasPrefix(rest, ":") && !strings.ContainsAny(name, "/[")
 	}
 	return slices.Contains(surface.Kinds(), r.Kind) && o.URL+o.Local+o.NPM != "" &&
-		!helper(o.URL) && !helper(o.Local) && !slices.ContainsFunc(slices.Concat([]string{o.Path, o.Wrapper}, o.Skills, o.SkipLinks), climbs)
+		!helper(o.URL) && !helper(o.Local) && !slices.ContainsFunc(append([]string{o.Path, o.Wrapper}, o.Skills...), climbs)
 }

@@ -37,10 +37,6 @@ func (r *Report) readOrigin(terms []string) error {
 			r.locate(words[4])
 		case slices.Contains(words, "read-tree"):
 			_, r.Origin.Path, _ = strings.Cut(last, ":")
-		case len(words) == 4 && words[1] == "-RL":
-			r.Origin.FollowLinks, r.Origin.Path = true, strings.Trim(strings.TrimSuffix(words[2], "/."), "/")
-		case len(words) == 3 && words[1] == "-f":
-			r.vague = true // which links it skips is not taken from text
 		case len(words) == 4 && words[0] == "ln":
 			if parts := strings.SplitN(words[2], "/", 4); len(parts) == 4 { // below ~/.vetted/NAME
 				r.Origin.Skills = parts[3:]
@@ -59,15 +55,11 @@ func (r *Report) readListing(catalog string) {
 	var listing struct{ Plugins []json.RawMessage }
 	var entry struct {
 		Name   string
-		Source json.RawMessage
+		Source struct{ URL, Path string }
 	}
-	var source struct{ URL, Path string }
 	if json.Unmarshal([]byte(catalog), &listing) == nil && len(listing.Plugins) == 1 && json.Unmarshal(listing.Plugins[0], &entry) == nil {
-		if r.Origin.Plugin, r.Origin.Entry = entry.Name, string(listing.Plugins[0]); !r.Origin.FollowLinks {
-			_ = json.Unmarshal(entry.Source, &source) // without one, the origin is vague
-			r.locate(source.URL)
-			r.Origin.Path = source.Path
-		}
+		r.locate(entry.Source.URL)
+		r.Origin.Path, r.Origin.Plugin, r.Origin.Entry = entry.Source.Path, entry.Name, string(listing.Plugins[0])
 	}
 }
 

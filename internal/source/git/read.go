@@ -22,27 +22,13 @@ const unweighed = 128 << 20
 // however many paths and revisions name it.
 func (r *Repo) Read(ctx context.Context, sha, dir string, limits tree.Limits) (tree.Tree, error) {
 	files, err := r.List(ctx, sha, dir, limits)
+	if err == nil {
+		err = r.load(ctx, files, tree.NewBudget(limits))
+	}
 	if err != nil {
 		return nil, err
 	}
-	return r.Load(ctx, files, limits)
-}
-
-// Load is Read for files that are listed already.
-func (r *Repo) Load(ctx context.Context, files tree.Tree, limits tree.Limits) (tree.Tree, error) {
-	if err := r.load(ctx, files, tree.NewBudget(limits)); err != nil {
-		return nil, err
-	}
 	return tree.Shipped(files), nil
-}
-
-// LinkTarget returns the target, as written, of a link that was listed. One that cannot be read has none.
-func (r *Repo) LinkTarget(link tree.File) string {
-	o, err := r.objects.Read(plumbing.NewHash(link.Object), tree.MaxPath)
-	if err != nil || o.Type != plumbing.BlobObject {
-		return ""
-	}
-	return o.Data
 }
 
 // ReadFile returns one file of a commit; of a link, its target as written. Where

@@ -3,7 +3,6 @@ package tree
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -45,19 +44,4 @@ func Resolve(name string, steps *int, link func(path string) (target string, isL
 		}
 	}
 	return to, nil
-}
-
-// At returns the file at a path, or else the files below it. They keep their paths.
-func (t Tree) At(name string) Tree {
-	from := func(prefix string) int {
-		at, _ := slices.BinarySearchFunc(t, prefix, func(f File, prefix string) int { return strings.Compare(f.Path, prefix) })
-		return at
-	}
-	if name == "" {
-		return t
-	}
-	if at := from(name); at < len(t) && t[at].Path == name {
-		return t[at : at+1]
-	}
-	return t[from(name+"/"):from(name+"0")] // "0" follows "/"
 }
