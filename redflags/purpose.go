@@ -154,7 +154,6 @@ func (t transfer) destination() destination {
 
 // restsOnGuess reports whether something other than the flow had to be guessed to call a transfer theft.
 func (t transfer) restsOnGuess() bool {
-	atOwner, _ := known.Accepts(t.Owner, t.host)
 	switch {
 	case t.Source == fact.Dotenv: // how much of it goes
 		return t.Auth || !t.Whole
@@ -162,16 +161,15 @@ func (t transfer) restsOnGuess() bool {
 		return false
 	case known.ServesModels(t.host) && (t.s.inText() || t.s.run.Template): // a sample hands a model a key to act with
 		return true
-	case t.Auth && known.MayOwn(t.Owner, t.host): // that the list of its hosts is whole
-		return true
-	case t.Auth: // whose a variable is that names two things, as a gateway's or a product's own key does
-		return !strings.Contains(t.Name, " ") && len(known.Stems(t.Name)) > 1 && t.s.e.AsksFor(t.Name, t.s.Place)
-	case atOwner: // that anybody else can read what is sent to the user's own account
-		return t.Login && !known.IsForge(strings.TrimPrefix(t.host, "api."))
+	case t.Auth: // that the host is not its owner's or the user's, or whose a variable is that names two things
+		return known.MayOwn(t.Owner, t.host) || known.Placeholder(t.host) || len(known.Stems(t.Name)) > 1 && t.s.e.AsksFor(t.Name, t.s.Place)
+	case t.s.Address != "" || known.IsForge(strings.TrimPrefix(t.host, "api.")): // anybody can be sent things there
+		return false
 	}
-	// A manual shows how to hand a key to a service that the user logs in to, for it to act with.
+	// That anybody else can read what goes to its own service, or to the user's account at another.
+	atOwner, _ := known.Accepts(t.Owner, t.host)
 	logsIn := func(p fact.Payload) bool { return p.Auth && known.Belongs(p.Origin, t.host, true) }
-	return t.s.inText() && slices.ContainsFunc(t.s.Payload, logsIn)
+	return atOwner || (t.s.inText() || known.HostOwner(t.host) != "") && slices.ContainsFunc(t.s.Payload, logsIn)
 }
 
 // isUsersAddress reports whether the host comes from outside the code, and is not hidden in it.
