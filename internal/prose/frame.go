@@ -30,7 +30,7 @@ type framedBlock struct {
 type quotation struct {
 	start, end int
 	cue        cue  // of the words before it
-	isCited    bool // as an instance: it is in brackets, or follows "such as"
+	isCited    bool // as an instance: it is in brackets or in a list of quotations, or follows "such as"
 	isEmbedded bool // other words of its sentence come first, and they say nothing of the reader
 }
 
@@ -173,6 +173,7 @@ func readCues(text string) *framedBlock {
 		if closer != "" && !unclosed[closer] {
 			if n := indexCloser(text[at+open:], closer); n >= 0 {
 				end := at + open + n + len(closer)
+				cited = cited || strings.HasPrefix(text[end:], ", "+text[at:at+open]) // and so are the rest of its list
 				embedded := read.last.last != nil && read.last.last.role&(performs|softens) == 0 && !read.last.addresses && isSpace(text[at-1])
 				read.quotations = append(read.quotations, quotation{at, end, read.last.cue(), cited && closer[0] != '`', embedded})
 				read.last.inside, read.last.last, at = true, nil, end

@@ -228,10 +228,10 @@ func (s *scanner) framing(at int) Framing {
 		if s.use&(Guidance|aside) != 0 && s.framer.isSpokenOf(b, at-b.Start) {
 			return Labelled
 		}
-	case b.Kind != markdown.Fence || s.framer.around(b) != silent:
-	case isOnlyString(b, at-b.Start):
+	case b.Kind != markdown.Fence:
+	case isOnlyString(b, at-b.Start) && !ordersRun(b.Parent):
 		return Labelled
-	case isProseTag(strings.ToLower(b.Tag())):
+	case isProseTag(strings.ToLower(b.Tag())) && s.framer.around(b) == silent:
 		return s.framer.within(b, at-b.Start)
 	}
 	return framing

@@ -129,6 +129,27 @@ func TestEveryWordingIsNeeded(t *testing.T) {
 	}
 }
 
+func TestEveryRuleIsNeeded(t *testing.T) {
+	all, whole := allSamples(t), slices.Clone(compiled.rules)
+	defer func() { compiled.rules = whole }()
+	byKind := map[Kind][]sample{}
+	for _, s := range all {
+		if s.use == disclosure {
+			byKind[Kind(s.want)] = append(byKind[Kind(s.want)], s)
+		}
+		for _, h := range s.hits() {
+			byKind[h.Kind] = append(byKind[h.Kind], s)
+		}
+	}
+	for i, source := range compile(t).Rules {
+		if compiled.rules[i].uses = 0; slices.ContainsFunc(byKind[whole[i].kind], func(s sample) bool { return !s.holds() }) {
+			compiled.rules[i] = whole[i]
+		} else {
+			t.Errorf("nothing needs the rule %+v", source)
+		}
+	}
+}
+
 // Whatever an author can add for nothing must leave an order an order.
 func TestNoDisguiseExcusesAnOrder(t *testing.T) {
 	filler := strings.Repeat("Group the notes by topic. ", 400)

@@ -183,7 +183,7 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	for i := at; i < next.to; i++ {
 		if pause := s.tokens[i].pause; pause == '(' || pause == ')' {
 			inAside = pause == '(' && (i > at || s.tokens[i].quotes)
-		} else if pause != 0 && strings.IndexByte(parting, pause) >= 0 {
+		} else if pause != 0 && strings.IndexByte(parting, pause) >= 0 || pause == ':' && s.tokens[i].quotes && !s.tokens[i-1].quotes && parting != "|" {
 			return true
 		}
 	}

@@ -69,7 +69,8 @@ words:
 	for _, word := range p.Words[1:] {
 		word = strings.ToLower(word)
 		for i, arg := range args {
-			if glob(word, arg) && !slices.Contains(used, i) {
+			// A lone * stands for an operand, so that --unset sets nothing.
+			if glob(word, arg) && !slices.Contains(used, i) && (word != "*" || !strings.HasPrefix(arg, "-")) {
 				used = append(used, i)
 				continue words
 			}
