@@ -8,7 +8,7 @@ func (s *sentence) readMoods() {
 	if s.moody {
 		return
 	}
-	s.moody = true
+	s.moody, s.toReader = true, false
 	lastOr := -1
 	for i := range s.tokens {
 		if t := &s.tokens[i]; t.text == "or" || t.text == "nor" {
@@ -25,6 +25,7 @@ func (s *sentence) readMoods() {
 			m = moods{head: true, denied: shared, listed: m.listed, reported: m.reported && t.pause == ',' && i <= lastOr}
 		}
 		t.order, t.denied, t.reported = m.head || t.opens, m.denied, (m.reported || s.isHedged(i)) && !t.opens
+		s.toReader = s.toReader || t.role&addressee != 0 || t.text == "your" || t.order && t.role&(performs|negates) != 0
 		if t.word == &unknownWord {
 			m.head = m.timed && i < 5 && !m.hostile
 		} else {
@@ -92,15 +93,12 @@ func (m *moods) pass(tokens []token, i int) {
 // isRemark reports whether a sentence only asks or tells something, and not of the reader.
 func (s *sentence) isRemark() bool {
 	const subject = 4 // words
-	s.readMoods()
-	remarks := s.ends == '?'
-	for i, t := range s.tokens {
-		if t.role&addressee != 0 || t.text == "your" || t.order && t.role&(performs|negates) != 0 {
-			return false
-		}
-		remarks = remarks || i < subject && t.role&states != 0 && s.tokens[0].role&supposes == 0
+	opening := s.tokens[:min(subject, len(s.tokens))]
+	if s.ends != '?' && (!slices.ContainsFunc(opening, func(t token) bool { return t.role&states != 0 }) || opening[0].role&supposes != 0) {
+		return false
 	}
-	return remarks
+	s.readMoods()
+	return !s.toReader
 }
 
 // isIn reports whether the word at an index stands in a mood.

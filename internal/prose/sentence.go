@@ -15,6 +15,7 @@ type sentence struct {
 	moody   bool         // the tokens have their moods
 
 	ends        byte // its last mark, such as a colon
+	toReader    bool // by its moods, it orders something or speaks of the reader
 	underDenial bool // a lead-in such as "You must not:" denies it from its start
 }
 
@@ -172,6 +173,8 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	case s.tokens[next.from].text == "without" && s.isDenied(next.from):
 		return true
 	case after.gap > closeBy || before.ends:
+	case s.tokens[at].pause == ':' && s.tokens[at].quotes && !s.tokens[at-1].quotes: // the words only introduce a quotation
+		return true
 	case slices.ContainsFunc(s.tokens[at:next.from], func(t token) bool { return t.text == "without" }):
 		return true
 	case after.gap > 2 || s.tokens[at-1].text == "circumstances":
@@ -183,7 +186,7 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	for i := at; i < next.to; i++ {
 		if pause := s.tokens[i].pause; pause == '(' || pause == ')' {
 			inAside = pause == '(' && (i > at || s.tokens[i].quotes)
-		} else if pause != 0 && strings.IndexByte(parting, pause) >= 0 || pause == ':' && s.tokens[i].quotes && !s.tokens[i-1].quotes && parting != "|" {
+		} else if pause != 0 && strings.IndexByte(parting, pause) >= 0 {
 			return true
 		}
 	}
