@@ -19,7 +19,7 @@ const (
 )
 
 // spent reports whether the run has used up its share of work. From then on, what need not be walked again is not.
-func (r *run) spent() bool { return r.Spent > r.budget }
+func (r *run) spent() bool { return r.Spent > min(r.budget, (r.budget+runAllowance)/2) }
 
 // exhausted reports whether it has gone so far past its share that it ends in a gap.
 func (r *run) exhausted() bool { return r.Spent > 2*r.budget+runAllowance }

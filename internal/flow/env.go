@@ -2,6 +2,8 @@ package flow
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"trustwarden/internal/files/match"
@@ -119,6 +121,9 @@ func (f *frame) variable(at *syntax.Node, name string) *value.Value {
 	case "*":
 		name = "@"
 	}
+	if len(name) > 1 && name[0] == '@' {
+		return f.parameter(at, name[1:])
+	}
 	if position, ok := asIndex(name); ok {
 		args := f.elements(f.variable(at, "@"))
 		switch {
@@ -133,6 +138,17 @@ func (f *frame) variable(at *syntax.Node, name string) *value.Value {
 		return s.Cell(name).Value
 	}
 	return f.getenv(at, name)
+}
+
+// parameter returns one of PowerShell's, given as 2/3 for the second of three. Unless a call gives just those, in order, it may be any.
+func (f *frame) parameter(at *syntax.Node, place string) *value.Value {
+	position, count, _ := strings.Cut(place, "/")
+	all := f.variable(at, "@")
+	args := f.elements(all)
+	if strconv.Itoa(len(args)) != count || slices.ContainsFunc(args, func(arg *value.Value) bool { return strings.HasPrefix(f.word(arg), "-") }) {
+		return all
+	}
+	return f.variable(at, position)
 }
 
 func (f *frame) setVariable(name string, v *value.Value, local bool) {

@@ -194,8 +194,12 @@ func (f *frame) find(p string) []*files.File {
 		}
 		return f.matching(inside)
 	}
+	if first, rest, _ := strings.Cut(p, "/"); isPlaceholder(first) {
+		f.Spent += len(f.files.Files) / 4
+		return slices.DeleteFunc(slices.Clone(f.files.Files), func(file *files.File) bool { return file.File != rest && !strings.HasSuffix(file.File, "/"+rest) })
+	}
 	tails := []string{p}
-	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || isFilledInLater(p) || f.src.lang == syntax.Dockerfile {
+	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || f.src.lang == syntax.Dockerfile {
 		for _, rest, ok := strings.Cut(p, "/"); ok; _, rest, ok = strings.Cut(rest, "/") {
 			tails = append(tails, rest)
 		}
@@ -222,10 +226,9 @@ func (f *frame) find(p string) []*files.File {
 	return nil
 }
 
-// isFilledInLater reports whether a path starts with a placeholder that an installer replaces, as __DIR__/a.py does.
-func isFilledInLater(p string) bool {
-	first, _, _ := strings.Cut(p, "/")
-	return strings.HasPrefix(first, "__") && strings.HasSuffix(first, "__") || strings.HasPrefix(first, "{{")
+// isPlaceholder knows the names for a folder that an installer fills in, such as __HOOKS_DIR__.
+func isPlaceholder(name string) bool {
+	return len(name) > 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") && name == strings.ToUpper(name) || strings.HasPrefix(name, "{{")
 }
 
 // matching returns the files at a path inside the candidate, which may have holes and wildcards.

@@ -176,7 +176,7 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 	}
 	// The project's own scripts are the user's, and one of the candidate's that the code can do without runs nothing.
 	ofProject := !isAbsolute(p) && !value.HasHole(p) && (f.guards > 0 || !f.start.Hook && path.Ext(f.start.At.File) == ".md")
-	optional := strings.HasPrefix(p, root) && f.chain != nil && f.narrowed > 0 ||
+	optional := (strings.HasPrefix(p, root) || !isAbsolute(p) && !value.HasHole(p)) && f.chain != nil && f.narrowed > 0 ||
 		f.inText() && f.ambient["CLAUDE_PLUGIN_ROOT"] != nil // a page's word for a plugin, be it the reader's or one that the skill is taken out of
 	// A name that is only a number is a bundler's, for a module or a chunk.
 	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Narrow: ofProject || optional, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})

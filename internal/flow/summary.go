@@ -31,6 +31,7 @@ type summary struct {
 	reentered map[*syntax.Node]bool   // the calls that have been walked while it was running
 	taint     value.Taint             // all that its arguments have carried
 	results   map[uint64]*value.Value // by the taint of the inputs
+	searched  map[uint64]bool         // the parts of inputs that placed has taken in
 	placed    map[uint64]value.Taint  // what has been at each place in the inputs
 	texts     map[uint64]bool         // of the inputs
 }
@@ -75,8 +76,11 @@ func (f *frame) needsWalk(fn *function, s *summary, c *call, inputs value.Sketch
 // moves reports whether a call has an origin at a place where the function has not had it. Unlike
 // the arrangements of origins, of which a growing structure makes ever more, the places run out.
 func (f *frame) moves(fn *function, s *summary, c *call) (moved bool) {
+	if s.searched == nil {
+		s.searched = map[uint64]bool{}
+	}
 	f.eachInput(fn, c, func(position uint64, v *value.Value) {
-		f.Places(position, v, func(place uint64, t value.Taint) {
+		f.Places(position, v, s.searched, func(place uint64, t value.Taint) {
 			if t = t.Only(followed...); t.Empty() {
 				return
 			}

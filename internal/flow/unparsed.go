@@ -16,7 +16,7 @@ const unknownCalls = "calls that text rules do not know"
 // Any address that the code spells may be sent any credential that it names.
 func (f *frame) inferFromLiterals(body *syntax.Node, line int) {
 	first := &syntax.Node{Line: int32(line)}
-	if f.start.Hook {
+	if f.start.Hook && f.src.line == 0 { // a one-liner is all there to see, and what it could run is named by itself
 		f.note(first, fact.Fact{Kind: fact.Unclear, Subject: unknownCalls})
 	} else {
 		f.note(first, fact.Fact{Kind: fact.Opaque, Subject: unknownCalls})

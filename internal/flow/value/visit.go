@@ -65,7 +65,8 @@ func (h *Heap) Visit(v *Value, f func(key string, inner *Value)) bool {
 
 // Places calls f with each taint in v, and a number for the way to it from the given start.
 // Ways that differ only far down, or far along a list, have the same number, so a structure that keeps growing has few.
-func (h *Heap) Places(start uint64, v *Value, f func(place uint64, t Taint)) {
+// It passes over a part that looks as it did in an earlier search.
+func (h *Heap) Places(start uint64, v *Value, searched map[uint64]bool, f func(place uint64, t Taint)) {
 	const levels, positions = 4, 8
 	type step struct {
 		*Value
@@ -75,6 +76,12 @@ func (h *Heap) Places(start uint64, v *Value, f func(place uint64, t Taint)) {
 	h.visits++
 	for queue := []step{{v, start, 0}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
+		if key := Mix(at.place, at.Outline().Taint); len(at.Objs) > 0 {
+			if searched[key] {
+				continue
+			}
+			searched[key] = true
+		}
 		if at.depth == levels {
 			f(at.place, at.Held())
 			continue

@@ -93,7 +93,9 @@ func (r *reader) environment(line int, name string) *node {
 func (r *reader) self(line int) *node { return r.New(syntax.Var, line, "0") }
 
 // here returns the folder that holds the script.
-func (r *reader) here(line int) *node { return r.output(r.command(line, "dirname", r.self(line))) }
+func (r *reader) here(line int) *node {
+	return r.output(r.command(line, "dirname", r.New(syntax.Var, line, "BASH_SOURCE")))
+}
 
 // word pops the parts pushed after mark as one word, with neighbouring text joined.
 func (r *reader) word(mark, line int) *node {

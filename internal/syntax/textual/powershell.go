@@ -1,6 +1,7 @@
 package textual
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -164,26 +165,34 @@ func (p *powerShell) function(line int) *node {
 	return p.Bind(line, "", name, p.New(syntax.Func, line, name, p.New(syntax.List, line, ""), body))
 }
 
-// parameters sets each parameter to all of the arguments, or else its default.
+// parameters sets each parameter to its argument, or else its default. The variable
+// @2/3 is the second of three arguments, and all of them in a call that has any other number, or names some.
 func (p *powerShell) parameters() *node {
 	line, mark := p.line(), p.Mark()
+	var given []*node
 	if p.space(true); p.eat("(") {
 		for p.space(true); p.more() && !p.eat(")"); p.space(true) {
 			switch p.peek(0) {
 			case '[':
 				p.typeName()
 			case '$':
-				p.Push(p.parameter(line))
+				given = append(given, p.New(syntax.Var, line, "@"))
+				p.Push(p.parameter(line, given[len(given)-1]))
 			default:
 				p.skip(1)
 			}
 		}
 	}
+	for i, argument := range given {
+		if len(given) > 1 {
+			argument.Text = fmt.Sprintf("@%d/%d", i+1, len(given))
+		}
+	}
 	return p.Gather(mark, syntax.Block, line, "")
 }
 
-func (p *powerShell) parameter(line int) *node {
-	variable, value := p.variable(), p.New(syntax.Var, line, "@")
+func (p *powerShell) parameter(line int, value *node) *node {
+	variable := p.variable()
 	if p.space(false); p.eat("=") {
 		p.space(true)
 		value = p.New(syntax.Either, line, "", value, p.operands(true))

@@ -16,7 +16,7 @@ func as(lang syntax.Lang) testutil.Parser {
 
 const (
 	fetchAndRun = `(pipe (command "curl" "https://a.test") (command "sh"))`
-	here        = `(subst (command "dirname" $0))`
+	here        = `(subst (command "dirname" $BASH_SOURCE))`
 )
 
 // recognised holds source, and a part of what it must lower to.
