@@ -2,9 +2,9 @@ package policy
 
 import (
 	"path"
-	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files/markdown"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -58,8 +58,14 @@ func promises(e *evidence.Evidence, description passage) passage {
 	if readme == nil || readme.Role == ledger.Instruction {
 		return nil
 	}
-	opening, _, _ := strings.Cut(readme.Text, "\n##")
-	return split(opening)
+	begun := false
+	for _, b := range markdown.Blocks(readme.Text) {
+		if begun && b.Kind == markdown.Heading {
+			return split(readme.Text[:b.Start])
+		}
+		begun = begun || b.Kind != markdown.Heading
+	}
+	return split(readme.Text)
 }
 
 // offlineSkills returns the folders of the skills whose own description rules out the network.
