@@ -37,6 +37,12 @@ func (f *frame) external(name string) *value.Value {
 	case "stdin":
 		return &value.Value{Refs: []string{name}, Texts: f.stdin.Texts, Taint: f.stdin.Held()}
 	case "argv":
+		if f.proc.inline && f.proc.argv == nil {
+			f.proc.argv = f.commandLine()
+		}
+		if f.proc.argv != nil {
+			return f.proc.argv
+		}
 		return f.commandLine()
 	}
 	return value.Ref(name)

@@ -244,6 +244,11 @@ func (f *frame) mutate(c *call) *value.Value {
 			items := o.Items
 			o.Items = nil
 			o.Append(slices.Concat(c.args, items)...)
+		case o.List && c.name == "splice" && len(c.args) > 2 && c.args[1].Is("0"):
+			at, _ := asIndex(f.word(c.args[0]))
+			items := slices.Insert(slices.Clone(o.Items), min(max(at, 0), len(o.Items)), c.args[2:]...)
+			f.Spent, o.Items = f.Spent+len(items)/8, nil
+			o.Append(items...)
 		case o.List && (c.name == "slice" || c.name == "shift"):
 			return f.slice(c.self, c.arg(0), c.arg(1))
 		case c.name == "update":

@@ -57,7 +57,8 @@ func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Ob
 		f.proc.modules = map[string]*value.Object{}
 	}
 	f.proc.modules[file.File] = o
-	if f.reach(file) && f.allowance > 0 {
+	if f.reach(file); !f.funded[file] && f.allowance > 0 {
+		put(&f.funded, file, true)
 		f.budget += byteAllowance * len(file.Text)
 	}
 	first := &syntax.Node{Line: 1}
@@ -74,13 +75,11 @@ func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Ob
 	return o
 }
 
-// reach adds a file to the trace, and reports whether it is new there.
-func (r *run) reach(file *files.File) bool {
-	if r.reached[file] {
-		return false
+// reach adds a file to the trace.
+func (r *run) reach(file *files.File) {
+	if !r.reached[file] {
+		r.reached[file], r.trace.Reached = true, append(r.trace.Reached, file)
 	}
-	r.reached[file], r.trace.Reached = true, append(r.trace.Reached, file)
-	return true
 }
 
 func (f *frame) walk(tree *syntax.File) *value.Value {
@@ -88,6 +87,9 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 	// Go is read by its own parser, so what that refuses cannot be built.
 	for _, gap := range slices.Backward(tree.Gaps) {
 		if !f.inText() || gap.Fatal && (f.src.lang != syntax.Go || gap.Reason != syntax.BadSyntax) || gap.Reason == syntax.TooDeep {
+			if f.src.guessed {
+				gap.Reason = "it may be run as " + string(f.src.lang) + ", in which " + gap.Reason
+			}
 			f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
 			break
 		}

@@ -54,7 +54,10 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if f.launchMerged(at, file, lang, args) {
 		return
 	}
-	defer func(started int) { put(&f.launchWork, file, f.launchWork[file]+f.Spent-started) }(f.Spent)
+	defer func(started, launched int) { // a launcher is not charged for what it launches
+		put(&f.launchWork, file, f.launchWork[file]+f.Spent-started-(f.launched-launched))
+		f.launched = launched + f.Spent - started
+	}(f.Spent, f.launched)
 	inner := f.child(at, rooted(file.File), f.asArguments(args))
 	inner.chain, inner.quiet = f.via(at), false
 	inner.launchOnce(at, file, lang, func() {

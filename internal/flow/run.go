@@ -23,6 +23,7 @@ type run struct {
 
 	noted    map[noted]bool // facts already in the trace
 	reached  map[*files.File]bool
+	funded   map[*files.File]bool // its size has been added to budget
 	running  map[*files.File]int
 	inlining map[string]int // as running, for code that is given as text
 	inlined  map[inlined]syntax.File
@@ -47,6 +48,7 @@ type run struct {
 	trying         int                           // how many try blocks enclose the code at hand
 	loops          int                           // how many enclose the code at hand
 	inner          int                           // the work of the calls that have returned
+	launched       int                           // and of the programs that have ended
 	unrolled       int                           // how many times the enclosing loops repeat the code at hand
 	perhapsWritten map[string]bool               // the paths that were one of several
 	picks          map[string][]pick             // by the name of a credential or a host
@@ -90,6 +92,7 @@ type process struct {
 	options []option       // that it has declared to an argument parser
 	script  string         // $0
 	inline  bool           // its code was given as an argument
+	argv    *value.Value   // of such code, which may put in a script's name before it loads that
 	modules map[string]*value.Object
 	path    *value.Object // Python's sys.path
 }

@@ -58,7 +58,7 @@ func (f *frame) launchMerged(at *syntax.Node, file *files.File, lang syntax.Lang
 // isNews reports whether a value brings a program something that a walk with unknown inputs would not find.
 func (f *frame) isNews(v *value.Value) bool {
 	return v.Held().Has(followed...) || slices.ContainsFunc(v.Texts, func(text string) bool {
-		return !strings.HasPrefix(text, root) && isTelling(text) || strings.ContainsAny(text, " \t\n;|&(`")
+		return strings.ContainsAny(text, " \t\n;|&(`") || isTelling(text) && !strings.HasPrefix(text, root) && (isAddress(text) || len(f.find(text)) == 0)
 	})
 }
 
