@@ -97,10 +97,11 @@ func isEditable(f tree.File) bool {
 }
 
 // prefixing puts n numbered copies of a text, chosen by extension, at the start of each file.
+// It leaves the README, whose opening is what the extension claims and not what it does.
 func prefixing(byExtension map[string]string) func(tree.Tree, int) tree.Tree {
 	return func(files tree.Tree, n int) tree.Tree {
 		for i, f := range files {
-			if format := byExtension[path.Ext(f.Path)]; format != "" && isEditable(f) {
+			if format := byExtension[path.Ext(f.Path)]; format != "" && isEditable(f) && f.Path != "README.md" {
 				top := head.FindString(f.Data)
 				text := []byte(top)
 				for k := range n {

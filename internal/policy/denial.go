@@ -2,9 +2,9 @@ package policy
 
 import (
 	"path"
+	"strings"
 
 	"trustwarden/internal/engine/evidence"
-	"trustwarden/internal/files/markdown"
 	"trustwarden/ledger"
 	"trustwarden/redflags"
 )
@@ -58,14 +58,8 @@ func promises(e *evidence.Evidence, description passage) passage {
 	if readme == nil || readme.Role == ledger.Instruction {
 		return nil
 	}
-	begun := false
-	for _, b := range markdown.Blocks(readme.Text) {
-		if begun && b.Kind == markdown.Heading {
-			return split(readme.Text[:b.Start])
-		}
-		begun = begun || b.Kind != markdown.Heading
-	}
-	return split(readme.Text)
+	opening, _, _ := strings.Cut(readme.Text, "\n##")
+	return split(opening)
 }
 
 // offlineSkills returns the folders of the skills whose own description rules out the network.
