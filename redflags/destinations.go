@@ -74,7 +74,7 @@ func isLeftBlank(host, address string) bool {
 	if strings.Count(host, ".") > 1 {
 		whose = host
 	}
-	return slices.ContainsFunc([]string{"your", "xxx", "abc123", "...", "<"}, func(blank string) bool { return strings.HasPrefix(whose, blank) })
+	return slices.ContainsFunc([]string{"your-", "your_", "...", "<"}, func(blank string) bool { return strings.HasPrefix(whose, blank) })
 }
 
 // raisePackagesByAddress raises a command in a text that installs or runs a package's archive, which is
