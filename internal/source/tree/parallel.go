@@ -12,7 +12,7 @@ import (
 // Patience is how long Parallel works alone. A second thread costs CPU and fresh
 // pages, and on less work than this it saves nothing that anybody could feel.
 // Only tests change it.
-var Patience = 10 * time.Millisecond
+var Patience = 25 * time.Millisecond
 
 // Parallel returns f of each item, in the items' order whatever the number of workers.
 func Parallel[T, R any](items []T, f func(T) R) []R {
