@@ -128,10 +128,26 @@ func TestAnInterruptLosesNoAnswer(t *testing.T) {
 	}
 }
 
+func TestAPasteAnswersOneQuestion(t *testing.T) {
+	for name, paste := range map[string]struct{ keys, reason string }{
+		"marked":   {"\x1b[200~our\town\rjob\r\x1b[201~" + keyEnter, "=our own job'"},
+		"unmarked": {"ours\r" + strings.Repeat("r\r", 400), "=ours"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := sitDown(t, nil, heldSkill(t, "")...)
+			p.answer("2 questions now?", keyEnter)
+			p.answer("[a]ccept all 2", "a"+keyEnter)
+			p.answer("Why is it safe?", paste.keys)
+			p.answer("[a]ccept it", "\x1b"+keyInterrupt)
+			p.leave(1, "2 readings", paste.reason, "HOLD", "\x1b[?2004l")
+		})
+	}
+}
+
 func TestRejectingFailsAndLeavingHolds(t *testing.T) {
 	p := sitDown(t, nil, heldSkill(t, "")...)
 	p.answer("questions now?", keyEnter)
-	p.answer("[L]eave them", keyEnter)
+	p.answer("[L]eave on hold", keyEnter)
 	p.answer("[a]ccept it", "r"+keyEnter)
 	if rest := p.leave(1, "FAIL", "you rejected this"); strings.Contains(rest, "pin-sha") {
 		t.Errorf("a rejected candidate got terms:\n%s", rest)

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func Confirm(ctx context.Context, in io.Reader, out io.Writer, question string, 
 func (w *walk) choose(ctx context.Context, findings int) (string, error) {
 	prompt, answers := "[L]eave it on hold, [a]ccept it, or [r]eject the install? ", []string{leave, accept, reject}
 	if findings > 1 {
-		prompt = fmt.Sprintf("[L]eave them on hold, [a]ccept all %d, go [o]ne by one, or [r]eject the install? ", findings)
+		prompt = fmt.Sprintf("[L]eave on hold, [a]ccept all %d, go [o]ne by one, or [r]eject the install? ", findings)
 		answers = append(answers, oneByOne)
 	}
 	return pick(ctx, w.In, w.Out, prompt, answers)
@@ -85,14 +86,16 @@ func readLine(ctx context.Context, in io.Reader, out io.Writer, prompt string) (
 	editor := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{in, out}, prompt)
+	}{&keys{in: bufio.NewReader(in)}, out}, prompt)
+	editor.SetBracketedPasteMode(true)
+	defer editor.SetBracketedPasteMode(false)
 	if width, height, err := term.GetSize(fd); err == nil && width > 0 {
 		_ = editor.SetSize(width, height)
 	}
 	typed := make(chan string, 1)
 	go func() {
 		defer close(typed)
-		if line, err := editor.ReadLine(); err == nil {
+		if line, err := editor.ReadLine(); err == nil || errors.Is(err, term.ErrPasteIndicator) {
 			typed <- strings.TrimSpace(line)
 		}
 	}()
@@ -105,4 +108,30 @@ func readLine(ctx context.Context, in io.Reader, out io.Writer, prompt string) (
 	}
 	fmt.Fprint(out, "\r\n")
 	return "", errOver
+}
+
+// keys keeps the later lines of a paste from answering the next question, or from
+// reaching the shell. Where the terminal marks a paste, it becomes one line. Elsewhere
+// what came with the first line is dropped with the buffer.
+type keys struct {
+	in      *bufio.Reader
+	last    string
+	pasting bool
+}
+
+func (k *keys) Read(p []byte) (int, error) {
+	const interrupt, escape, pasteStart, pasteEnd = '\x03', '\x1b', "\x1b[200~", "\x1b[201~"
+	n, err := k.in.Read(p)
+	for i, key := range p[:n] {
+		k.last = k.last[max(0, len(k.last)+1-len(pasteStart)):] + string(p[i:i+1])
+		switch {
+		case key == interrupt: // after Esc, the editor would take it for part of a sequence
+			return 0, io.EOF
+		case k.last == pasteStart || k.last == pasteEnd:
+			k.pasting = k.last == pasteStart
+		case k.pasting && key < ' ' && key != escape:
+			p[i] = ' '
+		}
+	}
+	return n, err
 }
