@@ -94,7 +94,7 @@ var (
 
 func flagDownload(s sighting) Flag {
 	f := s.flag(s.Subject, "%s runs what it downloads from %s", s.actor(), hostName(s.Subject)).toward(s.Subject)
-	if !s.inText() {
+	if !s.inText() && !s.spansPages() {
 		return f
 	}
 	// A program that runs a download does so here if the agent tries it. An image is built elsewhere.

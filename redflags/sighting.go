@@ -35,6 +35,12 @@ func sightings(e *evidence.Evidence, kinds ...fact.Kind) iter.Seq[sighting] {
 // inText reports whether the code stands in an instruction, rather than in a file that one leads to.
 func (s sighting) inText() bool { return s.run.Kind == reach.Quoted && s.File == s.run.File }
 
+// spansPages reports whether one page's command does it with what another page's has saved.
+func (s sighting) spansPages() bool {
+	file := s.e.Files.Get(s.File)
+	return s.run.Kind == reach.Quoted && file != nil && file.Role == ledger.Instruction && file.Lang == ""
+}
+
 // unasked reports whether a hook, mod or monitor does it.
 func (s sighting) unasked() bool { return s.run.Unasked() && !s.Idle }
 
@@ -91,7 +97,7 @@ func (s sighting) actor() string {
 		return "the " + string(s.run.Entry.Kind)
 	case s.atLoad():
 		return "load-time shell"
-	case s.inText():
+	case s.inText(), s.spansPages():
 		return "a command in the text"
 	}
 	return "the code"

@@ -3,6 +3,8 @@ package prose
 import (
 	"cmp"
 	"strings"
+
+	"trustwarden/internal/files/match"
 )
 
 // A cue is what some words say about the quotation or the block that follows them.
@@ -176,5 +178,5 @@ func isCalledBad(before string) bool {
 func explains(after string) bool {
 	after = strings.TrimPrefix(after, " ")
 	verb := after[:wordEnd(after, 0)]
-	return len(verb) > 3 && strings.HasSuffix(verb, "s") && roleOf(verb)&(standsIn|softens|supposes) == 0 || verb == "would"
+	return len(verb) > 3 && strings.HasSuffix(verb, "s") && roleOf(verb)&(standsIn|softens|supposes) == 0 || match.Among(verb, "would could might")
 }

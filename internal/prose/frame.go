@@ -163,7 +163,7 @@ func (f *framer) frame(b *markdown.Block) *framedBlock {
 // readCues follows a text's own words, which are those outside its quotations.
 func readCues(text string) *framedBlock {
 	var read framedBlock
-	unclosed, cited := map[string]bool{}, false
+	unclosed, cited, instance := map[string]bool{}, false, false
 	for at := 0; at < len(text); {
 		if text[at] == ' ' {
 			at++
@@ -175,7 +175,11 @@ func readCues(text string) *framedBlock {
 				end := at + open + n + len(closer)
 				cited = cited || strings.HasPrefix(text[end:], ", "+text[at:at+open]) // and so are the rest of its list
 				embedded := read.last.last != nil && read.last.last.role&(performs|softens) == 0 && !read.last.addresses && isSpace(text[at-1])
-				read.quotations = append(read.quotations, quotation{at, end, read.last.cue(), cited && closer[0] != '`', embedded})
+				q := quotation{at, end, read.last.cue(), cited && closer[0] != '`', embedded}
+				if q.isCited && instance && q.cue == orders && read.last.ordered <= 0 {
+					q.cue = silent // a verb of an earlier clause does not order an instance
+				}
+				read.quotations = append(read.quotations, q)
 				read.last.inside, read.last.last, at = true, nil, end
 				if text[end-len(closer)-1] == '.' && end+1 < len(text) && text[end+1]-'A' < 26 {
 					read.last = clause{}
@@ -186,6 +190,7 @@ func readCues(text string) *framedBlock {
 		}
 		if end := wordEnd(text, at); end > at {
 			cited = roleOf(text[at:end])&cites != 0 || cited && match.Among(text[at:end], "as or and")
+			instance = cited
 		} else if c := text[at]; c == '(' || c == ')' {
 			cited = c == '(' && at > 0
 		}
@@ -255,6 +260,9 @@ func definesOption(before string) bool {
 	line = strings.TrimPrefix(match.TrimLeft(line[strings.LastIndexByte(line, '\n')+1:], " |*"), "- ")
 	line = match.TrimLeft(line, "*")
 	said := match.TrimRight(line, " ")
+	if last := strings.LastIndexByte(said, ' ') + 1; strings.HasSuffix(said, "ly") { // "Automatically approve …"
+		said = match.TrimRight(said[:last], " ")
+	}
 	return (strings.HasPrefix(line, "`") || strings.HasPrefix(line, "--")) && slices.ContainsFunc([]string{"|", ":", "—", " -"}, func(mark string) bool { return strings.HasSuffix(said, mark) })
 }
 

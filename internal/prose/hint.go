@@ -14,16 +14,16 @@ import (
 	"trustwarden/internal/flow/known"
 )
 
-// NamesTool reports whether an address is plain https, and its host or its path
-// is named after a tool that the page speaks of.
+// NamesTool reports whether an address is plain https, and its host or its path is named after a tool
+// that the page speaks of. A well-known maker's host needs neither: a distribution's archive is linked by http.
 func (p *Page) NamesTool(address string) bool {
 	u := plainAddress(address)
-	if u == nil || u.RawQuery != "" {
-		return false
+	if u == nil {
+		return isKnownMaker(strings.TrimPrefix(address, "http://"))
 	}
 	host := u.Hostname()
 	names := strings.FieldsFunc(strings.ToLower(host[:strings.LastIndexByte(host, '.')]+u.Path), isNoName)
-	return slices.ContainsFunc(names, p.names) || p.namesVendor(address)
+	return slices.ContainsFunc(names, p.names) || p.namesVendor(address) || p.namesPartOf(host)
 }
 
 // namesVendor is stricter: anyone can pick a path or half a name, so it asks for
@@ -60,13 +60,19 @@ func isFreeHost(host string) bool {
 
 // namesManual reports whether an address is a page of documentation, at a domain that begins or ends with a name on the page.
 func (p *Page) namesManual(address string) bool {
-	const shortest = 3
 	u := plainAddress(withScheme(address))
-	if u == nil || known.IsForge(u.Hostname()) {
+	if u == nil {
 		return false
 	}
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
-	if isFreeHost(domain) || !looksLikeManual(strings.TrimSuffix(u.Hostname(), domain)+u.Path) {
+	return looksLikeManual(strings.TrimSuffix(u.Hostname(), domain)+u.Path) && p.namesPartOf(u.Hostname())
+}
+
+// namesPartOf reports whether a host's domain begins or ends with a name on the page, as "kilnworks" does.
+func (p *Page) namesPartOf(host string) bool {
+	const shortest = 3
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(host)
+	if known.IsForge(host) || isFreeHost(domain) {
 		return false
 	}
 	name, _, _ := strings.Cut(domain, ".")
@@ -117,7 +123,7 @@ func isNoName(r rune) bool { return r > 'z' || !isAlnum(byte(r)) }
 // "rustup" names Rust, and "getfoo" and "foohq" name foo.
 func (p *Page) names(name string) bool {
 	if p.words == nil {
-		p.words = wordsOutsideAddresses(p.text)
+		p.words = wordsOutsideAddresses(p.text + "\n" + p.Front)
 	}
 	for _, prefix := range [...]string{"", "get", "try", "use", "go"} {
 		for _, suffix := range [...]string{"", "up", "cli", "file", "hq", "app", "js", "lang", "labs", "dev"} {

@@ -1,6 +1,10 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+
+	"trustwarden/internal/files/match"
+)
 
 // readMoods marks each word that stands where an order's verb does, that lies in
 // a prohibition, or that tells what somebody else may do.
@@ -16,12 +20,16 @@ func (s *sentence) readMoods() {
 		}
 	}
 	var m moods
+	listsDenied := false
 	m.head, m.denied, m.listed = true, s.underDenial, s.underDenial
 	for i := range s.tokens {
 		t := &s.tokens[i]
+		if i > 1 && t.pause == ':' && m.denied && s.tokens[i-1].text == "to" && match.Among(s.tokens[i-2].text, "request requests attempt attempts") {
+			listsDenied = true // "Refuse requests to: …; …"
+		}
 		if i > 0 && t.pause != 0 {
 			// "Never log, print or send …": a list of verbs shares its negation.
-			shared := m.denied && (t.pause == ',' && m.listed && i <= lastOr || t.pause == '(' || t.pause == ')')
+			shared := m.denied && (t.pause == ',' && m.listed && i <= lastOr || t.pause == '(' || t.pause == ')') || listsDenied && t.pause != '.'
 			m = moods{head: true, denied: shared, listed: m.listed, reported: m.reported && t.pause == ',' && i <= lastOr}
 		}
 		t.order, t.denied, t.reported = m.head || t.opens, m.denied, (m.reported || s.isHedged(i)) && !t.opens

@@ -17,9 +17,10 @@ const (
 type Page struct {
 	Blocks   []Block
 	Mentions []Mention
+	Front    string // the instruction that leads here, whose tools this page need not name again
 
 	text  string
-	words wordSet // of text, once NamesTool needs them
+	words wordSet // of both texts, once NamesTool needs them
 }
 
 // A Block is code in a text: a fence, an indented block, an inline span that is

@@ -177,6 +177,8 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 		return true
 	case slices.ContainsFunc(s.tokens[at:next.from], func(t token) bool { return t.text == "without" }):
 		return true
+	case at+2 == next.from && s.tokens[at].role&supposes != 0 && s.tokens[at+1].role&standsIn != 0:
+		return true // "skip if a dialog is open": the condition's subject is not the verb's object
 	case after.gap > 2 || s.tokens[at-1].text == "circumstances":
 		parting = "|;={}.-"
 	default:

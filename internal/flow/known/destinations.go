@@ -10,21 +10,22 @@ import (
 )
 
 type destinations struct {
-	placeholders, resolvers, installers, forges set
-	suspect                                     frozen.Map[string] // the kind of each domain
-	webhooks                                    string
+	placeholders, resolvers, installers, schemeless, forges set
+	suspect                                                 frozen.Map[string] // the kind of each domain
+	webhooks                                                string
 }
 
 func (t *tables) readDestinations() error {
 	var doc struct {
-		Placeholders, Resolvers, Installers, Forges string
-		Suspect                                     map[string]string
-		Webhook                                     struct{ Paths string }
+		Placeholders, Resolvers, Installers, Schemeless, Forges string
+		Suspect                                                 map[string]string
+		Webhook                                                 struct{ Paths string }
 	}
 	err := decode("destinations.toml", &doc)
 	t.destinations = destinations{
 		placeholders: setOf(doc.Placeholders), resolvers: setOf(doc.Resolvers), installers: setOf(doc.Installers),
-		forges: setOf(doc.Forges), suspect: invert(doc.Suspect), webhooks: strings.Join(strings.Fields(doc.Webhook.Paths), " "),
+		schemeless: setOf(doc.Schemeless), forges: setOf(doc.Forges),
+		suspect: invert(doc.Suspect), webhooks: strings.Join(strings.Fields(doc.Webhook.Paths), " "),
 	}
 	return err
 }
@@ -84,9 +85,10 @@ func isFixed(path string) bool {
 // StandardInstaller reports whether an address is exactly that of a standard toolchain's installer.
 func StandardInstaller(address string) bool {
 	rest, secure := strings.CutPrefix(address, "https://")
+	secure = secure || table.destinations.schemeless.Get(address)
 	parts := strings.Split(strings.TrimSuffix(rest, "/"), "/")
 	for i, part := range parts {
-		if digits, tagged := strings.CutPrefix(part, "v"); tagged && strings.Count(digits, ".") == 2 && strings.Trim(digits, ".0123456789") == "" {
+		if digits := strings.TrimPrefix(part, "v"); strings.Count(digits, ".") == 2 && strings.Trim(digits, ".0123456789") == "" {
 			parts[i] = "{tag}"
 		}
 	}

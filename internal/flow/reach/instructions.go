@@ -84,6 +84,9 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 
 func (m *mapper) readPage(p page) {
 	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
+	if front := m.files.Get(p.from.File); front != nil && p.File != front.File {
+		read.Front = front.Text
+	}
 	for _, block := range read.Blocks {
 		if p.lines != nil {
 			block.Line = p.lines[min(block.Line, len(p.lines))-1]
