@@ -142,9 +142,10 @@ func (c *collector) add(f redflags.Flag) {
 	}
 }
 
-// Weigh weighs one flag about the whole candidate that is raised after the rules have run, as [Judge] would have. p may be nil.
+// Weigh weighs one flag that is raised after the rules have run, as [Judge] would have.
+// One with no scope is about the whole candidate. p may be nil.
 func Weigh(p *Policy, flag redflags.Flag) redflags.Finding {
-	flag.Scope = evidence.Whole
+	flag.Scope = cmp.Or(flag.Scope, evidence.Whole)
 	severity, _ := weigh(flag)
 	f := flag.Finding(severity)
 	if p != nil {
