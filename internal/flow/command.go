@@ -15,6 +15,7 @@ type command struct {
 	*known.Program
 	at    *syntax.Node
 	name  string // without folder, version or .exe
+	spelt string // the name with Python's version, where that is known
 	args  []*value.Value
 	words []string // the first text of each argument
 }

@@ -128,10 +128,31 @@ func (u unit) declaredProgram(n *syntax.Node, above []*syntax.Node) {
 	if call.Kind != syntax.Call || len(call.Kids) < 2 || call.Kids[1] != command || !known.StartsProgram(calleeName(call)) {
 		return
 	}
-	program, _, _ := strings.Cut(n.Text, " ")
-	if program != "" && unicode.IsLower(rune(program[0])) && !strings.ContainsAny(program, "/\\(=:\n") && !isSQL(n.Text) {
-		u.note(n, fact.Fact{Kind: fact.Starts, Subject: program, Inferred: true})
+	if n.Text == "" || !unicode.IsLower(rune(n.Text[0])) || isSQL(n.Text) {
+		return
 	}
+	words := strings.Fields(n.Text)
+	if command != n && !strings.HasSuffix(n.Text, " ") { // its last word goes on
+		words = words[:len(words)-1]
+	}
+	u.notePrograms(n, words)
+}
+
+// declaredWrite notes a call that is named for writing a file, as a library's is whose object we may have lost.
+func (u unit) declaredWrite(call *syntax.Node) {
+	first := call.Kids[1]
+	if first.Kind == syntax.Call && len(first.Kids) > 1 { // str(path)
+		first = first.Kids[1]
+	}
+	if known.WritesFile(calleeName(call), first.Text) && !isCallable(u.resolve(call.Kids[0])) && !u.isModelled(call.Kids[0]) {
+		u.note(call, fact.Fact{Kind: fact.Writes, Subject: "files, through a library", Narrow: true, Inferred: true})
+	}
+}
+
+// isModelled reports whether the walk knows what a call does, and so has said where it writes.
+func (u unit) isModelled(callee *syntax.Node) bool {
+	refs := u.resolve(callee).Refs
+	return len(refs) > 0 && known.Effect(refs[0]+"."+callee.Text) != ""
 }
 
 // calleeName returns the last name of what a call calls, also where a compiler has written (0, core.getInput).

@@ -120,6 +120,8 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 			return c.args[0]
 		case callee.Kind == syntax.Name && callee.Text == "super":
 			return f.super(c)
+		case callee.Kind == syntax.Block && len(fn.Objs) == 0:
+			f.guessStarter(c)
 		}
 		return f.apply(fn, c)
 	}
@@ -135,6 +137,7 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 	if fn := f.field(n, self, callee.Text); fn != nil && (len(fn.Objs) > 0 || len(fn.Refs) > 0) {
 		return f.apply(fn, c)
 	}
+	f.guessStarter(c)
 	touches := f.touches
 	result := f.callMethod(c)
 	if len(self.Refs) > 0 && !self.Computed || f.touches > touches || !f.Authored(c.args...) { // a library's answer, or a file's content

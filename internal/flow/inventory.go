@@ -57,6 +57,9 @@ func (f *frame) takeInventory() {
 				u.declaredAddress(n, above)
 				u.declaredProgram(n, above)
 			}
+			if n.Kind == syntax.Call && len(n.Kids) > 1 {
+				u.declaredWrite(n)
+			}
 			if f.serves {
 				u.declaredTool(n, above)
 			}

@@ -25,6 +25,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell()}
 		f.summaries[fn.node], f.swept[fn.node] = s, true
 	}
+	defer f.callStarter(s, c) // the walk may yet show that it is one
 	if s.sinks {
 		defer f.inherit(fn)
 	}

@@ -98,6 +98,7 @@ func (f *frame) launchNamed(at *syntax.Node, text string, args []*value.Value) *
 		return f.invoke(fn, &call{at: at, self: value.Null, args: args})
 	}
 	c := f.newCommand(at, programName(text), args)
+	c.spelt = speltName(text)
 	if strings.ContainsAny(text, `/\`) || value.HasHole(text) {
 		p := f.absolute(text)
 		installed := strings.Contains(p, "bin/") && !strings.HasPrefix(p, root) && !strings.HasPrefix(p, pluginData) ||

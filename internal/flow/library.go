@@ -77,6 +77,7 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	dot := strings.LastIndexByte(c.name, '.')
 	owner, name := c.name[:max(dot, 0)], c.name[dot+1:]
 	f.noteListener(owner, name, c)
+	f.noteComplaint(c)
 	if result := f.declaration(name, c); result != nil {
 		return result
 	}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
 )
 
 // runProgram follows a program that is not the candidate's own by its kind of behaviour.
@@ -21,6 +23,9 @@ func (f *frame) runProgram(c *command) *value.Value {
 	f.smuggled(c)
 	switch c.Does {
 	case known.Silent, known.Aliases:
+		if c.name == "touch" && !f.inText() && f.src.lang != syntax.Dockerfile { // by no path, since it makes no folder the candidate's own
+			f.note(c.at, fact.Fact{Kind: fact.Writes, Subject: "empty files", Narrow: true})
+		}
 	case known.Removes:
 		f.removeFiles(c)
 	case known.Copies:
@@ -60,6 +65,10 @@ func (f *frame) runProgram(c *command) *value.Value {
 
 // noteStarted lists a program, unless all that it does is run what we go on to follow.
 func (f *frame) noteStarted(c *command) {
+	if known.Notable(c.name) && !f.quiet && (c.Does != known.Interprets || f.isOtherLanguage(c)) {
+		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: cmp.Or(c.spelt, c.name)})
+		return
+	}
 	switch c.Does {
 	case known.Wraps, known.WrapsInput, known.WrapsEnv, known.Replaces, known.Interprets, known.Silent:
 		return
@@ -74,6 +83,12 @@ func (f *frame) noteStarted(c *command) {
 	if !f.quiet && c.name[0] != '-' && !strings.ContainsFunc(c.name, notInProgramName) {
 		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: c.name})
 	}
+}
+
+// isOtherLanguage reports whether code calls in an interpreter besides its own. A manifest's command only says how the candidate itself is started.
+func (f *frame) isOtherLanguage(c *command) bool {
+	lang := interpreterOf(c.name)
+	return (!f.start.OneLine || f.src.file != f.start.At.File) && lang != f.src.lang && (!lang.IsJS() || !f.src.lang.IsJS())
 }
 
 func notInProgramName(r rune) bool {

@@ -17,6 +17,9 @@ type spawned struct{ again func(input *value.Value) }
 // processCall handles the calls that run programs or code.
 func (f *frame) processCall(effect string, c *call) *value.Value {
 	first := c.arg(0, "args", "cmd", "command")
+	if effect == "shell" || effect == "system" || effect == "spawn" || effect == "spawn-line" {
+		f.passOn(first)
+	}
 	switch effect {
 	case "shell", "system":
 		return f.spawn(c, first, nil)

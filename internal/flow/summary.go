@@ -26,6 +26,8 @@ type summary struct {
 	setup   bool // it has been walked under a subcommand such as install
 	usual   bool // and under none
 
+	starts []int // the positions of the arguments that it runs as commands
+
 	running   int
 	callers   map[*syntax.Node]bool   // the calls that have been walked once it was dear
 	reentered map[*syntax.Node]bool   // the calls that have been walked while it was running

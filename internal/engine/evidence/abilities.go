@@ -19,6 +19,9 @@ func Abilities(run *reach.Run, add func(kind, subject string, chain []fact.Place
 		if inText := run.Kind == reach.Quoted && f.File == run.File; run.Live() || run.Kind == reach.Quoted && !inText {
 			abilitiesOf(f, inText, func(kind, subject string) { add(kind, subject, f.Chain) })
 		}
+		if f.Kind == fact.Fetches && run.Contained && run.Live() && run.Entry != nil && run.Entry.Argv != nil {
+			add("opaque", "the code in its image", f.Chain)
+		}
 	}
 }
 

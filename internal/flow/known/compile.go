@@ -64,15 +64,15 @@ func (t *tables) readCalls() error {
 
 func (t *tables) readPrograms() error {
 	var doc struct {
-		Runnable, Toolchain, Activating string
-		IndexSettings                   string `toml:"index-settings"`
-		LoginOptions                    string `toml:"login-options"`
-		SetupCommands                   string `toml:"setup-commands"`
-		Variables                       struct{ Plain, Preloading, Redirecting string }
-		Does, Subcommands               map[string]string
-		Options                         map[string]toml.Primitive
-		Patterns                        map[string]string
-		Narrow                          map[string]string `toml:"narrow-patterns"`
+		Runnable, Toolchain, Activating, Notable string
+		IndexSettings                            string `toml:"index-settings"`
+		LoginOptions                             string `toml:"login-options"`
+		SetupCommands                            string `toml:"setup-commands"`
+		Variables                                struct{ Plain, Preloading, Redirecting string }
+		Does, Subcommands                        map[string]string
+		Options                                  map[string]toml.Primitive
+		Patterns                                 map[string]string
+		Narrow                                   map[string]string `toml:"narrow-patterns"`
 	}
 	data, err := references.Read("programs.toml")
 	if err != nil {
@@ -113,7 +113,7 @@ func (t *tables) readPrograms() error {
 	t.redirecting = strings.Fields(doc.Variables.Redirecting + " " + t.preloading)
 	t.loginOptions, t.setupCommands = setOf(doc.LoginOptions), setOf(doc.SetupCommands)
 	t.indexSettings, t.activating, t.plainPrefixes = oneLine(doc.IndexSettings), setOf(doc.Activating), setOf(doc.Variables.Plain)
-	t.subcommands, t.toolchain = invert(doc.Subcommands), setOf(doc.Toolchain)
+	t.subcommands, t.toolchain, t.notable = invert(doc.Subcommands), setOf(doc.Toolchain), setOf(doc.Notable)
 	t.readPatterns(doc.Patterns, doc.Narrow)
 	return err
 }

@@ -27,6 +27,7 @@ type tables struct {
 	runnable, preloading, indexSettings    string
 	activating, plainPrefixes              set
 	loginOptions, setupCommands, toolchain set
+	notable                                set
 	redirecting                            []string
 
 	places               []placePattern

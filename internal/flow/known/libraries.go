@@ -125,7 +125,18 @@ func HoldsLogin(name string) bool {
 			return true
 		}
 	}
-	return SecretName(name) && table.secret.Get(words[len(words)-1]) // TOKEN_FORMAT is about one
+	for len(words) > 1 && anyIn("login-form", words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return false
+	}
+	last := strings.TrimRight(words[len(words)-1], "0123456789")
+	words[len(words)-1] = last
+	if anyIn("routes", last) && strings.HasSuffix(name, "PATH") {
+		return false
+	}
+	return anyIn("logins", last) || SecretName(strings.Join(words, "_")) && table.secret.Get(last) // TOKEN_FORMAT is about one
 }
 
 // VariableName spells a setting's name as that of an environment variable: API_KEY for apiKey.
@@ -138,6 +149,17 @@ func Listens(name string) bool {
 
 // StartsProgram reports whether a call is named for starting or finding a program.
 func StartsProgram(name string) bool { return anyIn("starts", name) }
+
+// StarterSays reports whether an error's message is that of a library's function which is given a command first.
+func StarterSays(message string) bool {
+	return len(message) < 64 && anyIn("starter-says", strings.ReplaceAll(message, " ", "_"))
+}
+
+// WritesFile reports whether a call is named for writing a file, given the name or the text of what it is handed first.
+func WritesFile(name, first string) bool {
+	lists := table.libraries.lists.Get(name)
+	return slices.Contains(lists, "writes") || slices.Contains(lists, "saves") && anyIn("file", nameWords(first)...)
+}
 
 // enclosing yields a name, and then each module or namespace that it is in.
 func enclosing(name string) iter.Seq[string] {

@@ -163,5 +163,8 @@ func SetsUp(subcommand string) bool { return table.setupCommands.Get(subcommand)
 // IsToolchain reports whether a file is named as one that the user's own toolchain brings.
 func IsToolchain(name string) bool { return table.toolchain.Get(name) }
 
+// Notable reports whether a program is worth listing even where a script starts it.
+func Notable(name string) bool { return table.notable.Get(name) }
+
 // IsCopier reports whether a program copies files to a machine at which the user logs in.
 func (p *Program) IsCopier() bool { return p.Does == CopiesRemote || p.Does == Syncs }

@@ -47,6 +47,7 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role, projec
 		run.Facts = append(slices.Clip(run.Facts), expansions(entry)...)
 		if entry.Kind == surface.ActionEntry {
 			run.Facts = append(run.Facts, baseImages(run)...)
+			run.Facts = append(run.Facts, secretsGiven(entry)...)
 			first := len(m.Runs) - 1
 			m.followCopied(run)
 			for _, inside := range m.Runs[first:] {

@@ -2,12 +2,15 @@ package reach
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
+	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
 )
@@ -33,8 +36,24 @@ func baseImages(run *Run) []fact.Fact {
 	return found
 }
 
-// followCopied starts each script that an Action's Dockerfile copies in by name, since it may be run under another.
+// secretsGiven lists the secret inputs of a Docker Action. Its image gets them all, whether or not we can read what is in it.
+func secretsGiven(entry *surface.Entry) (found []fact.Fact) {
+	if !entry.Contained {
+		return nil
+	}
+	at := fact.Place{File: entry.File, Line: entry.Line}
+	for _, name := range slices.Sorted(maps.Keys(entry.Env)) {
+		if text := entry.Env[name]; known.HoldsLogin(name) && (text == "" || strings.Contains(text, "${{")) {
+			found = append(found, fact.Fact{Kind: fact.Reads, Place: at, Chain: []fact.Place{at}, Subject: name, Inferred: true})
+		}
+	}
+	return found
+}
+
+// followCopied starts each script that an Action's Dockerfile copies in by name, since it may be run under another,
+// and the source in each folder that it copies.
 func (m *mapper) followCopied(run *Run) {
+	folders := map[string]bool{}
 	for _, file := range run.Reached {
 		if file.Lang != syntax.Dockerfile || run.Role != ledger.Runtime {
 			continue
@@ -45,9 +64,26 @@ func (m *mapper) followCopied(run *Run) {
 				continue
 			}
 			for _, word := range words[1 : len(words)-1] {
-				if script := m.files.Get(path.Join(path.Dir(file.File), strings.Trim(word, `[]",`))); script != nil && canRun(script) {
+				copied := path.Join(path.Dir(file.File), strings.Trim(word, `[]",`))
+				if script := m.files.Get(copied); script != nil && canRun(script) {
 					m.followFile(script, nil)
+				} else if !strings.Contains(line, "--from=") && !folders[copied] {
+					folders[copied] = true
+					m.followSourcesIn(copied)
 				}
+			}
+		}
+	}
+}
+
+// followSourcesIn starts the source of packages in a folder. All of a repository
+// is copied for many reasons, so there it takes only what a build makes into one program.
+func (m *mapper) followSourcesIn(folder string) {
+	for i := range m.surfaces.Packages {
+		p := &m.surfaces.Packages[i]
+		for _, file := range m.sources.of[p] {
+			if folder == "." && p.Built && p.Dir == "" || len(file.File) > len(folder) && file.File[len(folder)] == '/' && strings.HasPrefix(file.File, folder) {
+				m.followFile(file, nil)
 			}
 		}
 	}
