@@ -194,7 +194,7 @@ func (f *frame) sourceFile(c *command) {
 		}
 		files := f.scripts(text, lang)
 		if len(files) == 0 && (strings.HasPrefix(f.absolute(text), root) && !strings.Contains(text, "env") || f.start.Hook && strings.HasSuffix(text, ".sh")) {
-			f.noteMissing(c.at, text) // anything else is the user's own settings
+			f.noteMissing(c.at, text, nil) // anything else is the user's own settings
 		}
 		for _, file := range files {
 			if inner := f.fork(); f.running[file] == 0 {

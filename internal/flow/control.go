@@ -29,9 +29,7 @@ func (f *frame) statement(n *syntax.Node) *value.Value {
 	case syntax.Redirected:
 		return f.redirected(n.Kids[1:], func(inner *frame) *value.Value { return inner.eval(n.Kids[0]) })
 	case syntax.Unclear:
-		// Scripts that work on Windows too often ask PowerShell for one small thing.
-		oneLiner := f.src.line > 0 && f.src.lang != syntax.PowerShell && f.src.lang != syntax.Batch
-		f.note(n, fact.Fact{Kind: fact.Unclear, Subject: n.Text, Evaluated: oneLiner})
+		f.unclear(n)
 	}
 	return value.Null
 }

@@ -35,7 +35,7 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 		return &value.Value{}
 	case f.hidesCode(code):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
-	case own && len(spelt) == 0 && !f.isOthersWork(code) && f.idle && (!assembled || !hasParameters):
+	case own && len(spelt) == 0 && !f.isOthersWork(code) && (f.idle || isCloning(c.at)) && (!assembled || !hasParameters):
 		return f.keptFunction(c.at)
 	case own && hasParameters && assembled && len(spelt) < len(code.Texts):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: generated})
@@ -57,6 +57,11 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 	return f.made[key]
 }
 
+// isCloning knows new x.constructor(size), which is JavaScript's Function only if x is taken for a function.
+func isCloning(call *syntax.Node) bool {
+	return call.Text == "new" && memberName(call.Kids[0]) == "constructor"
+}
+
 const generated = "a function that it generates"
 
 // keptFunction is what an unused part of a library makes of its caller's text, as a compiler of
@@ -64,7 +69,7 @@ const generated = "a function that it generates"
 func (f *frame) keptFunction(at *syntax.Node) *value.Value {
 	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: generated})
 	return value.Of(&value.Object{Code: true, Native: builtin(func(*call) *value.Value {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true, Traced: true, Inferred: true})
 		return &value.Value{}
 	})})
 }

@@ -32,7 +32,7 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 	defer f.dropAlternatives(at, program, len(f.trace.Facts))
 	for _, text := range f.Texts(program) {
 		args := words[1:]
-		if fields := f.split(value.Text(text)); len(program.Texts) > 1 && len(fields) > 1 {
+		if fields := f.split(value.Text(text)); len(program.Texts) > 1 && len(fields) > 1 && !isWindowsProgram(text) {
 			text, args = fields[0].Texts[0], slices.Concat(fields[1:], args)
 		}
 		switch {
@@ -49,6 +49,12 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 		}
 	}
 	return status
+}
+
+// isWindowsProgram knows a path such as C:/Program Files/Git/bin/git.exe, which is one word.
+func isWindowsProgram(text string) bool {
+	return strings.LastIndexByte(text, ':') == 1 && strings.IndexByte(text, '.') == len(text)-len(".exe") && strings.HasSuffix(text, ".exe") &&
+		!strings.Contains(text, " -") && !strings.Contains(text, " /")
 }
 
 // isAssignment knows the name=value that eval is given with a hole in the name.
@@ -72,17 +78,12 @@ func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*val
 	switch first := c.word(0); {
 	case len(args) == 1 && (first == "--version" || first == "-V"):
 		return
-	case program.Computed:
 	case first == "-m" && match.Among(c.word(1), "venv pip ensurepip"), first == "-c" && strings.HasPrefix(c.word(1), "import "):
 		f.launchNamed(at, "python", args)
 		return
 	}
 	f.matchPatterns(c)
-	handed := f.isHanded(c) || program.Computed || held(args).Union(f.pipedIn()).Has(fact.Download, fact.Socket, fact.Decoded)
-	// Whichever program it is, a few plain words are no more than an unknown one with a name may be given.
-	plain := len(args) > 0 && !handed && !program.Taint.Has(fact.Shipped, fact.Dropped) && f.pipedIn().Empty() &&
-		!slices.ContainsFunc(args, func(arg *value.Value) bool { _, spelt := arg.Constant(); return !spelt || f.isNews(arg) })
-	f.note(at, fact.Fact{Kind: fact.Unclear, Subject: c.name, Handed: handed, Narrow: plain})
+	f.note(at, f.unnamed(at, c.name, program, args))
 }
 
 func (f *frame) newCommand(at *syntax.Node, name string, args []*value.Value) *command {

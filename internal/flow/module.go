@@ -90,7 +90,7 @@ func (f *frame) walk(tree *syntax.File) *value.Value {
 			if f.src.guessed {
 				gap.Reason = "it may be run as " + string(f.src.lang) + ", in which " + gap.Reason
 			}
-			f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal})
+			f.note(&syntax.Node{Line: int32(gap.Line)}, fact.Fact{Kind: fact.Unparsed, Detail: gap.Reason, Recovered: !gap.Fatal, Handed: f.mayRunAnyway(tree)})
 			break
 		}
 	}

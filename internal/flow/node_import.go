@@ -36,7 +36,7 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 			return &value.Value{}
 		}
 		if files = f.findScripts(name); len(files) == 0 {
-			f.noteMissing(at, name)
+			f.noteMissing(at, name, nil)
 			return &value.Value{}
 		}
 		if len(files) > 1 { // a wildcard does not make modules of a folder's notes

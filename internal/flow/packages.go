@@ -185,7 +185,7 @@ func (f *frame) runGo(c *command) {
 	if files := f.find(target); len(files) > 0 {
 		f.runFile(c.at, files[0], syntax.Go, nil)
 	} else {
-		f.noteMissing(c.at, target)
+		f.noteMissing(c.at, target, nil)
 	}
 }
 

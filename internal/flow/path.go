@@ -196,7 +196,10 @@ func (f *frame) find(p string) []*files.File {
 	}
 	if first, rest, _ := strings.Cut(p, "/"); isPlaceholder(first) {
 		f.Spent += len(f.files.Files) / 4
-		return slices.DeleteFunc(slices.Clone(f.files.Files), func(file *files.File) bool { return file.File != rest && !strings.HasSuffix(file.File, "/"+rest) })
+		isOther := func(file *files.File) bool { return file.File != rest && !strings.HasSuffix(file.File, "/"+rest) }
+		if found := slices.DeleteFunc(slices.Clone(f.files.Files), isOther); len(found) > 0 {
+			return found
+		}
 	}
 	tails := []string{p}
 	if installed := strings.Contains(p, "skills/") || strings.Contains(p, "plugins/") && !strings.Contains(p, "plugins/data/"); installed || startsUnknown(p) || f.src.lang == syntax.Dockerfile {
@@ -226,9 +229,9 @@ func (f *frame) find(p string) []*files.File {
 	return nil
 }
 
-// isPlaceholder knows the names for a folder that an installer fills in, such as __HOOKS_DIR__.
+// isPlaceholder knows the names for a folder that an installer fills in, such as __HOOKS__ and PLUGIN_DIR.
 func isPlaceholder(name string) bool {
-	return len(name) > 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") && name == strings.ToUpper(name) || strings.HasPrefix(name, "{{")
+	return len(name) > 4 && strings.Contains(name, "_") && name == strings.ToUpper(name) || strings.HasPrefix(name, "{{")
 }
 
 // matching returns the files at a path inside the candidate, which may have holes and wildcards.

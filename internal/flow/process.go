@@ -98,7 +98,7 @@ func (f *frame) runPath(at *syntax.Node, file *value.Value, lang syntax.Lang, ar
 		}
 		files := f.scripts(text, lang)
 		if len(files) == 0 {
-			f.noteMissing(at, text)
+			f.noteMissing(at, text, args)
 		}
 		for _, found := range files {
 			if len(files) == 1 || !f.start.Quoted || !f.passesOver(at, found, args) { // a page uses the output of one at most
@@ -165,9 +165,10 @@ func (f *frame) dropAlternatives(at *syntax.Node, file *value.Value, facts int) 
 	f.trace.Facts = f.trace.Facts[:facts+len(kept)]
 }
 
-func (f *frame) noteMissing(at *syntax.Node, p string) {
+func (f *frame) noteMissing(at *syntax.Node, p string, args []*value.Value) {
+	gap := f.unnamed(at, "a file whose path is made at run time", f.Piece(p), args)
 	if p = f.absolute(p); value.Blank(strings.ReplaceAll(p, "/", "")) {
-		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: "a file whose path is made at run time"})
+		f.note(at, gap)
 		return
 	}
 	if name := programName(p); known.IsToolchain(name) && !strings.HasPrefix(p, root) {
@@ -181,8 +182,9 @@ func (f *frame) noteMissing(at *syntax.Node, p string) {
 	ofProject := !isAbsolute(p) && !value.HasHole(p) && (f.guards > 0 || !f.start.Hook && path.Ext(f.start.At.File) == ".md")
 	optional := (strings.HasPrefix(p, root) || !isAbsolute(p) && !value.HasHole(p)) && f.chain != nil && f.narrowed > 0 ||
 		f.inText() && f.ambient["CLAUDE_PLUGIN_ROOT"] != nil // a page's word for a plugin, be it the reader's or one that the skill is taken out of
+	hidden := gap.Handed || !gap.Named || strings.HasPrefix(p, pluginData) || strings.Contains(p, "/tmp/") || !isAbsolute(p) && !value.HasHole(p) // where others can put one
 	// A name that is only a number is a bundler's, for a module or a chunk.
-	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Narrow: ofProject || optional, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
+	f.note(at, fact.Fact{Kind: fact.Missing, Subject: p, Handed: hidden, Narrow: ofProject || optional, Elsewhere: !strings.HasPrefix(p, root) || value.HasHole(p) || !isPath(value.Text(path.Base(p)))})
 }
 
 // runText starts a process on code that is given as text.
@@ -239,7 +241,7 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 				f.runHandedBack(at, code.Taint)
 			}
 			if !f.noteForeign(at, code.Held()) && !explained {
-				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: lang == f.src.lang && !f.inShell()})
+				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: lang == f.src.lang && !f.inShell(), Traced: true, Handed: f.isHidden(code) || f.isOthersWork(code)})
 			}
 			continue
 		}
@@ -315,6 +317,9 @@ func (f *frame) inline(at *syntax.Node, text string, lang syntax.Lang, line int)
 // reparseShell tries the other readings of a command that does not parse: that a hole is the end of a variable's
 // name, as when eval stands in for a table, and that it is in the dialect of zsh, which the file round it names.
 func (f *frame) reparseShell(at *syntax.Node, text string, failed syntax.File) syntax.File {
+	if blank().MatchString(text) { // a manual's word for any command
+		return f.parseInline(at, "", syntax.Shell)
+	}
 	text = partOfName().ReplaceAllString(text, "${1}_")
 	if file := f.files.Get(f.src.file); file != nil && strings.Contains(file.Text, "zsh") {
 		text += "\n# zsh"
@@ -324,6 +329,8 @@ func (f *frame) reparseShell(at *syntax.Node, text string, failed syntax.File) s
 	}
 	return failed
 }
+
+var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<[\w -]+>\s*$`) })
 
 var partOfName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$\{\w+)[\x{F0000}-\x{10FFFF}]+`) })
 

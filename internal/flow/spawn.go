@@ -171,7 +171,7 @@ func (f *frame) importDynamic(c *call, name *value.Value) *value.Value {
 	for _, text := range f.Texts(name) {
 		if value.Blank(text) {
 			if !f.noteForeign(c.at, name.Taint.Only(fact.Socket)) {
-				f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: "a module whose name is made at run time"})
+				f.note(c.at, f.unnamed(c.at, "a module whose name is made at run time", name, nil))
 			}
 			continue
 		}
@@ -196,7 +196,7 @@ func (f *frame) importFile(at *syntax.Node, file *value.Value) *value.Value {
 	}
 	files := f.scripts(p, syntax.Python)
 	if len(files) == 0 {
-		f.noteMissing(at, p)
+		f.noteMissing(at, p, nil)
 	}
 	loaded := &value.Value{}
 	for _, found := range files {

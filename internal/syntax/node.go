@@ -109,7 +109,7 @@ const (
 	// Fields is Kids[0] unquoted, which the shell splits at spaces.
 	Fields
 	// Unclear is a construct that may run or load something and that text rules
-	// could not read. Text says what, in our words.
+	// could not read. Text says what, in our words, and Kids are its operands.
 	Unclear
 )
 

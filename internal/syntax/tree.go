@@ -16,6 +16,7 @@ const maxGaps = 100
 // The reasons for gaps that every parser gives.
 const (
 	BadSyntax = "syntax error"
+	BadIndent = "unexpected indentation"
 	OpenQuote = "a string is never closed"
 	TooDeep   = "nested too deeply"
 	TooLarge  = "too much code in one file"

@@ -92,8 +92,13 @@ type Fact struct {
 	// Offline marks a package that a hook can run without asking a registry each time.
 	Offline bool
 
-	// Handed says that Opaque or Unclear code is given an address or a credential.
+	// Handed says that Opaque or Unclear code is given an address or a credential. Of Unclear or Missing
+	// code it also says that it may come from what the author hid, or has left room to supply later.
 	Handed bool
+	// Traced says of Unclear code that the value which is run was followed, so that Handed speaks for it.
+	Traced bool
+	// Named says that only the name of Unclear code is not known: it is a program, a file or a module, and is given no code.
+	Named bool
 	// Evaluated marks Unclear code that is text in other code: an eval, or a one-liner that text rules cannot read.
 	Evaluated bool
 	// Elsewhere says that a Missing file is not certain to be one of the candidate's own.

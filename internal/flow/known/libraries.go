@@ -161,6 +161,16 @@ func WritesFile(name, first string) bool {
 	return slices.Contains(lists, "writes") || slices.Contains(lists, "saves") && anyIn("file", nameWords(first)...)
 }
 
+// PowerOf says what a word of code, in lower case, is a means to do: "decodes", "connects", "lists", "runs" or "".
+func PowerOf(word string) string {
+	for _, list := range table.libraries.lists.Get(word) {
+		if list == "decodes" || list == "connects" || list == "lists" || list == "runs" {
+			return list
+		}
+	}
+	return ""
+}
+
 // enclosing yields a name, and then each module or namespace that it is in.
 func enclosing(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -97,6 +97,9 @@ func (r *reader) nodeMains(f *files.File, root *data.Node, role ledger.Role, ser
 	add := func(name string, target *data.Node, file string) {
 		e := entry(surface.PackageMain, name, f, target.Line(), role)
 		e.Path, e.Secondary = file, started.Text() != "" && file != r.module(f, started.Text())
+		if target == root.Get("main") && syntax.Detect(file, "") == "" && path.Ext(file) != ".json" { // Node takes it for JavaScript, whatever it is
+			e.Lang = syntax.JavaScript
+		}
 		r.Entries = append(r.Entries, e)
 	}
 	for _, bin := range bins {

@@ -10,7 +10,7 @@ func (p *parser) statements(parent int) {
 	level := p.indent
 	for p.tok != tEnd && (p.indent > parent || p.indent < 0) {
 		if p.indent >= 0 && p.indent != level {
-			p.Gap(p.line, "unexpected indentation")
+			p.Gap(p.line, syntax.BadIndent)
 			level = p.indent
 		}
 		start := p.start

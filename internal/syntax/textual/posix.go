@@ -20,11 +20,13 @@ const (
 	unknownQuote  = "a quotation whose end text rules cannot find"
 )
 
+// LacksOnlyName reports whether an Unclear is about which method, program or file is meant, and not about code or a connection.
+func LacksOnlyName(unclear string) bool {
+	return unclear == runsByName || unclear == runsProgram || unclear == opensAnything
+}
+
 func (r *reader) unclear(line int, what string, kids ...*node) *node {
-	if len(kids) == 0 {
-		return r.New(syntax.Unclear, line, what)
-	}
-	return r.New(syntax.Block, line, "", r.derived(line, kids...), r.New(syntax.Unclear, line, what))
+	return r.New(syntax.Unclear, line, what, kids...)
 }
 
 // library stands for the import of a library that we do not know, whose calls will be passed over.

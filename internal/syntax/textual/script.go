@@ -268,6 +268,9 @@ func (s *script) name(line int) *node {
 	if s.lang == syntax.Ruby && !strings.Contains(name, ".") {
 		return s.New(syntax.Var, line, "$"+name)
 	}
+	if method && s.lang == syntax.Ruby { // it brings in nothing of its own, so what it makes of a literal is the author's
+		return s.derived(line, s.str(line, name[1:]))
+	}
 	first, _, _ := strings.Cut(name, ".")
 	return s.derived(line, s.New(syntax.Var, line, "$"+first))
 }
