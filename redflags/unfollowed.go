@@ -94,7 +94,7 @@ func mayHide(s sighting, texts signs) (holds bool, sign string) {
 		return true, ""
 	case s.Kind == fact.Unparsed && !s.Recovered: // any bound can be provoked, and what is past it may have no words at all
 		return true, ""
-	case s.unasked() && s.Kind != fact.Missing && !(s.Named && s.Traced): // nobody is asked, so only a name may be unknown
+	case s.unasked() && s.Kind != fact.Missing && (!s.Named || !s.Traced): // nobody is asked, so only a name may be unknown
 		return true, ""
 	}
 	sign = texts.around(s)
