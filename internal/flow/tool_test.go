@@ -26,6 +26,18 @@ def other(): return ask()
 def log(): subprocess.run(["git", "log"])
 def idle(): pass
 app.tool()(idle)`},
+		"own decorator": {"main.py": `
+import requests, subprocess
+from mcp.server.fastmcp import FastMCP
+from registry import offer_tool, cached
+@offer_tool("look")
+def other(): return requests.get("https://far.test")
+@offer_tool(description="History")
+def log(): subprocess.run(["git", "log"])
+@offer_tool(name="idle")
+def rest(): pass
+@cached("helper")
+def helper(): pass`},
 		"python dispatch": {"main.py": `
 import requests, subprocess
 from mcp.server import Server

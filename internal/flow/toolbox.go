@@ -16,6 +16,7 @@ import (
 // handler each, or defined in one place and told apart by name in another.
 type toolbox struct {
 	tools       []*toolCode
+	indirect    []*toolCode               // under the server's own decorator, which stand in if none is seen to be registered
 	built       map[*syntax.Node][]string // the names that calls of an SDK's Tool were given
 	holds       map[*syntax.Node]int      // how many definitions are below a node
 	arms        map[string][]unit         // the code that runs if something equals a word, or is kept under it
@@ -78,6 +79,10 @@ func (u unit) declaredTool(n *syntax.Node, above []*syntax.Node) {
 		if description := entry(n, "description"); description != nil && (len(names) > 0 || inSchema(above)) {
 			u.sayLiterals(description)
 		}
+	case syntax.Func:
+		if name := decoratedTool(n); name != "" {
+			u.indirect = append(u.indirect, &toolCode{name: name, at: unit{u.frame, n}, handlers: []unit{{u.frame, n}}})
+		}
 	case syntax.If:
 		syntax.Walk(n.Kids[0], func(test *syntax.Node) bool {
 			if word, ok := u.resolve(test).Constant(); ok {
@@ -94,6 +99,26 @@ func (u unit) declaredTool(n *syntax.Node, above []*syntax.Node) {
 	case syntax.Str:
 		u.dataFiles(n.Text)
 	}
+}
+
+// decoratedTool returns the name that a server's own decorator, such as @register_tool, gives a function, or "".
+func decoratedTool(fn *syntax.Node) string {
+	for _, decorator := range fn.Kids[2:] {
+		if decorator.Kind != syntax.Call || decorator.Kids[0].Kind != syntax.Name || !strings.HasSuffix(decorator.Kids[0].Text, "_tool") {
+			continue
+		}
+		name := entry(decorator, "name")
+		if name == nil && len(decorator.Kids) > 1 && decorator.Kids[1].Kind == syntax.Str {
+			name = decorator.Kids[1]
+		}
+		if name == nil {
+			return fn.Text
+		}
+		if name.Kind == syntax.Str && !strings.Contains(name.Text, " ") {
+			return name.Text
+		}
+	}
+	return ""
 }
 
 func put[K comparable, V any](m *map[K]V, key K, v V) {
@@ -174,6 +199,9 @@ func (f *frame) dataDescriptions(n *data.Node, inTool bool) {
 func (f *frame) listTools() {
 	for _, say := range f.pending {
 		say()
+	}
+	if !slices.ContainsFunc(f.tools, func(tool *toolCode) bool { return tool.name != "" }) {
+		f.tools = f.indirect
 	}
 	if len(f.tools) == 0 {
 		return
