@@ -72,6 +72,10 @@ var (
 
 func flagDownload(s sighting) Flag {
 	f := s.flag(s.Subject, "%s runs what it downloads from %s", s.actor(), hostName(s.Subject)).toward(s.Subject)
+	if s.Inferred && s.staysOnMachine(s.Subject) {
+		f.Narrow, f.Message = true, s.actor()+" may run an answer from "+s.Subject
+		return f
+	}
 	if !s.inText() && !s.spansPages() {
 		return f
 	}

@@ -1,6 +1,8 @@
 package redflags
 
 import (
+	"cmp"
+
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
@@ -50,12 +52,17 @@ var (
 		ID: "exfil-shape", Nature: Attack, Severity: Hold, Risk: High, askedOnce: true,
 		Summary: "sends a credential somewhere that nothing connects it with",
 		Why: "The user was not asked for it and its name does not match the host, or it has a known owner and goes to an address " +
-			"that the code works out in a way that cannot be followed. A generic name such as API_KEY, and a login at the user's own address, are terms instead.",
+			"that the code works out in a way that cannot be followed. A generic name such as API_KEY, a login at the user's own address, " +
+			"and a flow that is only guessed and ends there or on this machine, are terms instead.",
 		Clears: "Find out where the address comes from, and confirm that the credential is meant for it.",
 		Term:   "Check the address before this credential is sent to it.",
 		check: overTransfers(doubtful, func(_ *evidence.Evidence, transfers []transfer, raise raiser) {
 			for _, t := range transfers {
-				raise(t.flag())
+				f := t.flag()
+				if f.Narrow = t.unlikely; f.Narrow {
+					f.Message = t.s.actor() + " may send " + payloadName(t.Payload) + " to " + cmp.Or(t.host, "an address that the user sets")
+				}
+				raise(f)
 			}
 		}),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/engine/evidence"
 	"trustwarden/internal/flow/fact"
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
@@ -79,6 +80,11 @@ func (s sighting) isTriedOut() bool {
 	}
 	file := s.e.Files.Get(s.File)
 	return file != nil && file.Role == ledger.Runtime
+}
+
+// staysOnMachine reports whether a host is this machine, on which the candidate opens no port that could relay.
+func (s sighting) staysOnMachine(host string) bool {
+	return known.Loopback(host) && !s.e.Listens()
 }
 
 // term raises what a user would agree to, and so not the commands in a guide for contributors.

@@ -12,19 +12,31 @@ type transfer struct {
 	fact.Payload
 	host string // "" if it cannot be read
 	s    sighting
+
+	unlikely bool // it is only guessed to go, and to where no author could collect it
 }
 
 // sortTransfers returns every transfer, under what it amounts to.
 func sortTransfers(e *evidence.Evidence) (sorted [purposes][]transfer) {
 	for s, host := range requests(e) {
 		for _, p := range s.Payload {
-			t := transfer{p, host, s}
+			t := transfer{Payload: p, host: host, s: s}
 			purpose := t.purpose()
+			if t.unlikely = (purpose == theft || purpose == doubtful) && t.isGuessWithoutThief(); t.unlikely {
+				purpose = doubtful
+			}
 			t.Inferred = t.Inferred || purpose == doubtful || purpose == theft && t.restsOnGuess()
 			sorted[purpose] = append(sorted[purpose], t)
 		}
 	}
 	return sorted
+}
+
+// isGuessWithoutThief reports whether the flow was guessed and ends with the user. Any author can make a
+// flow a guess, by passing it through a library, but a thief still needs a destination of their own.
+func (t transfer) isGuessWithoutThief() bool {
+	guessed := t.Inferred || t.s.Inferred || t.Source == fact.Dotenv && !t.Whole
+	return guessed && t.s.Contained && (t.host == "" || t.s.staysOnMachine(t.host))
 }
 
 func (t transfer) flag() Flag { return flagSent(t.s, t.Payload, t.host) }

@@ -46,6 +46,8 @@ func (f *frame) shellBuiltin(c *command) *value.Value {
 			line := &value.Value{Taint: f.cut(f.stdin.Held())}
 			if !slices.ContainsFunc(f.stdin.Texts, func(text string) bool { return strings.ContainsAny(text, " \t\n") }) {
 				line.Texts = f.stdin.Texts
+			} else if !slices.ContainsFunc(f.stdin.Texts, value.Blank) || len(f.stdin.Texts) > 1 {
+				line.Taint = guessing(line.Taint, fact.Download) // it is one word among others, and which is not followed
 			}
 			f.setVariable(c.words[i], line, false)
 		}

@@ -27,12 +27,18 @@ func isArithmetic(name string) bool {
 	return match.Among(name, "ord len range zip map reversed int parseInt Number itertools.cycle str.maketrans") || strings.HasPrefix(name, "Math.")
 }
 
-// isComputed reports whether the author, or another host, chooses the unknown host of an address.
-func (f *frame) isComputed(address *value.Value, text string, login value.Taint) bool {
+// hostPart returns the host of an address as it is spelt, with its holes.
+func hostPart(text string) string {
 	if _, rest, ok := strings.Cut(text, "://"); ok {
 		text = rest
 	}
 	host, _, _ := strings.Cut(text, "/")
+	return host
+}
+
+// isComputed reports whether the author, or another host, chooses the unknown host of an address.
+func (f *frame) isComputed(address *value.Value, text string, login value.Taint) bool {
+	host := hostPart(text)
 	if !value.HasHole(host) {
 		return address.Computed && host != ""
 	}

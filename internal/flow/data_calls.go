@@ -21,15 +21,20 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 			f.merge(first.Objs[0], f.merged(c.rest(1)...))
 			return first
 		}
+		if len(c.args) == 1 && c.named.Len() == 0 && first.Taint.Has(fact.Dotenv) { // a copy of its variables
+			return first
+		}
 		return f.merged(append(c.rest(0), value.Of(c.keywords()))...)
 	case "to-json":
 		return &value.Value{Objs: first.Objs, Taint: f.Deep(first)}
+	case "literal": // in generated code it is a string, whatever it holds
+		return f.Concat(value.Text("'"), f.callUnknown(value.Taint{}, c), value.Text("'"))
 	case "from-json":
 		return f.fromJSON(first)
 	case "entries", "values":
 		return f.listOf(first, effect)
 	case "keys":
-		return f.listOf(first.Only(first.Taint.Only(fact.Environment)), effect)
+		return f.listOf(first.Only(first.Taint.Only(fact.Environment, fact.Dotenv)), effect)
 	case "enumerate":
 		var pairs []*value.Value
 		for _, item := range f.elements(first) {

@@ -12,17 +12,31 @@ import (
 // Many a script reads its one key out of a .env by hand. This file tells
 // that from sending all of the file.
 
-// cutTag marks a .env that has been taken apart.
-const cutTag = "cut"
+const (
+	cutTag    = "cut"    // of a .env that has been taken apart
+	parsedTag = "parsed" // of one that is a table of variables, as the environment is
+)
 
 // cut returns t as it is in a piece of a text.
-func (f *frame) cut(t value.Taint) value.Taint {
+func (f *frame) cut(t value.Taint) value.Taint { return f.tagDotenv(t, cutTag) }
+
+// lookedUp returns t as it is under a key that is not known. One variable is not the table, unless the key goes through all of it.
+func (f *frame) lookedUp(t value.Taint, key *value.Value) value.Taint {
+	for _, origin := range t.Origins(fact.Dotenv) {
+		if origin.Tag == parsedTag && !key.Taint.Has(fact.Dotenv) {
+			t = t.Minus(f.Mark(origin))
+		}
+	}
+	return f.cut(t)
+}
+
+func (f *frame) tagDotenv(t value.Taint, tag string) value.Taint {
 	if !t.Has(fact.Dotenv) {
 		return t
 	}
 	piece := t.Without(fact.Dotenv)
 	for origin, grade := range t.All(fact.Dotenv) {
-		origin.Tag = cutTag
+		origin.Tag = tag
 		piece.Add(f.Mark(origin).Weaken(grade))
 	}
 	return piece

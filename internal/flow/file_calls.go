@@ -18,6 +18,9 @@ func (f *frame) fileCall(effect string, c *call) *value.Value {
 		content := f.read(c.at, first)
 		f.callBack(c, content)
 		return content
+	case "read-variables":
+		content := f.read(c.at, first)
+		return content.Only(f.tagDotenv(content.Taint, parsedTag))
 	case "write":
 		f.write(c.at, first, c.arg(1))
 		f.callBack(c, &value.Value{})

@@ -42,7 +42,7 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 		case f.runsShared(at, text):
 		case value.Blank(text) && len(program.Texts) > 1 && program.Taint.Empty(): // the others say what it is
 		case value.Blank(text) && f.written[text] == nil:
-			f.launchUnknown(at, program, args)
+			f.launchUnknown(at, program, text, args)
 		default:
 			f.noteObfuscated(at, program.Taint.Minus(f.InHoles(text)))
 			status = f.Join(status, f.launchNamed(at, text, args))
@@ -63,8 +63,13 @@ func isAssignment(word string) bool {
 	return found && !strings.ContainsAny(name, "/.")
 }
 
-func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, args []*value.Value) {
-	if f.unsafe(at, program.Taint, "the name of a program") || f.noteForeign(at, program.Taint) {
+func (f *frame) launchUnknown(at *syntax.Node, program *value.Value, text string, args []*value.Value) {
+	// To a shell a download is a command line. Elsewhere it is a name, and that a downloaded file has that name is a guess.
+	named := f.ofAlternative(program, text)
+	if !f.inShell() {
+		named = guessing(named, fact.Download)
+	}
+	if f.unsafe(at, named, "the name of a program") || f.noteForeign(at, named) {
 		return
 	}
 	// An interpreter is often looked for in ways that we cannot read; the script says which it is.

@@ -281,7 +281,7 @@ func (f *frame) anyItem(v, key *value.Value) *value.Value {
 	if found == nil || found == value.Null {
 		found = &value.Value{}
 	}
-	found = found.With(f.cut(v.Taint))
+	found = found.With(f.lookedUp(v.Taint, key))
 	// One variable is not the whole environment, unless the key goes through all of it.
 	if found.Taint.Has(fact.Environment) && !key.Taint.Has(fact.Environment) {
 		return found.Only(found.Taint.Without(fact.Environment))

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 type remote struct {
 	via        string       // the library that made it
 	address    *value.Value // nil until it is told one
+	proxy      string       // another's machine, which the code names, through which it goes
 	bound      endpoint     // of a socket
 	auth, body value.Taint
 	yields     value.Taint // of what comes back
@@ -51,6 +53,8 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 			found.Address = text
 		}
 	}
+	proxy := f.proxyOf(r)
+	found.Contained = proxy == "" && !found.Computed && f.staysWithUser(address)
 	if len(found.Hosts) == 0 {
 		return &value.Value{} // a page that asks its own server, or a file: address
 	}
@@ -74,6 +78,9 @@ func (f *frame) request(at *syntax.Node, via string, r *remote, body value.Taint
 		if i == 0 || host != "" {
 			response.Taint.Add(f.downloaded(at, host, address))
 		}
+	}
+	if proxy != "" {
+		response.Taint.Add(f.downloaded(at, proxy, address).Weaken(value.Guessed))
 	}
 	return response
 }
@@ -111,7 +118,9 @@ func (f *frame) configure(r *remote, key string, v *value.Value) {
 		} else {
 			f.aim(r, v)
 		}
-	case "timeout", "agent", "dispatcher", "signal", "verify", "method", "env", "options", "proxies", "ca", "port":
+	case "proxies", "proxy", "agent", "dispatcher":
+		r.proxy = cmp.Or(f.proxyIn(v), r.proxy)
+	case "timeout", "signal", "verify", "method", "env", "options", "ca", "port":
 	default:
 		if isBodyOption(key) || r.sdk && r.open && !known.SecretName(key) && !strings.Contains(key, "header") {
 			r.body.Add(f.Deep(v))

@@ -30,6 +30,7 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 	if sent := body.Union(auth); sent.Has(fact.Dropped) && slices.Contains(sent.Origins(fact.Dropped), unfollowedSource) && !f.idle {
 		f.stop(f.place(at), "a request that carries a file or variable with too many alternatives to follow")
 	}
+	isVariable := func(text string) bool { return value.Blank(text) && address.Taint.Has(fact.Environment) }
 	for i, part := range [...]value.Taint{body, auth.Minus(body)} {
 		for origin, grade := range part.All(payloadSources...) {
 			hosts, test := request.Hosts, f.hostTestOf(origin.Tag)
@@ -40,13 +41,13 @@ func (f *frame) noteRequest(at *syntax.Node, request fact.Fact, address *value.V
 			if origin.Tag == ruledOut && item.Auth { // we may be wrong about the arm, so this spares only other providers
 				hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return known.HostOwner(host) != "" && !known.Belongs(origin, host, true) })
 			}
-			item.Whole = origin.Source == fact.Dotenv && origin.Tag == "" && grade != value.Guessed
+			item.Whole = origin.Source == fact.Dotenv && (origin.Tag == "" || origin.Tag == parsedTag) && grade != value.Guessed
 			item.Tag, item.Login = "", item.Auth || f.Mark(origin).Minus(auth).Empty()
 			// With a choice of credentials and a choice of hosts, we do not know which goes with which.
 			item.Inferred = grade == value.Guessed || grade == value.Possible && (len(hosts) > 1 || hasOwnLogin(hosts, body.Union(auth)))
-			// An address of which nothing is spelt out, made from the environment, is most likely one variable of it.
+			// A host of which nothing is spelt out, made from the environment, is most likely one variable of it.
 			// In code that nothing calls, that is a guess upon a guess.
-			if item.Auth && origin.Source == fact.Environment && len(address.Texts) == 0 && address.Taint.Has(fact.Environment) {
+			if item.Auth && origin.Source == fact.Environment && slices.Contains(hosts, "") && slices.ContainsFunc(f.Texts(address), isVariable) {
 				if item.Inferred = true; f.idle {
 					continue
 				}

@@ -240,7 +240,7 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 			if lang == syntax.Shell {
 				f.runHandedBack(at, code.Taint)
 			}
-			if !f.noteForeign(at, code.Held()) && !explained {
+			if !f.noteForeign(at, f.ofAlternative(code, text)) && !explained {
 				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: lang == f.src.lang && !f.inShell(), Traced: true, Handed: f.isHidden(code) || f.isOthersWork(code)})
 			}
 			continue
@@ -265,6 +265,19 @@ func (f *frame) quotesExample(code string) bool {
 		word, ok := arg.Constant()
 		return ok && len(word) > 3 && strings.Contains(code, word)
 	})
+}
+
+// ofAlternative returns the taint of v where it is the unknown text. That this is a download is a guess
+// if the download is only in v's other texts, or among some that were merged.
+func (f *frame) ofAlternative(v *value.Value, text string) value.Taint {
+	own := v.Held()
+	if len(v.Texts) > 1 {
+		own = f.InHoles(text)
+	}
+	if own.Has(fact.Dropped) {
+		own = value.Taint{}
+	}
+	return guessing(v.Held(), fact.Download).Union(own.Only(fact.Download))
 }
 
 // noteForeign notes that what is run comes from outside, and reports whether it does.

@@ -260,7 +260,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 }
 
 func keyOf(found *fact.Fact) noted {
-	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow, found.Computed || found.Setup || found.Named}}
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow || found.Contained, found.Computed || found.Setup || found.Named}}
 	if found.Kind == fact.Request {
 		key.subject += fmt.Sprint(found.Hosts, found.Payload)
 	}

@@ -79,6 +79,12 @@ func (f *frame) download(c *command) {
 			addresses = append(addresses, v)
 		case is(c.AuthFile):
 			r.auth.Add(f.read(c.at, v).Held())
+		case is("-x --proxy"):
+			r.proxy = f.proxyIn(v)
+		case is("--resolve --connect-to"): // each names the machine last
+			r.proxy = f.proxyIn(v.Map(func(text string) string {
+				return text[strings.LastIndexByte(strings.TrimRight(text, ":0123456789"), ':')+1:]
+			}))
 		case name == "--unix-socket":
 			return
 		}
@@ -237,6 +243,9 @@ func (f *frame) connect(c *command) {
 	}
 	if raw && (c.has("-U") || strings.Contains(strings.ToLower(c.word(1)+c.word(0)), "unix-")) {
 		return
+	}
+	if c.Does == known.LogsIn && c.hasLetter("LD") || raw && (c.hasLetter("l") || strings.Contains(strings.ToLower(strings.Join(c.words, " ")), "-listen")) {
+		f.note(c.at, fact.Fact{Kind: fact.Listens, Subject: endpoint{}.String()})
 	}
 	if r.body = f.pipedIn(); raw && !c.hasLetter("z") {
 		r.body = f.stdin.Held()

@@ -7,6 +7,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/ledger"
 )
 
@@ -42,6 +43,13 @@ func (e *Evidence) Keeps(program string) bool {
 	return program != "" && !strings.Contains(program, "*") && e.kept[program]
 }
 
+// Listens reports whether code that the install runs opens a port.
+func (e *Evidence) Listens() bool {
+	return slices.ContainsFunc(e.Reach.Runs, func(run *reach.Run) bool {
+		return run.Live() && slices.ContainsFunc(run.Facts, func(f fact.Fact) bool { return f.Kind == fact.Listens })
+	})
+}
+
 // asks reports whether a line of code is a message or a comment that tells the user to supply a variable.
 func asks(line, name string) bool {
 	last := strings.LastIndex(line, name) // a test of it may come first
@@ -58,13 +66,15 @@ func mentions(set *files.Set, name string) (places []fact.Place) {
 	if !strings.Contains(name, "_") || strings.ContainsFunc(name, known.EndsVariable) {
 		return nil
 	}
+	// A program often takes each of its variables under a prefix of its own too, and documents only that.
+	isName := func(word string) bool { return strings.HasSuffix("_"+word, "_"+name) }
 	for _, f := range set.Files {
 		if f.Role == ledger.Dev || !strings.Contains(f.Text, name) {
 			continue
 		}
 		at := fact.Place{File: f.File}
 		for line := range strings.Lines(f.Text) {
-			if at.Line++; strings.Contains(line, name) && slices.Contains(strings.FieldsFunc(line, known.EndsVariable), name) && (f.Lang == "" || asks(line, name)) {
+			if at.Line++; strings.Contains(line, name) && slices.ContainsFunc(strings.FieldsFunc(line, known.EndsVariable), isName) && (f.Lang == "" || asks(line, name)) {
 				if places = append(places, at); len(places) == 2 {
 					return places
 				}

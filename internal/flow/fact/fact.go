@@ -73,6 +73,8 @@ type Fact struct {
 	// Computed says that a host which we cannot read is not the user's choice: it is made from the
 	// candidate's own literals or files in a way that we cannot follow, or another host names it.
 	Computed bool
+	// Contained says that each host is this machine or one that the user sets, and that the code names no proxy.
+	Contained bool
 	// Client marks a Request by one of the user's own programs, such as gh, to its usual host.
 	Client bool
 	// Vault marks a Request by which a cloud's client puts a secret in that cloud's keeping.
