@@ -20,6 +20,17 @@ func (f *frame) isHidden(v *value.Value) bool {
 		})
 }
 
+// isScrambled reports whether code is worked out from the author's literals alone, and so could have been written out.
+// A command of which some words still show is taken to have been only tidied.
+func (f *frame) isScrambled(code *value.Value, evaluated bool) bool {
+	if !f.src.lang.Parsed() || f.inShell() {
+		return false
+	}
+	return code.Computed && (evaluated || len(code.Texts) == 0) || slices.ContainsFunc(code.Texts, func(text string) bool {
+		return value.HasHole(text) && value.Blank(text) && f.Authored(value.Text(text))
+	})
+}
+
 // unnamed returns the gap that is left by running a program, a file or a module that cannot be found.
 func (f *frame) unnamed(at *syntax.Node, subject string, name *value.Value, args []*value.Value) fact.Fact {
 	given := slices.Clip(args)

@@ -235,19 +235,23 @@ func (f *frame) runCode(at *syntax.Node, code *value.Value, lang syntax.Lang) *v
 		sink = "a shell"
 	}
 	explained := f.unsafe(at, code.Held(), sink)
+	evaluates := lang == f.src.lang && !f.inShell()
+	if f.isScrambled(code, evaluates) {
+		f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
+	}
 	for _, text := range f.Texts(code) {
 		if value.Blank(text) {
 			if lang == syntax.Shell {
 				f.runHandedBack(at, code.Taint)
 			}
 			if !f.noteForeign(at, f.ofAlternative(code, text)) && !explained {
-				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: lang == f.src.lang && !f.inShell(), Traced: true, Handed: f.isHidden(code) || f.isOthersWork(code)})
+				f.note(at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: evaluates, Traced: true, Handed: f.isHidden(code) || f.isOthersWork(code)})
 			}
 			continue
 		}
 		// A download in a hole is only a word of the command; the command itself shows if it is more.
 		f.noteObfuscated(at, code.Taint.Minus(f.InHoles(text)))
-		if lang == f.src.lang && !f.inShell() && f.InHoles(text).Has(fact.Download, fact.Socket) {
+		if evaluates && f.InHoles(text).Has(fact.Download, fact.Socket) {
 			_, bare := quoteHoles(text) // to eval, what stands outside a string is code
 			f.noteForeign(at, f.InHoles(bare).Only(fact.Download, fact.Socket).Weaken(value.Guessed))
 		}
