@@ -80,7 +80,7 @@ func (f *frame) noteStarted(c *command) {
 			return
 		}
 	}
-	if !f.quiet && c.name[0] != '-' && !strings.ContainsFunc(c.name, notInProgramName) {
+	if !f.quiet && c.name != "" && c.name[0] != '-' && !strings.ContainsFunc(c.name, notInProgramName) {
 		f.note(c.at, fact.Fact{Kind: fact.Starts, Subject: c.name})
 	}
 }
@@ -123,7 +123,7 @@ func (f *frame) programOutput(c *command) *value.Value {
 		f.handOver(c, printed.Taint)
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}
-		if strings.ContainsAny(c.name, " []") || c.name[0] == '-' { // a sentence of the candidate's is never a subject
+		if strings.ContainsAny(c.name, " []") || c.name == "" || c.name[0] == '-' { // a sentence of the candidate's is never a subject
 			found.Subject = fact.UnnamedProgram
 		}
 		f.note(c.at, found)

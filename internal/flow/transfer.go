@@ -67,6 +67,8 @@ func (f *frame) download(c *command) {
 		name, v, last := c.optionAt(i)
 		is := func(list string) bool { return match.Among(name, list) }
 		switch i = last; {
+		case is("-u --user") && c.has("--aws-sigv4"): // it signs with the password, and sends only the name
+			r.auth.Add(guessing(v.Held(), fact.Secret))
 		case is(c.Auth):
 			r.auth.Add(v.Held())
 		case is(c.Body):
