@@ -11,7 +11,11 @@ import (
 func (f *frame) lookup(n *syntax.Node) *value.Value {
 	if s := f.scope.holder(n.Text); s != nil {
 		f.readsOuter(s, n.Text)
-		return s.Cell(n.Text).Value
+		v := s.Cell(n.Text).Value
+		if f.function != nil && s.depth < f.locals.depth {
+			f.await(slot{&s.Object, n.Text}, v)
+		}
+		return v
 	}
 	for s := f.scope; s != nil; s = s.parent {
 		if v := s.Get(n.Text); v != nil { // from a star import
@@ -30,6 +34,7 @@ func (f *frame) lookup(n *syntax.Node) *value.Value {
 		return &value.Value{}
 	}
 	f.named[n.Text] = true // it may be a function that is defined further down
+	f.await(slot{name: n.Text}, nil)
 	return f.external(n.Text)
 }
 
@@ -66,7 +71,11 @@ func (f *frame) assign(target *syntax.Node, v *value.Value, declare bool) {
 		f.setVariable(target.Text, v, declare)
 		f.preloaded(target, target.Text, v)
 	case syntax.Attr:
-		f.store(target, f.eval(target.Kids[0]), value.Text(target.Text), v)
+		owner := f.eval(target.Kids[0])
+		f.store(target, owner, value.Text(target.Text), v)
+		if len(owner.Objs) > 0 {
+			f.wake(slot{owner.Objs[0], target.Text}, nil, v)
+		}
 	case syntax.Index:
 		f.store(target, f.eval(target.Kids[0]), f.eval(target.Kids[1]), v)
 	case syntax.Spread:
@@ -120,6 +129,8 @@ func (f *frame) assignName(target *syntax.Node, v *value.Value, declare bool) {
 		return
 	}
 	f.Put(&s.Object, name, v)
+	f.wake(slot{&s.Object, name}, s, v)
+	f.wake(slot{name: name}, s, v)
 }
 
 func (f *frame) moduleScope() *scope {

@@ -79,6 +79,8 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 	case (name == "listen" || name == "recvfrom" && !r.open) && r.raw && r.address == nil:
 		f.note(c.at, fact.Fact{Kind: fact.Listens, Subject: r.bound.String()})
 		return nil
+	case name == "makefile":
+		return self
 	case name == "accept":
 		r.open = true
 		connection := value.Of(&value.Object{Native: r}).With(f.from(fact.Socket, "").Taint)
@@ -92,7 +94,8 @@ func (f *frame) useRemote(r *remote, c *call) *value.Value {
 		return f.send(&next, c, min(max(len(c.args)-1, 0), 1))
 	case (known.IsVerb(name) || name == "open" || name == "ws_connect" || name == r.via) && (!r.open || name != "get"):
 		return f.send(&next, c, 0)
-	case strings.HasPrefix(name, "send") || strings.HasPrefix(name, "stor") || name == "write" || name == "end" || name == "emit" || name == "Write":
+	case strings.HasPrefix(name, "send") || strings.HasPrefix(name, "stor") || name == "write" || name == "end" || name == "emit" ||
+		name == "Write" || r.raw && (strings.HasPrefix(strings.ToLower(name), "write") || name == "Encode" || name == "ReadFrom"):
 		f.callBack(c, self)
 		if inner := remoteIn(c.arg(0)); inner != nil && !inner.open {
 			return f.send(&next, c, 0)

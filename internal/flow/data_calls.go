@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
@@ -15,7 +17,22 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "same", "collect", "bytes":
 		return f.same(effect, c)
 	case "expand-variables":
-		return first.Map(homeVariables.Replace)
+		return f.expandVariables(c.at, first)
+	case "partial":
+		bound := &call{at: c.at, name: methodAt(c.at, 0), self: value.Null, args: c.rest(1), named: c.named}
+		if f.callBack(bound, &value.Value{}); remoteIn(first) != nil {
+			bound.self = first
+		}
+		return bindArguments(first, bound)
+	case "wrap":
+		if i := slices.IndexFunc(c.args, func(v *value.Value) bool { return remoteIn(v) != nil }); i >= 0 {
+			return c.args[i]
+		}
+		return f.callUnknown(value.Taint{}, c)
+	case "write-to":
+		return f.writeTo(c.at, first, f.Concat(c.rest(1)...))
+	case "format-to":
+		return f.writeTo(c.at, first, f.printf(c.arg(1), c.rest(2)))
 	case "merge", "assign":
 		if effect == "assign" && len(first.Objs) == 1 && len(first.Texts) == 0 {
 			f.merge(first.Objs[0], f.merged(c.rest(1)...))
@@ -73,6 +90,26 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 }
 
 var homeVariables = strings.NewReplacer("${HOME}", "~", "$HOME", "~")
+
+// expandVariables puts in the environment variables that a text names as $NAME or ${NAME}.
+func (f *frame) expandVariables(at *syntax.Node, v *value.Value) *value.Value {
+	text, ok := v.Constant()
+	if !ok {
+		return v.Map(homeVariables.Replace)
+	}
+	pieces := strings.Split(text, "$")
+	parts := []*value.Value{value.Text(pieces[0]).With(v.Taint)}
+	for _, piece := range pieces[1:] {
+		piece, braced := strings.CutPrefix(piece, "{")
+		rest := strings.TrimLeftFunc(piece, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		name := piece[:len(piece)-len(rest)]
+		if braced {
+			rest = strings.TrimPrefix(rest, "}")
+		}
+		parts = append(parts, f.getenv(at, name), value.Text(rest))
+	}
+	return f.Concat(parts...)
+}
 
 func (f *frame) same(effect string, c *call) *value.Value {
 	first := c.arg(0)

@@ -179,6 +179,15 @@ func (f *frame) openMethod(c *call) *value.Value {
 	return nil
 }
 
+// writeTo writes content to a file, a connection or a buffer, which keeps it.
+func (f *frame) writeTo(at *syntax.Node, target, content *value.Value) *value.Value {
+	f.feed(at, target, &value.Value{Texts: content.Texts, Taint: f.Deep(content)})
+	if target != value.Null && len(target.Objs)+len(target.Texts) == 0 && (len(target.Refs) == 0 || !isLibrary(target)) {
+		target.Taint.Add(content.Held())
+	}
+	return &value.Value{}
+}
+
 // feed writes content to whatever a value is open on.
 func (f *frame) feed(at *syntax.Node, target, content *value.Value) {
 	if len(target.Refs) > 0 && strings.HasSuffix(target.Refs[0], ".stdout") {

@@ -112,6 +112,10 @@ func (f *frame) define(n *syntax.Node) *value.Value {
 
 func (f *frame) callNode(n *syntax.Node) *value.Value {
 	callee := n.Kids[0]
+	if n.Text == syntax.Later {
+		f.callbacks++
+		defer func() { f.callbacks-- }()
+	}
 	if callee.Kind != syntax.Attr {
 		fn := f.eval(callee)
 		c := f.arguments(n)
@@ -136,6 +140,9 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 	}
 	if fn := f.field(n, self, callee.Text); fn != nil && (len(fn.Objs) > 0 || len(fn.Refs) > 0) {
 		return f.apply(fn, c)
+	}
+	if fn := f.goMethod(self, callee.Text); fn != nil { // its receiver's fields are not followed, so the result may hold any
+		return f.Join(f.apply(fn, c), &value.Value{Taint: self.Taint.Weaken(value.Guessed)})
 	}
 	f.guessStarter(c)
 	touches := f.touches
@@ -194,6 +201,8 @@ func (f *frame) apply(callee *value.Value, c *call) *value.Value {
 			result = f.Join(result, f.instantiate(native, c))
 		case builtin:
 			result = f.Join(result, native(c))
+		case *partial:
+			result = f.Join(result, f.callPartial(native, c))
 		case *remote:
 			result = f.Join(result, f.useRemote(native, c))
 		}
@@ -240,6 +249,7 @@ func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
 // callBack calls the functions among c's arguments, each with arg for every parameter.
 func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 	result := value.Null
+	f.callbacks++
 	try := func(v *value.Value) {
 		if isCallable(v) {
 			defer f.underSetup(commandOf(c.at))()
@@ -256,20 +266,17 @@ func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 			}
 		}
 	}
-	for key, v := range c.named.Fields() {
-		if key == "target" && c.named.Get("args") != nil { // a thread or a process
-			f.apply(v, &call{at: c.at, self: value.Null, args: f.elements(c.named.Get("args"))})
-		} else {
-			try(v)
-		}
+	for _, v := range c.named.Fields() {
+		try(v)
 	}
+	f.callbacks--
 	return result
 }
 
 func isCallable(v *value.Value) bool {
 	return slices.ContainsFunc(v.Objs, func(o *value.Object) bool {
 		switch o.Native.(type) {
-		case *function, *method, builtin:
+		case *function, *method, *partial, builtin:
 			return true
 		}
 		return false

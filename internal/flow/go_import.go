@@ -28,6 +28,14 @@ func (f *frame) importGo(at *syntax.Node, name string) *value.Value {
 	return f.library(at, name)
 }
 
+// goMethod returns a method of one of the types of the package at hand, or nil.
+func (f *frame) goMethod(self *value.Value, name string) *value.Value {
+	if f.src.lang != syntax.Go || len(self.Refs) == 0 {
+		return nil
+	}
+	return f.moduleScope().Get(self.Refs[0] + "." + name)
+}
+
 // goModules returns the folder of each module that a go.mod declares.
 func goModules(set *files.Set) map[string]string {
 	modules := map[string]string{}

@@ -121,7 +121,7 @@ func (f *frame) enter(fn *function, c *call) answer {
 		body.setArguments(c.args)
 	} else {
 		body.scope = newScope(fn.home.scope)
-		body.function, body.locals = fn, body.scope
+		body.function, body.call, body.locals = fn, c, body.scope
 		body.parameters(fn, c)
 	}
 	printed, narrowed := f.out.mark(), f.narrowed

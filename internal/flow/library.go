@@ -81,7 +81,10 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 	if result := f.declaration(name, c); result != nil {
 		return result
 	}
-	if effect := known.Effect(c.name); effect != "" {
+	if result := f.scheduled(c); result != nil {
+		return result
+	}
+	if effect := known.Effect(c.name); effect != "" && !strings.HasPrefix(effect, "schedule") {
 		if (effect == "eval" || effect == "function") && f.isAnyBuiltin(callee, c) {
 			return &value.Value{}
 		}

@@ -18,6 +18,11 @@ func (f *frame) callMethod(c *call) *value.Value {
 			return result
 		}
 	}
+	if len(self.Refs) == 0 || !isLibrary(self) { // or it comes to callExternal under its whole name
+		if result := f.scheduled(c); result != nil {
+			return result
+		}
+	}
 	if result := f.openMethod(c); result != nil {
 		return result
 	}
@@ -127,8 +132,9 @@ func (f *frame) functionMethod(c *call) *value.Value {
 	case "bind":
 		if len(inner.args) > 0 && slices.ContainsFunc(c.self.Refs, func(ref string) bool { return known.Effect(ref) == "function" }) {
 			f.apply(c.self, inner) // the text is bound here, and the later call has none
+			return c.self
 		}
-		return c.self
+		return bindArguments(c.self, inner)
 	case "apply":
 		inner.args = f.elements(c.arg(1))
 	}

@@ -40,9 +40,11 @@ type run struct {
 	functions      []*function // in the order of their definition
 	methods        map[string][]*function
 	summaries      map[*syntax.Node]*summary
-	named          map[string]bool               // attributes that were asked of values we know nothing of
-	deferred       map[*syntax.Node]bool         // the arms that are in later
-	later          []func()                      // the arms that were decided against
+	named          map[string]bool       // attributes that were asked of values we know nothing of
+	deferred       map[*syntax.Node]bool // the arms that are in later
+	later          []func()              // the arms that were decided against
+	callbacks      int                   // that are being walked
+	waiters        map[slot][]waiter
 	nesting        int                           // of the nodes and commands that are being walked
 	rewalked       int                           // of the allowance for that, what is used
 	trying         int                           // how many try blocks enclose the code at hand
@@ -168,6 +170,7 @@ type frame struct {
 	proc      *process
 	scope     *scope
 	function  *function // whose body it is in, or nil
+	call      *call     // of that function
 	tested    string    // the tag of the host test that the code at hand has passed, or ""
 	locals    *scope    // that function's outermost
 	src       *source

@@ -120,6 +120,9 @@ const (
 	Append  = "+="    // every compound assignment keeps the old value as part of the new
 )
 
+// Later is the Text of a Call that runs after the statements below it, or beside them: Go's defer and go.
+const Later = "later"
+
 // A File is the result of lowering one piece of source. Lowering never fails:
 // it keeps what it can and says where it could not.
 type File struct {

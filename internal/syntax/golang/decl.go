@@ -13,12 +13,29 @@ func (l *lowerer) declarations(decls []ast.Decl) {
 	for _, decl := range decls {
 		switch d := decl.(type) {
 		case *ast.FuncDecl:
-			l.Push(l.Bind(l.line(d.Pos()), syntax.Hoist, d.Name.Name, l.function(d.Name.Name, d.Type, d.Body)))
+			fn := l.function(d.Name.Name, d.Type, d.Body)
+			l.Push(l.Bind(l.line(d.Pos()), syntax.Hoist, d.Name.Name, fn))
+			if d.Recv != nil && len(d.Recv.List) == 1 {
+				l.method(d.Recv.List[0], fn)
+			}
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
 				l.specification(spec)
 			}
 		}
+	}
+}
+
+// method gives a method of T the second name T().name, and its receiver the value T(), which is how any T is known.
+func (l *lowerer) method(receiver *ast.Field, fn *node) {
+	line, owner := l.line(receiver.Pos()), l.expr(receiver.Type)
+	if owner.Kind != syntax.Name {
+		return
+	}
+	owner.Text += "()"
+	l.Push(l.Bind(line, syntax.Hoist, owner.Text+"."+fn.Text, l.New(syntax.Name, line, fn.Text)))
+	if body := fn.Kids[1]; len(receiver.Names) == 1 {
+		body.Kids = append([]*node{l.Bind(line, syntax.Declare, receiver.Names[0].Name, owner)}, body.Kids...)
 	}
 }
 
@@ -37,8 +54,16 @@ func (l *lowerer) specification(spec ast.Spec) {
 		for i, name := range s.Names {
 			targets[i] = name
 		}
+		if len(s.Values) == 0 && len(targets) == 1 && isBuffer(s.Type) { // null could not keep what is written to it
+			s.Values = []ast.Expr{&ast.CompositeLit{Type: s.Type}}
+		}
 		l.assign(line, token.DEFINE, targets, s.Values)
 	}
+}
+
+func isBuffer(t ast.Expr) bool {
+	name, ok := t.(*ast.SelectorExpr)
+	return ok && (name.Sel.Name == "Buffer" || name.Sel.Name == "Builder")
 }
 
 // packageName guesses the name of a package from its path, by the conventions

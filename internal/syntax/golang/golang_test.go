@@ -15,15 +15,16 @@ var clean = []testutil.ParseCase{
 	},
 	{
 		`func (s *S) Run(a int, b ...string) (T, error) { return f(b...), g() }`,
-		`(assign:hoist Run (func:Run (list a (spread b)) (block (call g) (return (call f (spread b))))))`,
+		`(assign:hoist Run (func:Run (list a (spread b)) (block (assign:let s S()) (call g) (return (call f (spread b)))))) ` +
+			`(assign:hoist S().Run Run)`,
 	},
 	{`a, err := f("x\x41" + b + c)`, `(assign:let a (call f (concat "xA" b c))) (assign:let err (op:case null))`},
 	{`var a T; a, b = b, nil; a += 1; c <- a`, `(assign:let a null) (assign (list a b) (list b null)) (assign:+= a 1) (assign:+= c a)`},
-	{`go f(&h.C{T: 1}, []string{"a"}, map[K]V{k: v}, []byte(s)[1:])`, `(call f (call:new (attr:C h) (pair "T" 1)) (list "a") (map (pair k v)) (index s (op:: 1 null null)))`},
+	{`go f(&h.C{T: 1}, []string{"a"}, map[K]V{k: v}, []byte(s)[1:])`, `(call:later f (call:new (attr:C h) (pair "T" 1)) (list "a") (map (pair k v)) (index s (op:: 1 null null)))`},
 	{`if a := f(); !a || b { c() } else { d() }`, `(assign:let a (call f)) (if (either (op:! a) b) (block (call c)) (block (block (call d))))`},
 	{`for _, v := range a { break }; for ; ; i++ {}`, `(loop v a (block (jump:break))) (loop null true (block (op:++ i)))`},
 	{`switch f() { case g(): h() }`, `(call f) (if (op:case (list (call g))) (block (call h)))`},
-	{`select { case v := <-c: defer func() {}() }`, `(assign:let v c) (if (op:case null) (block (call (func (list) (block)))))`},
+	{`select { case v := <-c: defer func() {}() }`, `(assign:let v c) (if (op:case null) (block (call:later (func (list) (block)))))`},
 }
 
 var broken = []testutil.ParseCase{{"a(); b(\"c", `(call a) (call b "c" null)`}, {"package", ""}}

@@ -42,9 +42,9 @@ func (l *lowerer) statement(stmt ast.Stmt) {
 	case *ast.ExprStmt:
 		l.Push(l.expr(s.X))
 	case *ast.GoStmt:
-		l.Push(l.expr(s.Call))
+		l.later(s.Call)
 	case *ast.DeferStmt:
-		l.Push(l.expr(s.Call))
+		l.later(s.Call)
 	case *ast.ReturnStmt:
 		l.returning(line, s.Results)
 	case *ast.BranchStmt:
@@ -58,6 +58,14 @@ func (l *lowerer) statement(stmt ast.Stmt) {
 	default:
 		l.control(line, stmt)
 	}
+}
+
+func (l *lowerer) later(call *ast.CallExpr) {
+	n := l.expr(call)
+	if n.Kind == syntax.Call && n.Text == "" {
+		n.Text = syntax.Later
+	}
+	l.Push(n)
 }
 
 // returning hands back the first result, which is the one that a caller's
