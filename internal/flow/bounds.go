@@ -72,6 +72,16 @@ func isTelling(text string) bool {
 	return strings.Contains(text, "_") && known.SecretName(text)
 }
 
+// isTelling remembers its answers: what is kept of a wide value is asked about again at each use.
+func (r *run) isTelling(text string) bool {
+	telling, asked := r.telling[text]
+	if !asked {
+		telling = isTelling(text)
+		put(&r.telling, text, telling)
+	}
+	return telling
+}
+
 // tooDeep names a gap, and reports true, if nothing more may nest.
 func (f *frame) tooDeep(at *syntax.Node) bool {
 	if f.nesting >= deepest {

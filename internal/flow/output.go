@@ -111,11 +111,14 @@ func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
 	const shortest = 16 // of a text that can give an order
 	add := func(_ string, v *value.Value) {
 		for _, text := range v.Texts {
+			if len(text) < shortest || !strings.ContainsFunc(text, partsWords) {
+				continue
+			}
 			speech := Speech{Place: f.place(at), Text: value.Fill(text, '…'), Printed: isPrinted}
 			if v.Line > 0 && f.inShell() {
 				speech.Line = int(v.Line)
 			}
-			if len(text) >= shortest && strings.ContainsFunc(text, partsWords) && !f.said[speech] {
+			if !f.said[speech] {
 				put(&f.said, speech, true)
 				f.trace.Said = append(f.trace.Said, speech)
 			}

@@ -40,7 +40,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if lang == "" || lang.IsJS() && file.Lang.IsJS() {
 		lang = cmp.Or(file.Lang, syntax.Shell)
 	}
-	if f.running[file] > 1 { // it starts itself
+	if f.running[file] > 1 || f.generations(file) > 1 { // it starts itself
 		return
 	}
 	if (f.out == nil || !f.start.Quoted) && f.passesOver(at, file, args) {
@@ -59,7 +59,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 		f.launched = launched + f.Spent - started
 	}(f.Spent, f.launched)
 	inner := f.child(at, rooted(file.File), f.asArguments(args))
-	inner.chain, inner.quiet = f.via(at), false
+	inner.chain, inner.quiet, inner.lineage = f.via(at), false, &lineage{file, f.lineage}
 	inner.launchOnce(at, file, lang, func() {
 		switch {
 		case lang == syntax.Go && file.Lang == lang && !strings.HasSuffix(file.File, "_test.go"):

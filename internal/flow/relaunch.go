@@ -29,6 +29,25 @@ type outcome struct {
 	did         activity
 }
 
+// A lineage is the file that a process runs, and those of the processes that led to it. It belongs to the
+// frame because the sweep calls a process's functions after its walk, and one of them may restart the program.
+type lineage struct {
+	file   *files.File
+	parent *lineage
+}
+
+// generations returns how many of the processes that led to the code at hand run a file.
+func (f *frame) generations(file *files.File) (count int) {
+	length := 0
+	for l := f.lineage; l != nil; l, length = l.parent, length+1 {
+		if l.file == file {
+			count++
+		}
+	}
+	f.Spent += length / 32
+	return count
+}
+
 // launchOnce walks a new process, unless an earlier one was given the same and nothing has been written since.
 func (f *frame) launchOnce(at *syntax.Node, file *files.File, lang syntax.Lang, walk func()) {
 	key := launch{

@@ -34,6 +34,7 @@ type run struct {
 	adopted  map[*Trace]bool
 	made     map[value.Sketch]*value.Value // the functions that a test has made of texts
 	matched  map[string][]*files.File      // by a path with wildcards
+	telling  map[string]bool               // what isTelling has said
 	tests    []hostTest
 	temps    int
 
@@ -175,6 +176,7 @@ type frame struct {
 	locals    *scope    // that function's outermost
 	src       *source
 	chain     *link
+	lineage   *lineage
 	stdin     *value.Value
 	piped     bool         // stdin was given to this very command
 	out       *output      // nil for the entry point's own
@@ -187,11 +189,13 @@ type frame struct {
 }
 
 func newRun(r *Reader, start Start) *run {
-	return &run{
-		Reader: r, Heap: value.Heap{Telling: isTelling}, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
+	made := &run{
+		Reader: r, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
 		noted: map[noted]bool{}, reached: map[*files.File]bool{}, running: map[*files.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
 		written: map[string]*value.Value{}, methods: map[string][]*function{}, summaries: map[*syntax.Node]*summary{}, named: map[string]bool{},
 	}
+	made.Telling = made.isTelling
+	return made
 }
 
 func (r *run) firstFrame() *frame {
