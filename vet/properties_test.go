@@ -183,6 +183,9 @@ func TestHowAFileIsSavedChangesNoVerdict(t *testing.T) {
 	cases := subjects(t)
 	rapid.Check(t, func(t *rapid.T) {
 		s, how := cases.Draw(t, "subject"), rapid.SampledFrom(slices.Sorted(maps.Keys(savings))).Draw(t, "how")
+		if slices.ContainsFunc(s.candidate.Files, func(f tree.File) bool { return path.Ext(f.Path) == ".zip" }) {
+			t.Skip("its members would no longer be copies of the files beside it")
+		}
 		saved := s.with(t, func(files tree.Tree) tree.Tree {
 			for i, f := range files {
 				if isPlainText(f) {
