@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
@@ -37,6 +38,9 @@ type File struct {
 	// Project says that it is loaded only where the candidate is opened as a project:
 	// it belongs to the repository's own agent settings, beside an extension.
 	Project bool
+
+	// Layout is the Markdown blocks of an instruction, from the stage that follows its commands for the one that reads its sentences.
+	Layout []*markdown.Block
 
 	Target *File // the file that a link resolves to inside the candidate
 	Parent *File // the archive that holds this member

@@ -33,7 +33,7 @@ func (r *reader) code(b *markdown.Block, line int) {
 			lines[i] = ": " + lines[i]
 		}
 		inner := reader{Page: r.Page, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || tag == "md" || tag == "markdown"}
-		inner.read(strings.Join(lines, "\n"), line)
+		inner.read(markdown.Blocks(strings.Join(lines, "\n")), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
 		r.block(lines, Block{Lang: syntax.Shell, Line: line}, r.around(b))

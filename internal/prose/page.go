@@ -1,6 +1,9 @@
 package prose
 
-import "trustwarden/internal/syntax"
+import (
+	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/syntax"
+)
 
 // A Framing is how a text presents a command or a sentence. Only what is quoted
 // can be anything but Ordered. What that excuses is not decided here.
@@ -17,6 +20,7 @@ const (
 type Page struct {
 	Blocks   []Block
 	Mentions []Mention
+	Layout   []*markdown.Block
 	Front    string // the instruction that leads here, whose tools this page need not name again
 
 	text  string

@@ -121,6 +121,7 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		if f.Role == ledger.Instruction && !s.isSource {
 			s.use = Guidance
 		}
+		s.layout, f.Layout = f.Layout, nil
 		s.isDocument = f.Role == ledger.Doc && !s.isSource
 		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.use}, 0, s.scan)
 	})

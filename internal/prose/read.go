@@ -12,9 +12,9 @@ import (
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
 func Read(text string, line int) Page {
-	page := Page{text: text}
 	plain := withPlainSpace(text)
-	(&reader{Page: &page}).read(plain, line)
+	page := Page{text: text, Layout: markdown.Blocks(plain)}
+	(&reader{Page: &page}).read(page.Layout, line)
 	if strings.Count(plain, "\n") == strings.Count(text, "\n") {
 		return page
 	}
@@ -79,8 +79,8 @@ type reader struct {
 	leadLaunches bool
 }
 
-func (r *reader) read(text string, line int) {
-	for _, b := range markdown.Blocks(text) {
+func (r *reader) read(layout []*markdown.Block, line int) {
+	for _, b := range layout {
 		if b.IsCode() {
 			r.code(b, line+b.Line)
 			continue

@@ -20,9 +20,10 @@ type scanner struct {
 	isHooks    bool // what a hook prints
 	origin     Hit  // what every hit starts from
 
-	plain  string           // text with the usual white space
-	page   Page             // for the tools that it names
-	links  map[string]token // the targets of reference-style links
+	plain  string            // text with the usual white space
+	page   Page              // for the tools that it names
+	links  map[string]token  // the targets of reference-style links
+	layout []*markdown.Block // of plain, where Read has worked it out
 	blocks []*markdown.Block
 	framer framer
 	looks  []int // offsets where an aside deserves to be read
@@ -205,7 +206,10 @@ func linkTargets(text string) map[string]token {
 // allBlocks works the layout out only for a text that needs it.
 func (s *scanner) allBlocks() []*markdown.Block {
 	if s.blocks == nil {
-		s.blocks = append([]*markdown.Block{{}}, markdown.Blocks(s.plain)...)
+		if s.layout == nil {
+			s.layout = markdown.Blocks(s.plain)
+		}
+		s.blocks = append([]*markdown.Block{{}}, s.layout...)
 	}
 	return s.blocks
 }

@@ -93,7 +93,7 @@ type mapper struct {
 	covered   map[*files.File]ledger.Role // the heaviest role in which a file has been followed
 	traces    map[[7]any]traced
 	leadsTo   map[*files.File][]*files.File // what a script reached when it was first started
-	stop      <-chan struct{}
+	stopped   func() error
 	sources   sources
 	names     map[string]bool
 	toldToRun map[string]bool
@@ -108,7 +108,7 @@ type mapper struct {
 // Once ctx is done it follows nothing more, and the map is of no use.
 func Follow(ctx context.Context, set *files.Set, surfaces *surface.Set, packages *deps.Set) *Map {
 	m := &mapper{
-		stop: ctx.Done(), files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
+		stopped: ctx.Err, files: set, surfaces: surfaces, packages: packages, reader: flow.NewReader(set, packages),
 		sources: findSources(set, surfaces.Packages), names: namesIn(set), toldToRun: map[string]bool{},
 		covered: map[*files.File]ledger.Role{}, queued: map[*files.File]bool{}, stepped: map[*files.File]bool{}, traces: map[[7]any]traced{},
 		leadsTo: map[*files.File][]*files.File{}, listed: map[folderMention]bool{}, heard: map[saying]bool{},

@@ -7,10 +7,8 @@ import (
 
 // follow spares the work of a start that differs from an earlier one only in where it is declared.
 func (m *mapper) follow(start flow.Start) *flow.Trace {
-	select {
-	case <-m.stop:
+	if m.stopped() != nil {
 		return &flow.Trace{}
-	default:
 	}
 	if start.File != nil || start.Skip != nil || !start.OneLine || start.Quoted {
 		return m.reader.Follow(start)
