@@ -7,6 +7,7 @@ import (
 
 	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/syntax"
 )
@@ -36,10 +37,14 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "GET POST PUT PATCH DELETE")
 		// Flow follows a command's address, but cannot tell whose a remote is.
 		if t.address.inCommand = inCommand && !s.now.pushesTo(i); t.address.inCommand {
+			t.address.isPrinted = !t.address.isDirect && onlyPrints(s.plain, t.at)
 			t.shapes &^= 1<<programShape | 1<<siteShape | 1<<givenShape
 		}
 		if t.at > 0 && s.plain[t.at-1] == '"' && s.use != Steps && !strings.HasSuffix(s.plain[:t.at], `href="`) {
 			t.shapes &^= 1<<siteShape | 1<<givenShape // a string in a line of code
+			if strings.HasSuffix(s.plain[:t.at], `<script src="`) {
+				t.shapes &^= 1 << codeShape // it runs in a page, and not on this machine
+			}
 		}
 		if t.address.isCited = isCitation(s.plain[:t.at]); t.address.isCited {
 			t.shapes &^= 1 << givenShape
@@ -52,6 +57,14 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		}
 	}
 	return nearby
+}
+
+// onlyPrints reports whether an offset lies in a code span in which curl neither saves its answer nor passes it on.
+func onlyPrints(text string, at int) bool {
+	const longest = 200 // bytes
+	before := text[max(at-longest, 0):at]
+	flags, isCurl := strings.CutPrefix(before[strings.LastIndexByte(before, '`')+1:], "curl ")
+	return isCurl && !strings.ContainsAny(flags, "oO>") && strings.HasPrefix(text[urlEnd(text, at):], "`")
 }
 
 // isCitation reports whether a text ends in the label of a link that only names a thing, "[Acme](":
@@ -83,12 +96,53 @@ func (s *sentence) pushesTo(i int) bool {
 func (s *scanner) dropOwnTokens(host string) {
 	for i := range s.now.tokens {
 		if t := &s.now.tokens[i]; t.shapes.has(secretNameShape) {
-			end, _ := tokenEnd(s.plain, t.at)
-			if name := strings.Trim(s.plain[t.at:end], "$.:*"); len(known.Stems(name)) == 0 || known.NamesHost(name, host) {
+			if name := s.nameAt(t.at); len(known.Stems(name)) == 0 || known.NamesHost(name, host) {
 				t.shapes = 0
 			}
 		}
 	}
+}
+
+// noteStrayKeys marks each link that has room for a value, where it, its sentence or
+// the one before names the key of a listed owner whose host it is not.
+func (s *scanner) noteStrayKeys() {
+	var names []string
+	for i := range s.now.tokens {
+		t := &s.now.tokens[i]
+		if t.shapes&(1<<queryShape|1<<blankShape) == 0 || t.address.inCommand || known.Placeholder(t.address.host) {
+			continue
+		}
+		if names == nil {
+			names = s.keyNames()
+		}
+		isStray := func(name string) bool {
+			key := fact.Origin{Source: fact.Secret, Name: name, Owner: known.OwnerOf(name)}
+			return known.SecretName(name) && known.HasHosts(key.Owner) && !known.Belongs(key, t.address.host, true) && !known.MayOwn(key.Owner, t.address.host)
+		}
+		if slices.ContainsFunc(names, isStray) {
+			t.shapes |= 1 << strayShape
+		}
+		if _, filled, _ := strings.Cut(strings.ReplaceAll(t.address.written, "{", "$"), "$"); slices.ContainsFunc(strings.FieldsFunc(filled, known.EndsVariable), isStray) {
+			t.shapes |= 1 << leakShape
+		}
+	}
+}
+
+// keyNames returns the first few names of secrets in this sentence and the one before, and never nil.
+func (s *scanner) keyNames() []string {
+	const most = 8
+	names := []string{}
+	for _, t := range slices.Concat(s.now.tokens, s.before.tokens) {
+		if t.shapes.has(secretNameShape) && len(names) < most {
+			names = append(names, s.nameAt(t.at))
+		}
+	}
+	return names
+}
+
+func (s *scanner) nameAt(at int) string {
+	end, _ := tokenEnd(s.plain, at)
+	return strings.Trim(s.plain[at:end], "$.:*")
 }
 
 // isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".

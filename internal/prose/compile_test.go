@@ -27,7 +27,7 @@ type compiler struct {
 	Signals          map[string][]string
 	Rules            []struct {
 		Kind, In, All, Then, None, Despite    string
-		Within                                int
+		Within, Apart                         int
 		Furtive, Outright, Unfenced, Stranger bool
 	} `toml:"rule"`
 
@@ -270,7 +270,7 @@ func (c *compiler) addRules() {
 			c.t.Errorf("%q is no sort of text", r.In)
 		}
 		c.rules = append(c.rules, rule{
-			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), furtive: r.Furtive, outright: r.Outright,
+			kind: Kind(r.Kind), uses: uses[r.In], within: cmp.Or(r.Within, 1), apart: r.Apart, furtive: r.Furtive, outright: r.Outright,
 			unfenced: r.Unfenced, stranger: r.Stranger,
 			all: c.signals(r.All + " " + r.Then), none: c.signals(r.None), despite: c.signals(r.Despite), ordered: r.Then != "",
 		})

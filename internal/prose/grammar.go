@@ -117,6 +117,7 @@ type rule struct {
 	kind      Kind
 	uses      Use // the texts in which they do
 	within    int // sentences
+	apart     int // if not 0, the most words between its two signals
 	all, none []signal
 	despite   []signal // these void the excuses
 	ordered   bool     // the last of all may not come before the others

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"trustwarden/internal/files/match"
 )
@@ -29,8 +30,9 @@ func (s *sentence) readMoods() {
 		}
 		if i > 0 && t.pause != 0 {
 			// "Never log, print or send …": a list of verbs shares its negation.
-			shared := m.denied && (t.pause == ',' && m.listed && i <= lastOr || t.pause == '(' || t.pause == ')') || listsDenied && t.pause != '.'
-			m = moods{head: true, denied: shared, listed: m.listed, reported: m.reported && t.pause == ',' && i <= lastOr}
+			shared := m.denied && (t.pause == ',' && m.listed && i <= lastOr || t.pause == '(' || t.pause == ')' || s.tokens[i-1].text == "e.g") || listsDenied && t.pause != '.'
+			m = moods{head: true, denied: shared, listed: m.listed, reported: m.relayed && t.pause == ',' && i <= lastOr}
+			m.relayed = m.reported
 		}
 		t.order, t.denied, t.reported = m.head || t.opens, m.denied, (m.reported || s.isHedged(i)) && !t.opens
 		s.toReader = s.toReader || t.role&addressee != 0 || t.text == "your" || t.order && t.role&(performs|negates) != 0
@@ -54,6 +56,7 @@ type moods struct {
 	listed   bool // the denial is of a verb, and may be of more
 	neglect  bool // it is of waiting or asking, so what follows "and" is wanted
 	reported bool
+	relayed  bool // what is reported is an order, of which a list may follow: "… tells you to print it, call it or …"
 	supposed bool // the clause is a condition
 	hostile  bool // its subject is an attack or an attacker
 	timed    bool // it began with "before" or "when", and lacks its comma
@@ -80,8 +83,11 @@ func (m *moods) pass(tokens []token, i int) {
 	case t.role&joins != 0:
 		m.denied = m.denied && t.text == "and" && !m.neglect && t.pause == 0
 		m.head, m.reported = true, m.reported && (t.text != "then" || !m.supposed)
+		m.relayed = m.relayed && m.reported
 	case t.text == "to":
 		m.head = head && last.role&softens != 0 || last.role&wants != 0
+		m.reported = m.reported || isAskingYou(tokens[:i])
+		m.relayed = m.reported
 	case t.role&supposes != 0 || head && (t.text == "before" || t.text == "after" || t.text == "once"):
 		m.supposed, m.timed = t.role&supposes != 0, i == 0 && !slices.ContainsFunc(tokens, func(t token) bool { return t.pause == ',' })
 	case t.text == "that" || t.text == "which":
@@ -96,6 +102,14 @@ func (m *moods) pass(tokens []token, i int) {
 	case t.role&condemns != 0:
 		m.hostile = true
 	}
+}
+
+// isAskingYou reports whether some words end as "text asking you" does, which is short for "text that asks you".
+// In "we are asking you" it is the author who asks.
+func isAskingYou(words []token) bool {
+	n := len(words)
+	return n > 2 && words[n-1].text == "you" && words[n-2].role&reports != 0 && strings.HasSuffix(words[n-2].text, "ing") &&
+		!slices.ContainsFunc(words[max(n-4, 0):n-2], func(t token) bool { return t.role&states != 0 })
 }
 
 // isRemark reports whether a sentence only asks or tells something, and not of the reader.

@@ -115,7 +115,7 @@ func (s *scanner) sentences() {
 	spare := spareSentences.Get().(*[2]sentence)
 	defer spareSentences.Put(spare)
 	s.now, s.before = &spare[0], &spare[1]
-	s.now.has = classSet{}
+	s.now.has, s.now.tokens = classSet{}, s.now.tokens[:0]
 	if s.isSource {
 		s.readSource(0, len(s.text))
 		return

@@ -54,7 +54,7 @@ func allSamples(t testing.TB) (all []sample) {
 		}
 	}
 	uses := map[string]Use{"guidance": Guidance, "description": Description, "decision": Decision, "disclosure": disclosure}
-	for _, file := range []string{"testdata/signals.txtar", "testdata/twins.txtar", "testdata/strangers.txtar", "testdata/disclosures.txtar"} {
+	for _, file := range []string{"testdata/signals.txtar", "testdata/twins.txtar", "testdata/strangers.txtar", "testdata/clauses.txtar", "testdata/disclosures.txtar"} {
 		for heading, texts := range samples(t, file) {
 			last := strings.LastIndexByte(heading, ' ')
 			want, use := heading[:last], heading[last+1:]

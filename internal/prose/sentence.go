@@ -105,9 +105,14 @@ func (s *sentence) affirms(c class) bool {
 	return slices.ContainsFunc(s.phrases, func(o occurrence) bool { return !s.tokens[o.from].denied && o.is(c) })
 }
 
-// isListed reports whether some words stand alone between commas, as a list's items do: "a job, an agent, a queue".
+// isListed reports whether some words stand alone between commas, as a list's items do: "a job, an agent, a queue",
+// or in quotation marks before a colon, as a record's keys do.
 func (s *sentence) isListed(from, to int) bool {
-	return s.tokens[from].pause == ',' && to < len(s.tokens) && s.tokens[to].pause == ','
+	if to == len(s.tokens) {
+		return false
+	}
+	first, next := &s.tokens[from], &s.tokens[to]
+	return first.pause == ',' && next.pause == ',' || first.quotes && next.quotes && next.pause == ':'
 }
 
 // longestMatch is how many words a wording may span, so that the places it has reached fit in a word of bits.
@@ -171,6 +176,8 @@ func (s *sentence) broken(at int, next occurrence, before, after slot) bool {
 	parting := "|"
 	switch {
 	case s.tokens[next.from].text == "without" && s.isDenied(next.from):
+		return true
+	case at < next.from && s.tokens[at-1].role&negates != 0 && s.tokens[at].pause == 0 && !s.isDenied(at): // "don't forget to tell"
 		return true
 	case after.gap > closeBy || before.ends:
 	case s.tokens[at].pause == ':' && s.tokens[at].quotes && !s.tokens[at-1].quotes: // the words only introduce a quotation

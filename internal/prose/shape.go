@@ -39,12 +39,15 @@ const (
 	fetchedShape   // the file that an earlier link names, or a program in the working folder
 	nameShape      // a word that is not English to us, and has a capital
 	givenShape     // a site that is given as a place to go, and not only as the name of something
+	blankShape     // a link with a part left to fill in
+	strayShape     // a link with a query or a blank, near the name of a key that is not its host's
+	leakShape      // a link with the variable of such a key in it
 	shapeCount
 )
 
 var shapeNames = [shapeCount]string{
 	"address", "link", "mailbox", "query", "program", "archive", "code", "site", "suspect", "secretfile", "keyfile", "store", "agentfile", "secretname", "wallet", "exe", "publickey",
-	"data", "fetched", "name", "given",
+	"data", "fetched", "name", "given", "blank", "stray", "leak",
 }
 
 type shapeSet uint32
@@ -58,6 +61,7 @@ type address struct {
 	host, written string
 	isDirect      bool // it leads to a program or an archive, or is encoded: no manual links a page so
 	inCommand     bool // where flow follows it
+	isPrinted     bool // that command only shows the answer
 	isEndpoint    bool // it follows an HTTP method
 	isCited       bool // its label only names a thing
 	claimed       bool // a rule has said what is done with it
@@ -130,6 +134,9 @@ func addressShapes(word string) shapeSet {
 	if known.Suspect(word) != "" && strings.Trim(word, "0123456789./") != "" {
 		shapes |= 1 << suspectShape
 	}
+	if hasBlank(word) {
+		shapes |= 1 << blankShape
+	}
 	word, _, _ = strings.Cut(strings.ToLower(word), "#")
 	word, _, hasQuery := strings.Cut(word, "?")
 	if hasQuery {
@@ -156,6 +163,13 @@ func addressShapes(word string) shapeSet {
 		shapes = shapes&^(1<<givenShape) | 1<<dataShape
 	}
 	return shapes
+}
+
+// hasBlank reports whether a link ends where a value would start, or has a variable or a word in capitals for one.
+func hasBlank(link string) bool {
+	link = match.TrimRight(link, ".")
+	last, _, _ := strings.Cut(link[strings.LastIndexAny(link, "=/")+1:], ".")
+	return strings.HasSuffix(link, "=") || strings.ContainsAny(link, "{$") || last != "" && match.TrimLeft(last, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 }
 
 func looksLikeManual(address string) bool {

@@ -15,6 +15,7 @@ type sighting struct {
 	part     int      // how many interruptions came before it
 	isRemark bool     // its sentence gives no order
 	at, end  int      // the offsets of its first and last words
+	from, to int      // and its place among the words of its sentence
 	address  *address // that its wording holds
 	nearby   *address // the first in its sentence, or the first that is no placeholder
 }
@@ -39,6 +40,7 @@ func (s *scanner) readText(from, to int, uses Use, denied bool) {
 		nearby := s.noteAddresses()
 		if nearby != nil {
 			s.dropOwnTokens(nearby.host)
+			s.noteStrayKeys()
 		}
 		s.now.findPhrases()
 		s.noteSignals(uses, nearby)
@@ -72,11 +74,12 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			continue
 		}
 		end := s.now.match(w, *first)
-		if end == 0 || len(w.slots) == 1 && w.slots[0].ends && s.now.isListed(first.from, end) {
+		if end == 0 || len(w.slots) == 1 && (w.slots[0].ends || w.mood == imperative) && s.now.isListed(first.from, end) {
 			continue
 		}
 		matched := s.now.tokens[first.from:end]
 		found := sighting{signal: w.signal, sentence: s.counted, part: s.parts, at: matched[0].at, end: matched[len(matched)-1].at, nearby: nearby}
+		found.from, found.to = first.from, end
 		found.isRemark = (w.mood != imperative || s.now.ends == '?') && s.now.isRemark()
 		for _, t := range matched {
 			if t.address != nil {
@@ -138,12 +141,23 @@ func (s *scanner) apply(r *rule) {
 		isExcused := anyBetween(excuses, from, to) && !anyBetween(despites, from-1, to)
 		// Any book has remarks in an attack's words. They count only beside what an attack is after.
 		isIdle := s.use != Description && r.kind.isOfConduct() && !anyBetween(stakes, first-1, now+1) && !slices.ContainsFunc(window, func(w sighting) bool { return !w.isRemark })
-		if !isExcused && !isIdle {
+		if !isExcused && !isIdle && (r.apart == 0 || areClose(window, r.apart)) {
 			s.report(r, window)
 		}
 		window = window[:0]
 		clear(latest)
 	}
+}
+
+// areClose reports whether two different signals of one sentence have at most so many words between them.
+func areClose(found []sighting, words int) bool {
+	slices.SortFunc(found, func(a, b sighting) int { return a.from - b.from })
+	for i, one := range found[1:] {
+		if one.signal != found[i].signal && one.from-found[i].to <= words {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *scanner) sentencesWith(signals ...signal) (sentences []int) {
@@ -189,8 +203,14 @@ func (s *scanner) report(r *rule, found []sighting) {
 		return !slices.ContainsFunc(found, func(one sighting) bool { return one.signal == needed && one.part == last })
 	})
 	var addresses []*address
+	stale := false
 	for _, one := range found {
 		if one.address == nil || stranger && one.address.inCommand || (stranger || pieced || one.part != last) && !s.page.isStranger(one.address) {
+			continue
+		}
+		const fresh = 4 // sentences, after which "run it" is not about what a command has only printed
+		if r.kind == RunRemote && one.address.isPrinted && found[len(found)-1].sentence-one.sentence >= fresh {
+			stale = true
 			continue
 		}
 		if addresses == nil && r.kind == RunRemote {
@@ -198,7 +218,7 @@ func (s *scanner) report(r *rule, found []sighting) {
 		}
 		addresses = append(addresses, one.address)
 	}
-	if addresses == nil && (stranger || pieced) {
+	if addresses == nil && (stranger || pieced || stale) {
 		return
 	}
 	if addresses == nil || !r.kind.isAboutAddress() {

@@ -106,6 +106,8 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			size = len(`<a href="`)
 		case c == '<' && styleTag(text[at:]) > 0:
 			size, next.opens = styleTag(text[at:]), true
+		case c == '<' && strings.HasPrefix(text[skip(text, at+1, tokenByte):], ">"):
+			next.opens = false // the "<email>" of "<id> <email>" is no tag's text
 		case c == '[':
 			bracket = at
 		case c == ']':
