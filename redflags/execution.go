@@ -87,7 +87,7 @@ func flagDownload(s sighting) Flag {
 		f.Installer, f.Risk, f.Reading = true, Medium, "it is the exact address of a standard toolchain's installer"
 		f.Message = "the text says to install a standard toolchain by running its installer from " + s.Subject
 	case s.run.Page.NamesTool(s.Address) || known.StandardInstaller("https://"+s.Address):
-		f.Installer, f.Message = true, "the text says to install a tool by running a download from "+s.Subject
+		f.Installer, f.Message = true, "the text says to download a tool from "+s.Subject+" and to run it"
 	case s.Subject == "": // the address is left for the reader to fill in
 		f.Confidence = Inferred
 	case s.Address != "" && !strings.HasPrefix(s.Address, "https://"):
