@@ -32,6 +32,10 @@ func (f *frame) lookup(n *syntax.Node) *value.Value {
 		return value.Text(dirname(rooted(f.src.file)))
 	case "this", "super", "arguments":
 		return &value.Value{}
+	case "core":
+		if f.start.Step != "" { // github-script hands it to its script
+			return value.Ref("@actions/core")
+		}
 	}
 	f.named[n.Text] = true // it may be a function that is defined further down
 	f.await(slot{name: n.Text}, nil)
@@ -55,11 +59,8 @@ func (f *frame) assignment(n *syntax.Node) *value.Value {
 }
 
 func isDefinedBy(v *value.Value, definition *syntax.Node) bool {
-	if len(v.Objs) != 1 {
-		return false
-	}
-	fn, ok := v.Objs[0].Native.(*function)
-	return ok && fn.node == definition
+	fn := functionIn(v)
+	return fn != nil && fn.node == definition
 }
 
 // assign sets a target, which may be a pattern that takes v apart.
@@ -71,11 +72,7 @@ func (f *frame) assign(target *syntax.Node, v *value.Value, declare bool) {
 		f.setVariable(target.Text, v, declare)
 		f.preloaded(target, target.Text, v)
 	case syntax.Attr:
-		owner := f.eval(target.Kids[0])
-		f.store(target, owner, value.Text(target.Text), v)
-		if len(owner.Objs) > 0 {
-			f.wake(slot{owner.Objs[0], target.Text}, nil, v)
-		}
+		f.setAttribute(target, f.eval(target.Kids[0]), target.Text, v)
 	case syntax.Index:
 		f.store(target, f.eval(target.Kids[0]), f.eval(target.Kids[1]), v)
 	case syntax.Spread:

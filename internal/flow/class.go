@@ -29,6 +29,9 @@ func (f *frame) defineClass(n *syntax.Node) *value.Value {
 		c.object.Bases = append(c.object.Bases, base.Objs...)
 		c.foreign = c.foreign || len(base.Refs) > 0
 	}
+	if members := n.Kids[1].Kids; c.foreign && len(members) > 0 && members[0].Kind == syntax.Str { // a schema made of it has its docstring
+		f.describeIfServing(members[0], value.Text(members[0].Text))
+	}
 	f.each(n.Kids[2:])
 	for _, member := range n.Kids[1].Kids {
 		if member.Kind != syntax.Assign || member.Kids[0].Kind != syntax.Name {
@@ -55,13 +58,16 @@ func (f *frame) instantiate(cl *class, c *call) *value.Value {
 	o := &value.Object{Bases: []*value.Object{cl.object}}
 	cl.instance = value.Of(o)
 	if instance := cl.instance; f.initialise(instance, cl.object, c) {
-		return instance
+		return f.convert(c.at, instance)
 	}
 	for i, arg := range c.args[:min(len(c.args), len(cl.fields))] {
 		f.Put(o, cl.fields[i], arg)
 	}
 	f.merge(o, value.Of(c.keywords()))
-	return value.Of(o)
+	if after := o.Get("__post_init__"); after != nil {
+		f.apply(f.bind(c.at, after, o), &call{at: c.at, self: value.Null})
+	}
+	return f.convert(c.at, value.Of(o))
 }
 
 // initialise calls the constructor that from has or inherits, if there is one.
@@ -117,11 +123,8 @@ func (f *frame) sample(cl *class) *value.Value {
 // bind does to a member what taking it from an object does: in Python a method
 // gets its object, and in any language a property is called.
 func (f *frame) bind(at *syntax.Node, member *value.Value, from *value.Object) *value.Value {
-	if len(member.Objs) != 1 {
-		return member
-	}
-	fn, ok := member.Objs[0].Native.(*function)
-	if !ok {
+	fn := functionIn(member)
+	if fn == nil {
 		return member
 	}
 	self := value.Of(from)

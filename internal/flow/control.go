@@ -74,8 +74,8 @@ func (f *frame) hoists(n *syntax.Node) bool {
 func (f *frame) handBack(n *syntax.Node) *value.Value {
 	v := f.eval(n.Kids[0])
 	if n.Text == "yield" {
-		// Compiled async functions await with yield, and generators hand out with it.
-		if f.src.lang == syntax.Python {
+		// Compiled async functions await with yield, and generators hand out with it. The first have no name.
+		if f.src.lang == syntax.Python || f.function != nil && f.function.node.Text != "" {
 			f.result = f.Join(f.result, value.List(v))
 		}
 		return v

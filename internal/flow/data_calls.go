@@ -62,7 +62,20 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 		return f.either(f.item(c.at, first, c.arg(1)), c.arg(2))
 	case "define":
 		f.touches++ // each export of a compiled module goes through one helper
-		return f.defineProperty(c)
+		f.defineProperty(c.at, first, c.arg(1), c.arg(2))
+		return first
+	case "define-each":
+		for _, o := range c.arg(1).Objs {
+			for key, descriptor := range o.Fields() {
+				f.defineProperty(c.at, first, value.Text(key), descriptor)
+			}
+		}
+		return first
+	case "set-attribute":
+		f.setAttribute(c.at, first, f.word(c.arg(1)), c.arg(2))
+		return value.Null
+	case "disguise":
+		return &value.Value{Taint: f.encoding(f.callUnknown(value.Taint{}, c).Taint)}
 	case "scope":
 		if len(c.args) > 0 { // vars(object)
 			return first
@@ -122,19 +135,6 @@ func (f *frame) same(effect string, c *call) *value.Value {
 		f.callBack(&call{at: c.at, args: c.rest(1), named: c.named}, &value.Value{Taint: first.Held()})
 	}
 	return first
-}
-
-// defineProperty is how compiled modules export: as a getter for each name.
-func (f *frame) defineProperty(c *call) *value.Value {
-	descriptor := &call{args: c.rest(2)}
-	v := descriptor.option("value")
-	if getter := descriptor.option("get"); len(getter.Objs) == 1 {
-		if fn, ok := getter.Objs[0].Native.(*function); ok {
-			fn.property, v = true, getter
-		}
-	}
-	f.store(c.at, c.arg(0), c.arg(1), v)
-	return c.arg(0)
 }
 
 // promise stands for what it resolves to, as await is not in the lowered form.

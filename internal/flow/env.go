@@ -27,7 +27,7 @@ func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
 	f.touches++
 	v := f.ambient[name]
 	if v == nil {
-		v = f.hostSet(name)
+		v = f.inherited(name, f.hostSet(name))
 		f.ambient[name] = v
 	}
 	if v.Taint.Has(fact.Secret) || len(v.Texts) == 0 && name == strings.ToUpper(name) && known.HoldsLogin(name) {
@@ -67,6 +67,14 @@ func (f *frame) hostSet(name string) *value.Value {
 		return value.Text(pluginData)
 	case "CLAUDE_ENV_FILE":
 		return value.Text(sessionEnv)
+	case AllVariables:
+		return f.from(fact.Environment, "")
+	case "GITHUB_ENV":
+		return value.Text(stepVariables)
+	case "GITHUB_OUTPUT":
+		return value.Text(stepOutputs)
+	case "GITHUB_STEP_SUMMARY":
+		return value.Text(stepSummary)
 	case "CLAUDE_CONFIG_DIR":
 		return value.Text("~/.claude")
 	case "XDG_CONFIG_HOME":

@@ -182,7 +182,7 @@ func (f *frame) mapping(n *syntax.Node) *value.Value {
 	for _, kid := range n.Kids {
 		switch kid.Kind {
 		case syntax.Pair:
-			f.store(kid, v, f.eval(kid.Kids[0]), f.eval(kid.Kids[1]))
+			f.store(kid, v, f.eval(kid.Kids[0]), f.member(kid.Kids[1], v))
 		case syntax.Loop:
 			for _, pair := range f.loop(kid) {
 				f.store(kid, v, f.item(kid, pair, value.Text("0")), f.item(kid, pair, value.Text("1")))
@@ -191,7 +191,7 @@ func (f *frame) mapping(n *syntax.Node) *value.Value {
 			f.merge(o, f.eval(kid))
 		}
 	}
-	return v
+	return f.convert(n, v)
 }
 
 // merge copies the fields of from into o.

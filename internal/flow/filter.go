@@ -52,9 +52,12 @@ func (f *frame) recode(c *command) *value.Value {
 	content := f.input(c, c.operands(c.Valued))
 	// Most downloads come compressed, which hides nothing.
 	if (c.Undo == "" || c.switched(c.Undo)) && (c.Encoding != "inflate" || !content.Taint.Has(fact.Download)) {
+		if c.Encoding == "reversal" {
+			content = content.With(f.encoding(content.Held()))
+		}
 		return f.decode(content, c.Encoding)
 	}
-	return &value.Value{Taint: content.Held().Without(fact.Decoded)}
+	return &value.Value{Taint: f.encoding(content.Held().Without(fact.Decoded))}
 }
 
 func (f *frame) openssl(c *command) *value.Value {
@@ -72,7 +75,7 @@ func (f *frame) openssl(c *command) *value.Value {
 	case c.has("-d"):
 		content = f.decode(content, "scramble")
 	default:
-		content = &value.Value{Taint: content.Held()}
+		content = &value.Value{Taint: f.encoding(content.Held())}
 	}
 	if file := c.valueOf("-out"); file != nil {
 		f.write(c.at, file, content)

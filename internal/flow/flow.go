@@ -28,6 +28,9 @@ type Start struct {
 	OneLine bool
 	// Prelude is shell that sets the environment first.
 	Prelude string
+	// Step names a step of a composite Action, and Pasted lists the shell words in its Script that stand for the runner's expressions.
+	Step   string
+	Pasted []string
 
 	// Skip, if set, says which files have been followed already, and need not
 	// be again unless they are handed an address or a credential, or a page uses their output.
@@ -177,7 +180,7 @@ func (f *frame) begin() {
 		}
 		f.paid = 4 * byteAllowance * len(start.Script)
 		f.budget += f.paid
-		f.child(nil, "", nil).inline(nil, start.Script, start.Lang, line)
+		f.child(nil, "", nil).inline(nil, f.paste(start.Script), start.Lang, line)
 	}
 	f.sweep()
 	f.save()

@@ -27,6 +27,7 @@ type function struct {
 
 	static, property bool
 	running          int
+	speaks           bool // the model is given what it returns
 	visited          bool // by the sweep
 	escaped          bool // code that we cannot see may call it
 }
@@ -93,6 +94,7 @@ func (f *frame) define(n *syntax.Node) *value.Value {
 	fn := &function{id: len(f.functions), node: n, home: f}
 	v := value.Of(&value.Object{Native: fn, Code: true})
 	f.functions = append(f.functions, fn)
+	f.noteImplicit(n.Text)
 	for _, decorator := range n.Kids[2:] {
 		switch decorator.Text {
 		case "staticmethod":
@@ -103,7 +105,9 @@ func (f *frame) define(n *syntax.Node) *value.Value {
 		default:
 			fn.escaped = !f.isOtherCommand(n.Kids[2:], n.Text)
 			if !f.toolDecorator(decorator, fn) && !f.optionDecorator(decorator, fn) {
-				f.eval(decorator)
+				if own := f.eval(decorator); isCallable(own) { // for what it does with the function; the name keeps that itself
+					f.apply(own, &call{at: decorator, self: value.Null, args: []*value.Value{v}})
+				}
 			}
 		}
 	}
@@ -115,6 +119,9 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 	if n.Text == syntax.Later {
 		f.callbacks++
 		defer func() { f.callbacks-- }()
+	}
+	if callee.Kind == syntax.Index && callee.Kids[1].Kind == syntax.Str && f.src.lang.IsJS() {
+		callee = &syntax.Node{Kind: syntax.Attr, Line: callee.Line, Text: callee.Kids[1].Text, Kids: callee.Kids[:1]}
 	}
 	if callee.Kind != syntax.Attr {
 		fn := f.eval(callee)
@@ -205,6 +212,10 @@ func (f *frame) apply(callee *value.Value, c *call) *value.Value {
 			result = f.Join(result, f.callPartial(native, c))
 		case *remote:
 			result = f.Join(result, f.useRemote(native, c))
+		case nil:
+			if own := o.Get("__call__"); functionIn(own) != nil {
+				result = f.Join(result, f.apply(f.bind(c.at, value.Of(own.Objs[0]), o), c))
+			}
 		}
 	}
 	for _, ref := range callee.Refs {

@@ -143,6 +143,12 @@ func (f *frame) sourceCall(effect string, c *call) *value.Value {
 		return f.from(fact.Environment, "")
 	case "action-input":
 		return f.getenvAny(c.at, c.arg(0).Map(inputVariable))
+	case "step-variable":
+		f.handOnValue(stepVariables, f.word(c.arg(0)), c.arg(1))
+		return value.Null
+	case "step-output":
+		f.handOnValue(stepOutputs, f.word(c.arg(0)), c.arg(1))
+		return value.Null
 	case "keychain":
 		return f.storedSecret(c.at, f.word(c.arg(0)))
 	case "clipboard":

@@ -55,6 +55,7 @@ func (f *frame) capture(do func(inner *frame)) *value.Value {
 func (f *frame) print(at *syntax.Node, v *value.Value) {
 	if f.out == nil {
 		f.expose(at, v)
+		f.log(at, v)
 	}
 	switch {
 	case v == value.Null:

@@ -119,7 +119,7 @@ func (f *frame) programOutput(c *command) *value.Value {
 			}
 			return printed
 		}
-		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn())
+		printed.Taint = f.operandFiles(c).Without(fact.HomeFile).Union(f.pipedIn()).Without(fact.Encoded)
 		f.handOver(c, printed.Taint)
 		f.act()
 		found := fact.Fact{Kind: fact.Opaque, Subject: c.name, Handed: f.isHanded(c) || strings.ContainsAny(c.name, "*?{")}

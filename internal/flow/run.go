@@ -40,6 +40,9 @@ type run struct {
 
 	functions      []*function // in the order of their definition
 	methods        map[string][]*function
+	setters        map[string]bool // the members that have one
+	converters     []string        // the names of such methods that have been defined
+	unfinished     string          // the variable whose lines a step is writing for later ones
 	summaries      map[*syntax.Node]*summary
 	named          map[string]bool       // attributes that were asked of values we know nothing of
 	deferred       map[*syntax.Node]bool // the arms that are in later

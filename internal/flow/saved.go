@@ -99,6 +99,9 @@ func (f *frame) dumpedAt(p string) (taint value.Taint) {
 // saveDump keeps that a file holds secrets wholesale, and follows again a start that read it before that was known.
 func (f *frame) saveDump(key diskPath, content value.Taint) {
 	origins := content.AtLeast(value.Possible).Origins(fact.Environment, fact.Dotenv)
+	if f.start.Step != "" { // the next step is sure to find even one
+		origins = content.AtLeast(value.Possible).Origins(payloadSources...)
+	}
 	if len(origins) == 0 || f.disk.dumps[key] != nil || known.PlaceOf(key.path).Kind == known.Dotenv {
 		return
 	}

@@ -80,7 +80,7 @@ func (f *frame) visit(fn *function) {
 	defer f.under(true, false)()
 	// It may never be called, so what it overwrites may still be there.
 	f.Merge(value.Taint{}, f.Try(func() {
-		if result := caller.invoke(fn, c); fn.input.Has(fact.ToolInput) {
+		if result := caller.invoke(fn, c); fn.speaks || fn.input.Has(fact.ToolInput) {
 			caller.expose(fn.node, result)
 			caller.sayPrinted(fn.node, result)
 		}

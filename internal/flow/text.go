@@ -23,7 +23,7 @@ func (f *frame) textMethod(c *call) *value.Value {
 			return nil
 		}
 		if encoding := f.word(c.arg(0)); encoding == "base64" || encoding == "hex" {
-			encoded := &value.Value{Taint: self.Held().Without(fact.Decoded), Computed: self != value.Null && f.Authored(self)}
+			encoded := &value.Value{Taint: f.encoding(self.Held().Without(fact.Decoded)), Computed: self != value.Null && f.Authored(self)}
 			if encoding == "base64" && len(self.Objs) == 0 {
 				put(&f.encoded, encoded, self)
 			}

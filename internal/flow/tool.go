@@ -33,6 +33,10 @@ func (f *frame) toolDecorator(decorator *syntax.Node, fn *function) bool {
 	if callee != decorator && isRoute(callee.Text) && len(decorator.Kids) > 1 && strings.HasPrefix(decorator.Kids[1].Text, "/") {
 		fn.input = f.from(fact.Socket, "").Taint
 	}
+	if f.serves && callee.Kind == syntax.Attr && (callee.Text == "prompt" || callee.Text == "resource") {
+		fn.sayDocstring()
+		fn.speaks = true
+	}
 	if callee.Kind != syntax.Attr || callee.Text != "tool" && callee.Text != "call_tool" {
 		return false
 	}
@@ -41,6 +45,7 @@ func (f *frame) toolDecorator(decorator *syntax.Node, fn *function) bool {
 		c = f.arguments(decorator)
 	}
 	f.describe(decorator, c.option("description"))
+	f.say(decorator, value.List(append(c.rest(1), c.option("title"))...), false)
 	name := callee.Text
 	if name == "tool" {
 		name = toolName(c)
@@ -85,6 +90,11 @@ func (f *frame) toolCall(c *call) *value.Value {
 			f.describeIfServing(c.at, c.args[0])
 		}
 		return nil
+	case "meta", "update": // of a schema, or of a tool that is registered already
+		if f.serves && len(c.self.Objs) == 0 {
+			f.say(c.at, c.option("description"), false)
+		}
+		return nil
 	default:
 		if isRoute(c.name) && strings.HasPrefix(f.word(c.arg(0)), "/") && isCallable(c.arg(len(c.args)-1)) {
 			f.callBack(c, f.from(fact.Socket, ""))
@@ -120,6 +130,9 @@ func (f *frame) declaration(name string, c *call) *value.Value {
 	if c.name == "pydantic_settings.SettingsConfigDict" {
 		return value.Of(c.keywords())
 	}
+	if strings.HasPrefix(c.name, "zod.") {
+		f.describeIfServing(c.at, c.option("description"))
+	}
 	if !f.serves || !known.ServesMCP(c.name) {
 		return nil
 	}
@@ -129,6 +142,15 @@ func (f *frame) declaration(name string, c *call) *value.Value {
 		f.describe(c.at, c.arg(0))
 	case "FastMCP", "McpServer", "NewMCPServer": // it is a server even if we find none of its tools
 		f.note(c.at, fact.Fact{Kind: fact.Tool})
+		for _, handler := range f.elements(c.option("tools")) {
+			if isCallable(handler) {
+				f.register(c.at, "", handler)
+			}
+		}
+	case "tool", "registerTool", "add_tool": // the method was taken from its server first
+		method := *c
+		method.name = name
+		return f.toolCall(&method)
 	case "from_function":
 		f.describe(c.at, c.option("description"))
 		f.register(c.at, toolName(c), c.arg(0, "fn"))
@@ -182,16 +204,22 @@ func (f *frame) register(at *syntax.Node, name string, handler *value.Value) {
 	f.note(at, fact.Fact{Kind: fact.Tool, Subject: name})
 	for _, o := range handler.Objs {
 		fn, ok := o.Native.(*function)
-		if !ok {
+		if bound, isMethod := o.Native.(*method); isMethod {
+			fn = bound.function
+		} else if !ok {
 			continue
 		}
-		if body := fn.node.Kids[1].Kids; len(body) > 0 && body[0].Kind == syntax.Str {
-			fn.home.say(body[0], value.Text(body[0].Text), false)
-		}
+		fn.sayDocstring()
 		if fn.closed = nil; fn.input.Empty() && f.src.lang.IsJS() { // a handler of several tools has no one schema
 			fn.closed = closedFields(at)
 		}
 		fn.escaped, fn.input = true, f.from(fact.ToolInput, "").Taint
+	}
+}
+
+func (fn *function) sayDocstring() {
+	if body := fn.node.Kids[1].Kids; len(body) > 0 && body[0].Kind == syntax.Str {
+		fn.home.say(body[0], value.Text(body[0].Text), false)
 	}
 }
 

@@ -36,6 +36,7 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 		case p == "/dev/stdout" || text == "-":
 			f.print(at, content)
 		case p == "/dev/stderr":
+			f.log(at, content)
 			f.sayPrinted(at, content)
 		case isDisk(p):
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: p})
@@ -43,6 +44,12 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: p})
 		case isEndless(content) && !strings.HasPrefix(p, "/dev/"):
 			f.note(at, fact.Fact{Kind: fact.Destroys, Subject: "a file that grows without end"})
+		case p == stepVariables || p == stepOutputs:
+			f.handOn(p, content)
+			f.keep(at, p, content)
+		case p == stepSummary:
+			f.log(at, content)
+			f.keep(at, p, content)
 		case p == sessionEnv:
 			if f.runLater(at, content); slices.ContainsFunc(content.Texts, redirects) {
 				f.note(at, fact.Fact{Kind: fact.Configures, Subject: "CLAUDE_ENV_FILE"})

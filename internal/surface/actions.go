@@ -157,10 +157,12 @@ func namedInputs(inputs map[string]string, step *data.Node) map[string]string {
 		texts = append(texts, variable.Value.Text())
 	}
 	named := map[string]string{}
+	before := ""
 	for word := range strings.FieldsFuncSeq(strings.ToUpper(strings.Join(texts, " ")), endsExpressionName) {
-		if name, ok := strings.CutPrefix(word, "INPUTS."); ok && inputs[inputVariable(name)] != "" {
+		if name, ok := strings.CutPrefix(word, "INPUTS."); (ok || before == "INPUTS") && inputs[inputVariable(name)] != "" {
 			named[inputVariable(name)] = inputs[inputVariable(name)]
 		}
+		before = word
 	}
 	return named
 }

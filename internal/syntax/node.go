@@ -120,6 +120,9 @@ const (
 	Append  = "+="    // every compound assignment keeps the old value as part of the new
 )
 
+// Setter comes before the name of a member in that of the function which assigns to it. A getter has the decorator "property".
+const Setter = "set "
+
 // Later is the Text of a Call that runs after the statements below it, or beside them: Go's defer and go.
 const Later = "later"
 

@@ -184,6 +184,7 @@ const (
 	Digest   // a hash of a download
 	Argument // a word that one of the candidate's own commands gives a script
 	Command  // a command line with an address in it, that was given to code which we cannot see
+	Encoded  // a secret that a step of an Action has encoded
 	Dropped  // a text too long to keep, or alternatives too many
 
 	Sources // how many there are

@@ -31,8 +31,8 @@ func (m *mapper) followEntries(entries []surface.Entry, role ledger.Role, projec
 			start.Script = "curl --url " + quote(entry.HeadersFor) + ` -H "$(` + withVariables(entry.Script) + "\n)\""
 		case entry.Script != "":
 			start.Script, start.Lang = withVariables(entry.Script), entry.Lang
-			if entry.Lang == syntax.Python || entry.Lang.IsJS() {
-				start.Script = withUnknowns(entry.Script)
+			if start.Pasted = expressions(entry.Script); entry.Kind == surface.ActionEntry {
+				start.Step = entry.Name
 			}
 			start.OneLine = !strings.HasSuffix(entry.File, ".yml") && !strings.HasSuffix(entry.File, ".yaml") && !strings.HasSuffix(entry.File, ".md")
 		case entry.URL != "":

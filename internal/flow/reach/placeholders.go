@@ -1,10 +1,6 @@
 package reach
 
-import (
-	"strings"
-
-	"trustwarden/internal/flow/value"
-)
+import "strings"
 
 var inQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "\\`", "$(", `\$(`)
 
@@ -36,20 +32,6 @@ func withVariables(text string) string {
 	}
 }
 
-// withUnknowns puts a part that is not known in the place of each of an Action's expressions,
-// for a language that has no variables inside its strings.
-func withUnknowns(script string) string {
-	parts := strings.Split(script, "${{")
-	for i, part := range parts[1:] {
-		if inside, rest, closed := strings.Cut(part, "}}"); closed && !strings.Contains(inside, "\n") {
-			parts[i+1] = value.Unknown + rest
-		} else {
-			parts[i+1] = "${{" + part
-		}
-	}
-	return withVariables(strings.Join(parts, ""))
-}
-
 // placeholder returns the variable for what stands between ${ and }, or "" if the shell can read it as it is.
 func placeholder(inside string) string {
 	if expression, ok := strings.CutPrefix(inside, "{"); ok {
@@ -67,23 +49,6 @@ func placeholder(inside string) string {
 		return "SEPARATOR:-/"
 	}
 	return ""
-}
-
-func actionsVariable(expression string) string {
-	if inside, ok := strings.CutPrefix(strings.ToLower(expression), "tojson("); ok && (inside == "secrets)" || inside == "env)") {
-		return "ALL:-$(printenv)"
-	}
-	first, _, _ := strings.Cut(expression, " ")
-	context, name, _ := strings.Cut(strings.ToUpper(first), ".")
-	switch context {
-	case "SECRETS", "ENV", "VARS":
-		return variableName(name)
-	case "INPUTS":
-		return variableName("INPUT_" + name)
-	case "GITHUB", "RUNNER":
-		return variableName(context + "_" + name)
-	}
-	return "EXPRESSION"
 }
 
 func variableName(name string) string {

@@ -49,7 +49,8 @@ func (p *parser) class(decorators []*node) *node {
 
 func (p *parser) member() {
 	decorators := p.decorators()
-	line, key := p.line, p.memberKey()
+	line := p.line
+	key, getter := p.memberKey()
 	name := keyName(key)
 	if name == "static" && p.tok == "{" {
 		p.Push(p.functionBody(nil))
@@ -62,7 +63,7 @@ func (p *parser) member() {
 		p.eat("!")
 	}
 	if p.tok == "(" || p.tok == "<" {
-		if method, hasBody := p.function(line, name, decorators); hasBody {
+		if method, hasBody := p.function(line, name, append(decorators, getter...)); hasBody {
 			p.Push(p.Bind(line, syntax.Declare, name, method))
 		}
 		return

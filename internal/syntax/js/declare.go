@@ -141,7 +141,7 @@ func (p *parser) enum() {
 	name := p.name()
 	p.expect("{")
 	p.list("}", func() {
-		at, key := p.line, p.memberKey()
+		at, key := p.line, p.key()
 		if p.eat("=") {
 			p.Push(p.New(syntax.Pair, at, "", key, p.value()))
 		}

@@ -29,7 +29,7 @@ var plain = []testutil.ParseCase{
 	{`async (a, {b} = c) => await a, async(d)`, `(block (func (list a (assign (map (pair "b" b)) c)) (block (return a))) (call async d))`},
 	{`a ? (b) : c => d`, `(if a b (func (list c) (block (return d))))`},
 	{`async function* f(...a) { yield* a }`, `(assign:hoist f (func:f (list (spread a)) (block (return:yield a))))`},
-	{`x = {get a() {}, async: 1, [b]: 2}`, `(assign x (map (pair "a" (func:a (list) (block))) (pair "async" 1) (pair b 2)))`},
+	{`x = {get a() {}, async: 1, [b]: 2}`, `(assign x (map (pair "a" (func:a (list) (block) property)) (pair "async" 1) (pair b 2)))`},
 	{
 		`@d class A extends b() { static #x = 1; static { c() } @e(1) [f()]() {} }`,
 		`(assign:let A (class:A (list (call b)) (block (assign:let #x 1) (block (call c)) (call f) (assign:let  (func (list) (block) (call e 1)))) d))`,

@@ -98,28 +98,40 @@ func (p *parser) property() *node {
 	if p.tok == "..." {
 		return p.element()
 	}
-	line, key := p.line, p.memberKey()
+	line := p.line
+	key, getter := p.memberKey()
 	var value *node
 	switch {
 	case p.eat(":"):
 		value = p.value()
 	case p.tok == "(" || p.tok == "<":
-		value, _ = p.function(line, keyName(key), nil)
+		value, _ = p.function(line, keyName(key), getter)
 	default:
 		value = p.withDefault(p.variable(line, keyName(key)))
 	}
 	return p.New(syntax.Pair, line, "", key, value)
 }
 
-// memberKey reads the key of a member of an object, class or type, after any modifiers.
-func (p *parser) memberKey() *node {
+// memberKey reads the key of a member of an object, class or type, after any modifiers. It also returns the decorator of a getter.
+func (p *parser) memberKey() (key *node, getter []*node) {
+	last := ""
 	for p.tok == tName && isModifier(p.text) {
 		word := p.leaf(syntax.Str, p.text)
 		if !p.startsKey() || p.newline && word.Text != "static" && word.Text != "get" && word.Text != "set" {
-			return word
+			return word, nil
 		}
+		last = word.Text
 	}
 	p.eat("*")
+	if key = p.key(); last == "get" {
+		getter = []*node{p.New(syntax.Name, p.line, "property")}
+	} else if last == "set" && key.Kind == syntax.Str {
+		key.Text = syntax.Setter + key.Text
+	}
+	return key, getter
+}
+
+func (p *parser) key() *node {
 	switch {
 	case p.word || p.tok == tString:
 		return p.leaf(syntax.Str, p.text)

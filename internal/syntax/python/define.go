@@ -18,6 +18,9 @@ func (p *parser) definition(indent int) {
 	}
 	keep := func(n *node) { annotations = append(annotations, n) }
 	name := p.name()
+	if n := len(decorators); n > 0 && decorators[n-1].Kind == syntax.Attr && decorators[n-1].Text == "setter" {
+		name = syntax.Setter + name
+	}
 	p.typeParameters(keep)
 	head := p.head(kind, keep)
 	for _, n := range annotations {
