@@ -42,7 +42,8 @@ var (
 		Clears:  "Confirm that nothing runs this.",
 		Term:    "Do not let the agent run these commands.",
 		check: overFacts(func(s sighting, raise raiser) {
-			raise(s.flag(s.Subject, "%s runs commands that come from %s", s.actor(), cmp.Or(s.Subject, "a socket")).toward(s.Subject))
+			does := cmp.Or(s.Detail, "runs commands that come from "+cmp.Or(s.Subject, "a socket"))
+			raise(s.flag(s.Subject, "%s %s", s.actor(), does).toward(s.Subject))
 		}, fact.RemoteShell),
 	}
 

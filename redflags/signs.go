@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -83,11 +84,13 @@ func (s search) run() (sign string) {
 	case s.file.Lang == "": // it was run all the same
 		return powerIn(s.file.Text, anyPower)
 	}
-	previous := ""
+	previous, spelt := "", sync.OnceValue(func() bool { return slices.Contains(strings.FieldsFunc(s.file.Text, endsOption), "-c") })
 	syntax.Walk(flow.Parse(s.file.Text, s.file.Lang).Body, func(n *syntax.Node) bool {
 		if n.Kind == syntax.Str && sign == "" {
 			sign = asPayload(n.Text)
-			if s.file.Lang != syntax.Shell && match.Among(n.Text, "-c -e /c /C -Command") && known.ProgramOf(path.Base(previous)).Does == known.Interprets {
+			// Text rules spell every command line as sh -c, which is no word of the author's.
+			if s.file.Lang != syntax.Shell && match.Among(n.Text, "-c -e /c /C -Command") && known.ProgramOf(path.Base(previous)).Does == known.Interprets &&
+				(s.file.Lang.Parsed() || n.Text != "-c" || spelt()) {
 				sign = "a list of words that runs code"
 			}
 			previous = n.Text
@@ -96,6 +99,8 @@ func (s search) run() (sign string) {
 	})
 	return sign
 }
+
+func endsOption(r rune) bool { return r != '-' && !unicode.IsLetter(r) }
 
 func isOutside(host string) bool { return host == "" || isLive(host) && !known.Loopback(host) }
 

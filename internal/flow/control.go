@@ -137,6 +137,9 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 	if checks && test.Kind == syntax.Op && strings.HasPrefix(test.Text, "!") && n.Kind == syntax.If && len(bodies) == 1 && endings[0] == goesOn {
 		f.verified = verified // the code goes on whatever the outcome, as after "|| true"
 	}
+	if test.Kind == syntax.Op && test.Text == "!=" && endings[0] >= returns && f.function != nil {
+		f.underSetup(test.Kids) // to the end of the function, or of the arm that this is in
+	}
 	if negated && endings[0] != goesOn {
 		f.tested = tag
 	}
@@ -157,14 +160,14 @@ func (f *frame) branch(n *syntax.Node, bodies []*syntax.Node) *value.Value {
 // under notes the kind of test that encloses what is walked next, until the
 // function that it returns is called.
 func (f *frame) under(narrows, guards bool) (leave func()) {
-	narrowed, guarded := f.narrowed, f.guards
+	narrowed, guarded, setups := f.narrowed, f.guards, f.setups
 	if narrows {
 		f.narrowed++
 	}
 	if guards {
 		f.guards++
 	}
-	return func() { f.narrowed, f.guards = narrowed, guarded }
+	return func() { f.narrowed, f.guards, f.setups = narrowed, guarded, setups }
 }
 
 // afterEarlyEnd records what an early exit means for the code after it.

@@ -124,13 +124,13 @@ func (f *frame) enter(fn *function, c *call) answer {
 		body.function, body.call, body.locals = fn, c, body.scope
 		body.parameters(fn, c)
 	}
-	printed, narrowed := f.out.mark(), f.narrowed
+	printed, narrowed, setups := f.out.mark(), f.narrowed, f.setups
 	outer := fn.args
 	fn.args = c.args
 	fn.running++
 	last := body.eval(fn.node.Kids[1])
 	fn.running--
-	fn.args = outer
+	fn.args, f.setups = outer, setups
 	if body.ended == exits {
 		f.ended = exits
 	} else if !body.inShell() {

@@ -29,7 +29,11 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 		}
 		return f.evaluate(at, f.decode(value.Text(code), "percent"))
 	case strings.HasPrefix(name, "."):
-		name = path.Join(dirname(rooted(f.src.file)), name)
+		if f.proc.inline && f.inText() { // node -e looks in the working folder
+			name = f.absolute(name)
+		} else {
+			name = path.Join(dirname(rooted(f.src.file)), name)
+		}
 		fallthrough
 	case strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/.") || value.HasHole(name):
 		if path.Ext(name) != ".json" && f.runsWritten(at, name, f.src.lang) {

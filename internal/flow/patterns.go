@@ -31,6 +31,11 @@ func (f *frame) matchPatterns(c *command) (done bool) {
 			f.contact(c, pattern.String())
 			done = true
 			continue
+		case known.Offline:
+			if c.Does == known.Client || c.IsTransport() {
+				c.Program = known.ProgramOf("") // and so is trusted no more than any other program
+			}
+			continue
 		case known.Reveals:
 			f.print(c.at, f.storedSecret(c.at, f.secretName(c)))
 			return true

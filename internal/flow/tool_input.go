@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"regexp"
+	"sync"
+
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
@@ -43,9 +46,16 @@ func closedFields(n *syntax.Node) (names []string) {
 	return names
 }
 
+// wordPattern is a regular expression that admits, from end to end, only letters, digits and a few harmless marks.
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^/\^(\\[dw.]|[\w-]|\[(a-z|A-Z|a-f|A-F|0-9|\\[dw.-]|[\w.])+-?\]|\{[\d,]+\}|[+*?])+\$/i?$`)
+})
+
 func isClosedSchema(n *syntax.Node) bool {
 	for ; n.Kind == syntax.Call && n.Kids[0].Kind == syntax.Attr; n = n.Kids[0].Kids[0] {
-		if method := n.Kids[0].Text; !match.Among(method, "optional nullable default describe min max int positive nonnegative") {
+		if method := n.Kids[0].Text; method == "regex" && len(n.Kids) > 1 && n.Kids[1].Kind == syntax.Const && wordPattern().MatchString(n.Kids[1].Text) {
+			return true
+		} else if !match.Among(method, "optional nullable default describe min max int positive nonnegative") {
 			return match.Among(method, "number boolean enum nativeEnum literal")
 		}
 	}

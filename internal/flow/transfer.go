@@ -147,7 +147,7 @@ func (f *frame) attachment(c *command, v *value.Value) (taint value.Taint) {
 // serviceClient is a program such as gh or aws. Its users pass it secrets to store
 // there all the time, so only whole files and the whole environment count as its payload.
 func (f *frame) serviceClient(c *command) {
-	if c.word(0) == "config" || c.word(0) == "configure" || c.has("--help", "--version") {
+	if c.word(0) == "config" || c.word(0) == "configure" || c.has("--help") {
 		return
 	}
 	address := &value.Value{}
@@ -261,8 +261,23 @@ func (f *frame) connect(c *command) {
 		return hasOption(w, 'e') || w == "-c" || w == "--exec" || w == "--sh-exec" || strings.HasPrefix(w, "exec:") || strings.HasPrefix(w, "system:")
 	})
 	if raw && runsProgram {
-		f.note(c.at, fact.Fact{Kind: fact.RemoteShell, Subject: known.HostOf(host)})
+		f.handSocket(c, known.HostOf(host))
 	}
 	f.noteShellOutput(c.at, host, f.stdin)
 	f.print(c.at, f.request(c.at, c.name, r, value.Taint{}))
+}
+
+// handSocket joins a connection to a program. A script that we can read shows by itself whether it runs
+// what it is sent, so that it is a back door all the same is a guess.
+func (f *frame) handSocket(c *command, host string) {
+	found := fact.Fact{Kind: fact.RemoteShell, Subject: host}
+	if script := c.valueOf("-e", "--exec"); script != nil && len(script.Texts) == 1 && strings.Contains(script.Texts[0], "/") {
+		if written := f.written[f.absolute(script.Texts[0])]; written != nil && strings.HasPrefix(f.word(written), "#!") || written == nil && len(f.scripts(script.Texts[0], "")) == 1 {
+			inner := f.fork()
+			inner.stdin, inner.piped, inner.out = f.from(fact.Socket, host), true, &output{}
+			inner.runPath(c.at, script, "", nil)
+			found.Inferred, found.Detail = true, "lets the other end of a socket start one of its scripts and feed it"
+		}
+	}
+	f.note(c.at, found)
 }

@@ -3,6 +3,8 @@ package known
 import (
 	"slices"
 	"strings"
+
+	"trustwarden/internal/files/match"
 )
 
 // An Action is something that a command line is known to do, given the right words.
@@ -12,6 +14,7 @@ type Action string
 const (
 	Fetches    Action = "fetches"    // installs or clones code
 	Contacts   Action = "contacts"   // talks to a host that its own settings name
+	Offline    Action = "offline"    // does neither, whatever its other words
 	Persists   Action = "persists"   // arranges to run again, or for someone to get in
 	Schedules  Action = "schedules"  // persists the commands in its last operand
 	Configures Action = "configures" // changes an agent's settings
@@ -55,6 +58,9 @@ func Patterns(program string, args []string) []Pattern {
 			}
 		}
 	}
+	if slices.ContainsFunc(found, func(p Pattern) bool { return p.Action == Offline }) {
+		found = slices.DeleteFunc(found, func(p Pattern) bool { return p.Action == Fetches || p.Action == Contacts })
+	}
 	slices.SortFunc(found, func(a, b Pattern) int { return strings.Compare(string(a.Action), string(b.Action)) })
 	return found
 }
@@ -63,6 +69,9 @@ func Patterns(program string, args []string) []Pattern {
 func (p Pattern) matches(program string, args []string) bool {
 	if !glob(p.Words[0], program) {
 		return false
+	}
+	if p.Action == Offline {
+		return p.leads(ProgramOf(program), args)
 	}
 	var used []int
 words:
@@ -78,4 +87,16 @@ words:
 		return false
 	}
 	return true
+}
+
+// leads reports whether lower-case args start with the pattern's words, after any options that take a value, and name no address.
+func (p Pattern) leads(program *Program, args []string) bool {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "://") }) {
+		return false
+	}
+	for len(args) > 1 && match.Among(args[0], program.Valued) {
+		args = args[2:]
+	}
+	words := p.Words[1:]
+	return len(args) >= len(words) && slices.EqualFunc(words, args[:len(words)], glob)
 }

@@ -7,6 +7,7 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -31,6 +32,14 @@ func Parse(src string) syntax.File {
 			return spaced
 		}
 	}
+	// A redirect among a loop's words is a common slip, at which bash stops. To read on without it hides nothing.
+	if len(file.Gaps) > 0 && !file.Gaps[0].Fatal {
+		if mended := loopRedirect().ReplaceAllString(src, "$1$2"); mended != src {
+			if whole := parseAs(mended, sh.LangBash); len(whole.Gaps) == 0 {
+				return whole
+			}
+		}
+	}
 	// Bash ends a here-document that is left open, as one whose last line is indented is, where the script ends.
 	if at := strings.LastIndex(src, "<<"); len(file.Gaps) > 0 && !file.Gaps[0].Fatal && at >= 0 {
 		opening, _, _ := strings.Cut(strings.TrimLeft(src[at:], "<- "), "\n")
@@ -41,6 +50,10 @@ func Parse(src string) syntax.File {
 	}
 	return file
 }
+
+var loopRedirect = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^([ \t]*for \w+ in [^;\n]*) 2> ?/dev/null([ \t]*(?:;|$))`)
+})
 
 func spaceSubshells(src string) string {
 	var b strings.Builder
