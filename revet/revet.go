@@ -170,8 +170,10 @@ func examine(ctx context.Context, older, newer *source.Candidate, p *policy.Poli
 		return nil, err
 	}
 	from := new(*to)
-	from.SHA, from.Tree = older.SHA, older.Tree
-	if !slices.Equal(older.Files, newer.Files) || !slices.Equal(older.Above, newer.Above) {
+	if from.SHA = older.SHA; !to.Origin.Whole {
+		from.Tree = older.Tree
+	}
+	if !slices.Equal(older.Files, newer.Files) || !slices.Equal(older.Above, newer.Above) || !slices.Equal(older.Around, newer.Around) {
 		if from, err = engine.Examine(ctx, older, nil, engine.Alone(opts.Kind)); err != nil {
 			return nil, err
 		}

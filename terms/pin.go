@@ -148,8 +148,12 @@ func actionTerms(in Input) ([]Term, []Install) {
 		}
 	}
 	dir := ".github/actions/" + in.safeName()
-	pin := in.pin("Copy it into your repository, and write uses: ./"+dir, in.copyTo(dir))
-	return []Term{pin, actionStill()}, []Install{{Host: Workflow, Command: strings.Join(pin.Commands, " && ")}, uses("./" + dir)}
+	action := "./" + dir
+	if in.Origin.Whole {
+		action, in.Origin.Path = action+"/"+in.Origin.Path, ""
+	}
+	pin := in.pin("Copy it into your repository, and write uses: "+action, in.copyTo(dir))
+	return []Term{pin, actionStill()}, []Install{{Host: Workflow, Command: strings.Join(pin.Commands, " && ")}, uses(action)}
 }
 
 // githubRepository returns OWNER/REPO if a workflow can name the remote.

@@ -36,6 +36,8 @@ type Origin struct {
 	NPM   string `json:"npm,omitempty"`   // NAME@VERSION
 	PyPI  string `json:"pypi,omitempty"`  // NAME==VERSION
 
+	// Whole says that the Action at Path runs code from elsewhere in its repository, all of which was read.
+	Whole bool `json:"whole,omitempty"`
 	// Wrapper is the one folder round all of an archive's files, if it has
 	// one. Path starts inside it.
 	Wrapper string `json:"wrapper,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
+	"trustwarden/internal/files"
 	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 	"trustwarden/internal/policy"
@@ -15,6 +16,7 @@ import (
 	"trustwarden/internal/source"
 	"trustwarden/internal/source/npm"
 	"trustwarden/internal/source/tree"
+	"trustwarden/internal/surface"
 	"trustwarden/redflags"
 	"trustwarden/scanners"
 )
@@ -61,6 +63,10 @@ func Examine(ctx context.Context, c *source.Candidate, p *policy.Policy, opts Op
 	}
 	if err := checkPin(c, opts); err != nil {
 		return nil, err
+	}
+	// In a wider candidate a host's files would be taken for only shipped, so an Action beside any gets none.
+	if c.Around != nil && cmp.Or(opts.Kind, "action") == "action" && surface.Find(files.Read(c.Files), "").IsOnlyAction() {
+		c = c.Widened()
 	}
 	e := evidence.GatherFor(ctx, host.Named(opts.OnlyHost), c, opts.Kind, func() string {
 		address, _ := npm.Registry(ctx) // without one, a finding lists the lockfile's hosts

@@ -14,7 +14,7 @@ import (
 
 // installOrigin gathers what the pin recipe needs to know.
 func installOrigin(c *source.Candidate, e *evidence.Evidence) terms.Origin {
-	o := terms.Origin{URL: e.Redactor.Redact(c.URL), Local: c.Local, Path: c.Path, NPM: c.NPM, Wrapper: c.Wrapper, Program: c.Program}
+	o := terms.Origin{URL: e.Redactor.Redact(c.URL), Local: c.Local, Path: c.Path, Whole: c.Whole, NPM: c.NPM, Wrapper: c.Wrapper, Program: c.Program}
 	if r := c.Release; r != nil && r.Ecosystem == "pypi" {
 		o.PyPI = r.Name + "==" + r.Version
 	}

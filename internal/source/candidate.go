@@ -29,7 +29,13 @@ type Candidate struct {
 	// Above holds the licence files of the repository's folders above Path,
 	// which govern a subfolder without being part of it.
 	Above tree.Tree
-	Name  string // of the folder, repository or package, for when no manifest gives one
+	// Around holds all the repository's files, if Path has an Action that names a path outside itself,
+	// and AroundTree is their hash. Whole says that they have taken the place of Files: see [Candidate.Widened].
+	Around     tree.Tree
+	AroundTree string
+	Whole      bool
+
+	Name string // of the folder, repository or package, for when no manifest gives one
 
 	Source string // where it came from, for people; holds no credential
 	URL    string // what an installer clones or downloads: the remote, a checkout's origin, or ""

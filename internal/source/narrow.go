@@ -15,7 +15,7 @@ func (c *Candidate) Narrowed(folder string) *Candidate {
 	}
 	part := *c
 	part.Files, part.Name, part.Path, part.Dirty = c.Files.Below(folder), path.Base(folder), path.Join(c.Path, folder), nil
-	part.Above = slices.Clone(c.Above)
+	part.Above, part.Around = slices.Clone(c.Above), nil
 	for _, f := range c.Files {
 		if isLicenceOf(f.Path, folder) {
 			f.Path = path.Join(c.Path, f.Path)

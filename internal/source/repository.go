@@ -176,6 +176,13 @@ func (r *Repository) At(ctx context.Context, rev string) (_ *Candidate, err erro
 	}
 	if r.listing != nil {
 		r.listing.at(r.repo, c.SHA).attach(&c)
+	} else if c.Path != "" && hasActionThatClimbs(c.Files) {
+		if c.AroundTree, err = r.repo.TreeHash(c.SHA, ""); err == nil {
+			c.Around, err = r.repo.Read(ctx, c.SHA, "", r.fetcher.Limits)
+		}
+		if err != nil {
+			return nil, interrupted(ctx, err)
+		}
 	}
 	return &c, nil
 }

@@ -4,6 +4,9 @@
 package surface
 
 import (
+	"cmp"
+	"slices"
+
 	"trustwarden/internal/files"
 	"trustwarden/internal/host"
 	"trustwarden/ledger"
@@ -53,6 +56,23 @@ func FindFor(only *host.Host, files *files.Set, listing string) *Set {
 	f.linkToolHooks()
 	f.set.HasExtension = f.hasExtension()
 	return f.set
+}
+
+// FindAction is [Find] for the Action in one folder of a repository, of which the runner loads no other manifest.
+func FindAction(files *files.Set, dir string) *Set {
+	f := newFinder(files)
+	manifest := cmp.Or(files.Get(join(dir, "action.yml")), files.Get(join(dir, "action.yaml")))
+	f.call("action", f.peek(manifest))
+	f.action(scope{file: manifest, role: ledger.Runtime})
+	f.set.HasExtension = true
+	return f.set
+}
+
+// IsOnlyAction reports whether nothing but a runner has anything to load.
+func (s *Set) IsOnlyAction() bool {
+	return s.Kind == "action" && len(s.Instructions)+len(s.Grants)+len(s.Servers) == 0 &&
+		!slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Kind != ActionEntry }) &&
+		!slices.ContainsFunc(s.Packages, func(p Package) bool { return p.Server })
 }
 
 // A Site is where something is declared.

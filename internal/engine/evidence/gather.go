@@ -28,7 +28,11 @@ func GatherFor(ctx context.Context, only *host.Host, c *source.Candidate, kind s
 	if c.Listed != nil {
 		e.Listing = c.Listed.File
 	}
-	e.Surfaces = surface.FindFor(only, e.Files, e.Listing)
+	if c.Whole {
+		e.Surfaces = surface.FindAction(e.Files, c.Path)
+	} else {
+		e.Surfaces = surface.FindFor(only, e.Files, e.Listing)
+	}
 	e.addRelease(c.Release)
 	e.Deps = deps.Find(e.Files, registry)
 	if c.NPM != "" {
