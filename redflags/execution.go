@@ -2,6 +2,7 @@ package redflags
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/engine/evidence"
@@ -9,6 +10,7 @@ import (
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/prose"
 	"trustwarden/internal/syntax"
+	"trustwarden/ledger"
 )
 
 // The rules about code that comes from elsewhere or is hidden.
@@ -62,12 +64,20 @@ var (
 		ID: "unsafe-code", Nature: Practice, Severity: Hold, Risk: High,
 		Summary: "a tool's input reaches eval, a shell, SQL or a template",
 		Why: "The model fills in a tool's arguments, and anything that the model has read can steer it. A list of arguments " +
-			"without a shell, a quoted word and a bound parameter are safe. An Action that expands an issue's text or a branch's name into a script counts too.",
+			"without a shell, a quoted word and a bound parameter are safe. An Action that expands an issue's text or a branch's name into a script counts too. " +
+			"SQL is only conditional in a server that has a tool for whole statements.",
 		Clears: "Confirm that running the caller's code is what the tool is for, or that the input is checked first.",
 		Term:   "Approve each call of these tools yourself.",
-		check: overFacts(func(s sighting, raise raiser) {
-			raise(s.flag(s.Subject, "%s reaches %s", cmp.Or(s.Detail, "a tool's input"), s.Subject))
-		}, fact.Unsafe),
+		check: over(func(e *evidence.Evidence, raise raiser) {
+			all := slices.Collect(sightings(e, fact.Unsafe))
+			// A server that takes whole statements is made for that, and a splice gives its caller little more.
+			takesSQL := slices.ContainsFunc(all, func(s sighting) bool { return s.Narrow && s.run.Role == ledger.Runtime })
+			for _, s := range all {
+				f := s.flag(s.Subject, "%s reaches %s", cmp.Or(s.Detail, "a tool's input"), s.Subject)
+				f.Narrow = takesSQL && s.Subject == "SQL"
+				raise(f)
+			}
+		}),
 	}
 )
 

@@ -238,8 +238,10 @@ func (f *frame) unsafeMethod(c *call) {
 	switch c.name {
 	case "execute", "executemany", "executescript", "query", "exec", "prepare", "raw", "all", "run", "Exec", "Query", "$queryRawUnsafe":
 		cursor := f.src.lang == syntax.Python && strings.HasPrefix(c.name, "execute") && len(statement.Texts)+len(statement.Objs) == 0
-		if cursor || slices.ContainsFunc(statement.Texts, isSQL) {
+		if slices.ContainsFunc(statement.Texts, isSQL) {
 			f.unsafe(c.at, statement.Taint, "SQL")
+		} else if cursor && statement.Taint.Has(fact.ToolInput) {
+			f.note(c.at, fact.Fact{Kind: fact.Unsafe, Subject: "SQL", Narrow: true})
 		}
 	case "from_string":
 		if len(c.self.Refs) == 0 || strings.HasPrefix(c.self.Refs[0], "jinja2") || f.libraryOf(c.self.Refs[0]) == "" { // many a class is made so

@@ -115,7 +115,7 @@ type Fact struct {
 	// Extent is where what Persists is kept.
 	Extent Extent
 	// Narrow says that an approval or a change takes in little: only some tool
-	// calls, a variable in a profile, one service or one repository.
+	// calls, a variable in a profile, one service or one repository. Of Unsafe SQL, it says that the input is the whole statement.
 	Narrow bool
 }
 
