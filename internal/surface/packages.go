@@ -114,7 +114,7 @@ func IsAside(dir string) bool {
 			return strings.Contains(dir, "node_modules")
 		case parent == "skills" || strings.HasSuffix(parent, "plugins"):
 		case isSampleWord(last), oneOf(last, "test", "tests", "demo", "demos"), strings.HasPrefix(name, "."),
-			oneOf(name, "docs", "doc", "website", "site", "www", "landing-page", "assets", "references", "scripts", "script", "hack", "xtask"):
+			oneOf(name, "docs", "doc", "website", "site", "www", "landing-page", "assets", "references", "scripts", "script", "hack", "xtask", "gradle"):
 			return true
 		}
 		parent = name

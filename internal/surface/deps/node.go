@@ -175,6 +175,11 @@ func (r *reader) nodeSpec(f *files.File, d data.Field) bool {
 	switch scheme, _, hasScheme := strings.Cut(spec, ":"); {
 	case scheme == "npm", scheme == "workspace", scheme == "catalog", scheme == "jsr", scheme == "patch", strings.HasPrefix(spec, "$"):
 		return false
+	case scheme == "https" && inRegistryLayout(d.Key, spec): // one version, by its address in a registry
+		var one tally
+		one.add(d.Key, d.Line)
+		r.judgeHosts(f, lockFormat{}, map[string]*tally{serverOf(spec): &one})
+		return true
 	case hasScheme, strings.HasPrefix(spec, "."), strings.HasPrefix(spec, "/"), strings.HasPrefix(spec, "~/"), strings.HasSuffix(spec, "gz"):
 	case strings.Contains(spec, "/"): // owner/repository
 		spec = "github:" + spec
