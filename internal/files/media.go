@@ -24,6 +24,8 @@ func endOf(data string) (end int, intact bool) {
 		return declared(data, 8+number(data, 4, 4, little))
 	case at(0, "BM"):
 		return declared(data, number(data, 2, 4, little))
+	case at(0, "glTF"):
+		return declared(data, number(data, 8, 4, little))
 	case at(0, "icns"):
 		return declared(data, number(data, 4, 4, big))
 	case at(0, "wOFF"), at(0, "wOF2"):

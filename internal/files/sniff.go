@@ -64,6 +64,8 @@ func formatOf(mime string) format {
 		return format{class: ledger.Archive, what: "an archive"}
 	case "pdf":
 		return format{ledger.Media, "a PDF document", true}
+	case "gltf-binary":
+		return format{ledger.Media, "a 3D model", true}
 	case "ogg":
 		family = "audio"
 	case "vnd.ms-fontobject":
