@@ -44,8 +44,8 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 		return f.merged(append(c.rest(0), value.Of(c.keywords()))...)
 	case "to-json":
 		return &value.Value{Objs: first.Objs, Taint: f.Deep(first)}
-	case "literal": // in generated code it is a string, whatever it holds
-		return f.Concat(value.Text("'"), f.callUnknown(value.Taint{}, c), value.Text("'"))
+	case "literal":
+		return f.repr(first)
 	case "from-json":
 		return f.fromJSON(first)
 	case "entries", "values":

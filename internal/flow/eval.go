@@ -239,6 +239,8 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		}
 		f.compare(operands)
 		return &value.Value{Taint: taint.Only(fact.Project)}
+	case "repr":
+		return f.repr(operands[0])
 	case "void": // compilers write undefined so
 		return value.Null
 	case "/":

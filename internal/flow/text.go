@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"trustwarden/internal/files/data"
@@ -248,4 +249,14 @@ func (f *frame) fromData(n *data.Node) *value.Value {
 		return value.Null
 	}
 	return value.Text(n.Text())
+}
+
+// repr is Python's: in generated code it is a string, whatever it holds.
+func (f *frame) repr(v *value.Value) *value.Value {
+	if text, ok := v.Constant(); ok && !strings.Contains(text, "'") {
+		return value.Text("'" + strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(text) + "'").With(v.Taint)
+	} else if ok {
+		return value.Text(strconv.Quote(text)).With(v.Taint)
+	}
+	return f.Concat(value.Text("'"), &value.Value{Taint: f.Deep(v)}, value.Text("'"))
 }

@@ -163,7 +163,7 @@ func (r *reader) block(lines []string, b Block, around cue) {
 			lines[i] = placeholder(b.Lang)
 		}
 	}
-	if heaviest < lightest {
+	if b.Abridged = true; heaviest < lightest {
 		add(heaviest)
 	}
 }

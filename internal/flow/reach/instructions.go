@@ -103,6 +103,9 @@ func (m *mapper) readPage(p page) {
 			code = withVariables(withoutBlanks(code))
 		}
 		m.add(run, flow.Start{At: run.Place, Script: code, Lang: block.Lang, OneLine: p.from.Inline != "", Root: p.from.Root, Dir: p.from.Dir, Quoted: true})
+		if block.Abridged {
+			run.Facts = slices.DeleteFunc(run.Facts, func(f fact.Fact) bool { return f.Kind == fact.Unparsed && len(f.Chain) <= 1 && f.File == p.File })
+		}
 	}
 	if !contributors {
 		for _, mention := range read.Mentions {

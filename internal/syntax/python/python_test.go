@@ -22,7 +22,7 @@ var clean = []testutil.ParseCase{
 	{`(y := 1if a else 0xfor b)`, `(assign:let y (if a 1 (either 0xf b)))`},
 	{`"\x65\166" 'a\N{latin small letter l}\N{FULL STOP}' r"\n\""`, `"eval.\\n\\\""`},
 	{`b"\xff\u0041"`, `"\xff\\u0041"`},
-	{`f"a{{{f"{g("}")}"!r:>{w}}\{x=}"`, `(concat "a" "{" (concat (call g "}")) w "\\" x)`},
+	{`f"a{{{f"{g("}")}"!r:>{w}}\{x=}"`, `(concat "a" "{" (op:repr (concat (call g "}"))) w "\\" x)`},
 	{"ｅｖａｌ(x)", `(call eval x)`},
 	{"# note\rrun()", `(call run)`},
 	{"\ufeff# coding: latin-1\r\nif a:\r\n\tb(\r\n1)\r\n", `(if a (block (call b 1)))`},

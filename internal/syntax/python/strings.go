@@ -137,11 +137,12 @@ func (p *parser) field(q quoting) {
 	p.pos++
 	p.brackets++
 	p.next()
-	p.Push(p.tuple(false))
+	shown := p.tuple(false)
 	p.eat("=")
-	if p.eat("!") {
-		p.name()
+	if p.eat("!") && p.name() != "s" {
+		shown = p.New(syntax.Op, p.row, "repr", shown)
 	}
+	p.Push(shown)
 	switch p.tok {
 	case ":", ":=":
 		p.pos = p.start + 1
