@@ -24,7 +24,7 @@ type waiter struct {
 
 // await notes that the function at hand has read v from a slot, if it is due later and v has nothing in it yet.
 func (f *frame) await(at slot, v *value.Value) {
-	if f.callbacks == 0 || f.call == nil || f.inShell() || v != nil && (len(v.Objs)+len(v.Refs) > 0 || !v.Taint.Empty()) {
+	if f.callbacks == 0 || f.function == nil || f.inShell() || v != nil && (len(v.Objs)+len(v.Refs) > 0 || !v.Taint.Empty()) {
 		return
 	}
 	const recent = 4 // a function's reads come together
