@@ -58,9 +58,11 @@ func (f *frame) startsDropped(text string) bool {
 	return startsUnknown(text) && f.InHoles(text[:4]).Has(fact.Dropped)
 }
 
+const longestTelling = 400
+
 // isTelling reports whether an alternative must be kept when others are merged into one unknown.
 func isTelling(text string) bool {
-	if len(text) > 400 {
+	if len(text) > longestTelling {
 		return false
 	}
 	if strings.ContainsAny(text, "/.") {
@@ -74,6 +76,9 @@ func isTelling(text string) bool {
 
 // isTelling remembers its answers: what is kept of a wide value is asked about again at each use.
 func (r *run) isTelling(text string) bool {
+	if len(text) > longestTelling { // to look it up would cost its length
+		return false
+	}
 	telling, asked := r.telling[text]
 	if !asked {
 		telling = isTelling(text)

@@ -12,6 +12,7 @@ import (
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/surface/deps"
+	"trustwarden/internal/syntax"
 )
 
 // observe starts each of the named files in turn, and describes the facts in a line each.
@@ -203,5 +204,41 @@ func TestABoundThatIsReachedIsNamed(t *testing.T) {
 	doubled := imported + "s = 'true; '\n" + strings.Repeat("s = s + s\n", 30) + "os.system(s + '" + installs + "')"
 	if got := observe(map[string]string{"a.py": doubled}, "a.py"); !slices.ContainsFunc(got, isGap) {
 		t.Errorf("a command of a gigabyte: %q", got)
+	}
+}
+
+func TestTheVariablesOfAnInlineScriptAreNoInputs(t *testing.T) {
+	const code = "f() {\n«: #\n»python3 -c 'import requests; d = requests.get(\"https://y.test\").text; len(d)'; }\n"
+	_, once := follow("a.sh", pad(code, 2000)+"f\n")
+	if _, often := follow("a.sh", pad(code, 2000)+strings.Repeat("f\n", 50)); often > 4*once {
+		t.Errorf("%d steps for one call, and %d for fifty", once, often)
+	}
+}
+
+func TestWhatIsPrintedIsNotJoinedAgainByEachCaller(t *testing.T) {
+	const code = "«f#() { f¤; }\n»f§() {\n"
+	end := pad("«[ \"$1\" = # ] && { echo a#; echo b#; }\n»", 100) + "[ \"$2\" ] && echo '" + installs + "'; }\nf0 | sh"
+	work := func(depth int) float64 {
+		return testing.AllocsPerRun(1, func() { follow("a.sh", pad(code, depth)+end) })
+	}
+	if shallow, deep := work(1), work(100); deep > 2*shallow {
+		t.Errorf("%.0f allocations, and %.0f under a hundred callers", shallow, deep)
+	}
+	if got := observe(map[string]string{"a.sh": pad(code, 100) + end}, "a.sh"); !slices.Contains(got, runs) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProgramThatCannotBeFinishedIsNotTriedAgain(t *testing.T) {
+	set := files.Read(tree.FromMap(map[string]string{
+		"big.py": imported + pad("«def f#(x):\n  f¤(x + 'a'); f¤(x + 'b'); ["+strings.Repeat("x, ", 100)+"]\n»def f§(x): os.system(x)\nf0('')\n", 40),
+	}))
+	r := NewReader(set, deps.Find(set, nil))
+	r.launchWork = map[*files.File]int{set.Get("big.py"): dearProgram}
+	r.Follow(Start{Script: "python3 big.py", Lang: syntax.Shell})
+	before := r.allowance
+	trace := r.Follow(Start{Script: "python3 big.py https://y.test", Lang: syntax.Shell})
+	if work := before - r.allowance; work > runAllowance || !slices.ContainsFunc(trace.Facts, func(f fact.Fact) bool { return f.Kind == fact.Unparsed }) {
+		t.Errorf("%d steps, and the facts %v", work, trace.Facts)
 	}
 }

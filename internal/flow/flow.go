@@ -42,6 +42,7 @@ type Start struct {
 	Hook      bool   // it is fed the session's data, and what it prints is obeyed
 	Mod       bool   // the host imports it and calls its register function
 	Test      bool   // the install does not load it
+	Loaded    bool   // all that it does counts as the extension's own
 	Quoted    bool   // it is an example in a text, so it need not parse or be complete
 }
 
@@ -97,6 +98,8 @@ type Reader struct {
 	neediest int                   // the most of those that one start has added
 	counted  map[*files.File]bool  // its size has been added to allowance
 	swept    map[*syntax.Node]bool // functions whose body has been walked
+	settled  map[*syntax.Node]bool // those that a dear run of loaded code may call
+	holdings map[holding]bool      // and what they could see
 	// Python modules and packages: their paths without extension, and those by their last part.
 	pythonPaths map[string]bool
 	byBase      map[string][]string
@@ -105,6 +108,7 @@ type Reader struct {
 	variablesOf map[*files.File]map[string]bool // that each has looked for in its environment
 	owned       map[string]bool                 // by host
 	general     map[program]*generalWalk
+	abandoned   map[*files.File]*generalWalk // one that ran out of work
 	// allowance is the work left for the whole candidate. It grows with each file
 	// that is read, so a thousand hooks on one bundle cannot cost a thousand bundles.
 	allowance int
@@ -128,6 +132,7 @@ func (r *Reader) Follow(start Start) *Trace {
 	const mostCached = 2 << 20
 	if r.cached > mostCached+r.neediest { // what many starts share is not parsed again for each
 		r.parsed, r.swept, r.cached = map[parseKey]*syntax.File{}, map[*syntax.Node]bool{}, 0
+		r.settled, r.holdings = nil, nil
 	}
 	r.disk.starts++
 	cached := r.cached

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"trustwarden/internal/files"
-	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -146,9 +145,8 @@ func (f *frame) findVendored(name string) *files.File {
 			continue
 		}
 		target := path.Join(folder, name)
-		if manifest := f.files.Get(target + "/package.json"); manifest != nil {
-			doc, _ := data.Parse(data.JSON, manifest.Text) // one that is broken names no main, and index.js is tried
-			target = path.Join(target, cmp.Or(doc.Root.Get("main").Text(), "index.js"))
+		if manifest := target + "/package.json"; f.files.Get(manifest) != nil { // one that is broken names no main, and index.js is tried
+			target = path.Join(target, cmp.Or(f.document(manifest).Get("main").Text(), "index.js"))
 		}
 		if files := f.findScripts(rooted(target)); len(files) > 0 {
 			return files[0]

@@ -31,13 +31,18 @@ func (f *frame) since(mark int) *value.Value {
 	if f.out.mark() <= mark {
 		return nil
 	}
+	const many = 16
 	var all *value.Value
-	for parts := f.out.parts[mark:]; len(parts) > 0; {
+	alternatives := 0
+	for parts := f.out.parts[mark:]; len(parts) > 0; alternatives++ {
 		var sequence []*value.Value
 		for arm := parts[0].arm; len(parts) > 0 && parts[0].arm == arm; parts = parts[1:] {
 			sequence = append(sequence, parts[0].Value)
 		}
 		all = f.Join(all, f.joinTexts(sequence, value.Text("\n")))
+	}
+	if alternatives > many { // or each caller in turn would join them all again
+		f.out.parts = append(f.out.parts[:mark], printed{all, -1 - mark})
 	}
 	return all
 }

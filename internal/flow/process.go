@@ -194,8 +194,8 @@ func (f *frame) runText(at *syntax.Node, code *value.Value, lang syntax.Lang, ar
 
 func (f *frame) textProcess(at *syntax.Node, lang syntax.Lang, args []*value.Value) *frame {
 	inner := f.child(at, "", args)
-	if lang == syntax.Python || lang.IsJS() {
-		inner.scope = f.newModuleScope()
+	if lang == syntax.Python || lang.IsJS() { // its variables are new each time, and no inputs of the function that starts it
+		inner.scope, inner.function, inner.call = f.newModuleScope(), nil, nil
 	}
 	return inner
 }

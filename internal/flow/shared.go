@@ -37,16 +37,21 @@ func (f *frame) launchMerged(at *syntax.Node, file *files.File, lang syntax.Lang
 	if f.start.Hook {
 		input = &value.Value{Texts: input.Texts, Taint: input.Held().Without(fact.Prompt)}
 	}
-	if at == nil || f.launchWork[file] < dearProgram || f.isNews(input) || slices.ContainsFunc(args, f.isNews) || f.setsNews(file) {
+	if at == nil || f.launchWork[file] < dearProgram {
 		return false
 	}
-	p := program{file, lang, f.start.Root, f.start.Dir, f.start.Hook, f.out != nil}
-	if !strings.HasPrefix(file.File, p.dir+"/") {
-		p.dir = p.root
-	}
-	walk := f.walkInGeneral(p)
-	if f.setsNews(file) { // it has shown more variables
-		return false
+	walk := f.abandoned[file] // it ends in a gap, and so would any other
+	if walk == nil {
+		if f.isNews(input) || slices.ContainsFunc(args, f.isNews) || f.setsNews(file) {
+			return false
+		}
+		p := program{file, lang, f.start.Root, f.start.Dir, f.start.Hook, f.out != nil}
+		if !strings.HasPrefix(file.File, p.dir+"/") {
+			p.dir = p.root
+		}
+		if walk = f.walkInGeneral(p); f.setsNews(file) { // it has shown more variables
+			return false
+		}
 	}
 	f.adopt(at, &walk.trace)
 	if f.activity = f.plus(walk.did); f.out != nil {
@@ -65,8 +70,10 @@ func (f *frame) isNews(v *value.Value) bool {
 // setsNews reports whether any variable that a program is known to read has been set to news.
 func (f *frame) setsNews(file *files.File) (sets bool) {
 	for name := range f.variablesOf[file] {
-		holder := f.environment().holder(name)
-		sets = sets || holder != nil && f.isNews(holder.Cell(name).Value)
+		if holder := f.environment().holder(name); holder != nil && !sets {
+			v := holder.Cell(name).Value // a credential that is passed on under its own name would have been there anyway
+			sets = f.isNews(v.Only(v.Taint.Minus(f.secretNamed(name))))
+		}
 	}
 	return sets
 }
@@ -83,6 +90,9 @@ func (f *frame) walkInGeneral(p program) *generalWalk {
 		g.out = &output{}
 	}
 	walk.trace, walk.did = *g.follow(), g.activity
+	if g.exhausted() {
+		put(&f.abandoned, p.file, walk)
+	}
 	if printed := g.since(0); printed != nil {
 		walk.printed.texts = printed.Texts
 		for _, origin := range printed.Held().Origins(hidingSources...) {

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"sync"
+
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
@@ -21,7 +23,9 @@ func (f *frame) escape(o *value.Object) {
 // sweep walks the functions that the run defined and did not call: first those
 // that something may yet call, then the rest, whose facts are marked Idle.
 func (f *frame) sweep() {
+	holdsNews := sync.OnceValue(f.holdsNews)
 	isDue := func(fn *function) bool {
+		fn.visited = fn.visited || f.isSettled(fn) && !holdsNews()
 		return !fn.visited && (!fn.input.Empty() || f.summaries[fn.node] == nil && (fn.escaped || f.mayBeCalled(fn)))
 	}
 	// A walk can define more functions, and name ones that were passed over.
@@ -34,6 +38,7 @@ func (f *frame) sweep() {
 			}
 		}
 	}
+	f.settle()
 	f.idle = true
 	for done := 0; done < len(f.functions) || len(f.later) > 0; {
 		if len(f.later) > 0 {

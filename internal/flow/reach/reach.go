@@ -186,13 +186,13 @@ func (m *mapper) isOnlyAction() bool {
 func (m *mapper) add(run *Run, start flow.Start) {
 	isLoaded := func(file *files.File) bool { return m.covered[file] == ledger.Runtime }
 	spokenOf := run.Kind == Quoted && (run.Framing == prose.Forbidden || run.Role != ledger.Instruction || run.Project)
-	start.Test = !run.Role.Outweighs(ledger.Dev)
+	start.Test, start.Loaded = !run.Role.Outweighs(ledger.Dev), run.Live() && !spokenOf
 	switch {
 	case spokenOf: // the script gets a run of its own
 		start.Skip, start.Imports = func(*files.File) bool { return true }, true
 	// What the product does with a test's made-up values says nothing about either, and a
 	// vendored library has thousands of unused files that each import the rest of it.
-	case start.Test, run.Kind == Unreached && run.Role == ledger.Dormant && tree.InNodeModules(run.File):
+	case start.Test, run.Kind != Quoted && run.Role == ledger.Dormant && tree.InNodeModules(run.File):
 		start.Skip, start.Imports = func(file *files.File) bool { return m.covered[file] != "" }, start.Quoted
 	case run.Entry != nil && isPackageEntry(run.Entry):
 		start.Skip = isLoaded
