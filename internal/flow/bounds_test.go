@@ -242,3 +242,13 @@ func TestAProgramThatCannotBeFinishedIsNotTriedAgain(t *testing.T) {
 		t.Errorf("%d steps, and the facts %v", work, trace.Facts)
 	}
 }
+
+func TestLongAlternativesAreBoundedTogether(t *testing.T) {
+	code := imported + "s = 'true; '\n" + strings.Repeat("s = s + s\n", 16) + pad("os.system([«'echo #; ', »][int(sys.argv[1])] + s)", 200)
+	if trace, work := follow("a.py", strings.Replace(code, "os.system", "len", 1)); work > runAllowance || len(trace.Facts) > 0 {
+		t.Errorf("%d steps, and the facts %v", work, trace.Facts)
+	}
+	if got := observe(map[string]string{"a.py": strings.Replace(code, "os.system", "exec", 1)}, "a.py"); !slices.ContainsFunc(got, isGap) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -90,8 +90,9 @@ func TestCopiesOfAShippedBundleAreWalkedOnce(t *testing.T) {
 }
 
 func TestHandlersAreSweptAgainOnlyForNews(t *testing.T) {
-	server := "import os, web\nstate = {'job': {'line': 'true'}}\ndef run(line): os.system(line)\n@web.on\ndef work(): os.system(state['job']['line'])\n" +
-		numbered(40, "@web.on\ndef h%d():\n  for i in ["+strings.Repeat("1, ", 20)+"]:\n    for j in [1, 2]: os.system('true'); ["+strings.Repeat("i, ", 250)+"]\n")
+	server := "import functools, os, web\ndef logged(fn): return functools.wraps(fn)(lambda: fn())\n" +
+		"state = {'job': {'line': 'true'}}\ndef run(line): os.system(line)\n@web.on\ndef work(): os.system(state['job']['line'])\n" +
+		numbered(40, "@logged\ndef h%d():\n  for i in ["+strings.Repeat("1, ", 20)+"]:\n    for j in [1, 2]: os.system('true'); ["+strings.Repeat("i, ", 250)+"]\n")
 	with := func(script string) map[string]string {
 		return map[string]string{"SKILL.md": skill + "```sh\npython3 server.py\n```\n", "server.py": server, "tests/use.py": "import server\n" + script}
 	}

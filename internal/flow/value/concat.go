@@ -11,6 +11,8 @@ const (
 	// Longest bounds a text that the code builds, since a loop can double one each time round.
 	Longest = 1 << 20
 	long    = 400 // more than an address or a path: a prompt or a message
+
+	longestInAll = 8 * Longest // the alternatives of one text together
 )
 
 // TooLong returns the value of a text that is not kept, which cannot be read if it is run.
@@ -45,10 +47,16 @@ func (h *Heap) Concat(parts ...*Value) *Value {
 	if len(pending) > 0 {
 		heads = h.combine(heads, strings.Join(pending, ""), []string{""}, true)
 	}
-	all.Texts = make([]string, len(heads))
+	all.Texts, size = make([]string, 0, len(heads)), 0
 	for i := range heads {
-		all.Texts[i] = heads[i].String()
-		h.Spent += heads[i].size / 64
+		if size += heads[i].size; size <= longestInAll || heads[i].size < long {
+			all.Texts = append(all.Texts, heads[i].String())
+			h.Spent += heads[i].size / 64
+		}
+	}
+	if len(all.Texts) < len(heads) {
+		rest := h.TooLong(all.Taint)
+		all.Texts, all.Taint = append(all.Texts, h.Texts(rest)...), rest.Taint
 	}
 	return all
 }
