@@ -48,11 +48,14 @@ func (f *frame) assignment(n *syntax.Node) *value.Value {
 		return f.scope.Cell(target.Text).Value // the block has defined it already
 	}
 	v := f.eval(n.Kids[1])
-	if n.Text == syntax.Append && isNumber(n.Kids[1]) {
+	switch {
+	case n.Text == syntax.Append && isNumber(n.Kids[1]):
 		count := f.eval(target)
 		v = f.computed(&value.Value{Taint: count.Held()}, count)
-	} else if n.Text == syntax.Append {
+	case n.Text == syntax.Append:
 		v = f.append(f.eval(target), v)
+	case n.Text == syntax.Fallback:
+		v = f.either(f.eval(target), v)
 	}
 	f.assign(target, v, n.Text == syntax.Declare || n.Text == syntax.Hoist)
 	return v

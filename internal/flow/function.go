@@ -18,8 +18,9 @@ type function struct {
 	class *class // that it is a method of
 	// answers holds what it returned for arguments that it has seen.
 	answers map[uint64]answer
-	args    []*value.Value // of the innermost call that is being walked
-	outer   []variable     // that it reads, in the order in which they were met
+	modules map[string]bundled // that it has loaded
+	args    []*value.Value     // of the innermost call that is being walked
+	outer   []variable         // that it reads, in the order in which they were met
 	depends map[variable]bool
 	input   value.Taint   // of its arguments, if it is a tool's handler
 	closed  []string      // the fields of that input which admit no free text
@@ -166,7 +167,7 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 // isInterop knows the helpers with which compilers wrap an import.
 func isInterop(name string) bool {
 	switch name {
-	case "__importStar", "__importDefault", "__toESM", "_interopRequireDefault", "_interopRequireWildcard":
+	case "__importStar", "__importDefault", "__toESM", "__toCommonJS", "_interopRequireDefault", "_interopRequireWildcard":
 		return true
 	}
 	return false

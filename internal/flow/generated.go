@@ -35,7 +35,7 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 		return &value.Value{}
 	case f.hidesCode(code):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: madeAtRunTime, Evaluated: true})
-	case own && len(spelt) == 0 && !f.isOthersWork(code) && (f.idle || isCloning(c.at)) && (!assembled || !hasParameters):
+	case own && len(spelt) == 0 && !f.isOthersWork(code) && (f.idle || isCloning(c.at) || hasParameters && f.isUncalled()) && (!assembled || !hasParameters):
 		return f.keptFunction(c.at)
 	case own && hasParameters && assembled && len(spelt) < len(code.Texts):
 		f.note(c.at, fact.Fact{Kind: fact.Unclear, Subject: generated})
@@ -55,6 +55,11 @@ func (f *frame) evalCall(c *call, code *value.Value, makesFunction bool) *value.
 		f.made[key] = f.evaluate(c.at, code)
 	}
 	return f.made[key]
+}
+
+// isUncalled reports whether the function at hand is walked only because something might call it.
+func (f *frame) isUncalled() bool {
+	return f.function != nil && f.call.at == f.function.node && f.function.input.Empty() && !f.start.Hook
 }
 
 // isCloning knows new x.constructor(size), which is JavaScript's Function only if x is taken for a function.

@@ -22,12 +22,17 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	}
 	s := f.summaries[fn.node]
 	if s == nil {
-		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell()}
+		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell(), table: moduleTable(fn.node), exports: isExporter(fn)}
 		f.summaries[fn.node], f.swept[fn.node] = s, true
 	}
 	defer f.callStarter(s, c) // the walk may yet show that it is one
 	if s.sinks {
 		defer f.inherit(fn)
+	}
+	if s.table != nil {
+		if exports := f.loadBundled(fn, s, c); exports != nil {
+			return exports
+		}
 	}
 	if fn.running > 0 {
 		c = f.descent(fn.args, c)
@@ -93,6 +98,9 @@ func (f *frame) measure(fn *function, s *summary, c *call) answer {
 	s.running--
 	total := f.Spent - started
 	s.work, s.total, f.inner = s.work+total-(f.inner-inner), s.total+total, inner+total
+	if s.exports && !f.spent() { // no summary can stand in for it
+		s.work, s.total = 0, 0
+	}
 	s.acts = s.acts || f.effects > effects || f.touches > touches || slices.ContainsFunc(c.args, isCallable) || isCallable(got.result)
 	s.runs = s.runs || f.commands > commands
 	s.relays = s.relays || relays(c, got.result)

@@ -14,7 +14,11 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 	f.loops++
 	defer func() { f.loops, f.ended, f.tested = f.loops-1, before, tested }()
 	var results []*value.Value
-	f.rounds(over, func(element *value.Value, merged bool) {
+	rounds := f.rounds
+	if isExporter(f.function) && len(over.Objs) == 1 && !isList(over) && over.Objs[0].Rest == nil && over.Objs[0].Len() > 0 && !f.spent() {
+		rounds = f.eachKey
+	}
+	rounds(over, func(element *value.Value, merged bool) {
 		round := func() {
 			f.ended = goesOn
 			f.assign(n.Kids[0], element, true)

@@ -23,10 +23,12 @@ type summary struct {
 	sinks   bool // a text that is not its own has chosen a command, path, address or variable
 	runs    bool // that was a command or code
 	relays  bool // it has handed on a text that it was given
+	exports bool // it is the helper through which a bundle's modules export
 	setup   bool // it has been walked under a subcommand such as install
 	usual   bool // and under none
 
-	starts []int // the positions of the arguments that it runs as commands
+	table  *syntax.Node // of modules, if it is a bundler's loader
+	starts []int        // the positions of the arguments that it runs as commands
 
 	running   int
 	callers   map[*syntax.Node]bool   // the calls that have been walked once it was dear

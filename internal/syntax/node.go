@@ -68,7 +68,7 @@ const (
 	// Export offers Kids[0] under the name Text; under "*", all that Kids[0] exports.
 	Export
 	// Assign sets the target Kids[0] to Kids[1], and has that value. Text is
-	// "" or one of Declare, Hoist and Append. A target is a Name, Attr or Index;
+	// "" or one of Declare, Hoist, Append and Fallback. A target is a Name, Attr or Index;
 	// a List or Map of targets; a Spread of one; or an Assign, for a default.
 	Assign
 	// Outer is Python's global or nonlocal, for the Names in Kids.
@@ -115,9 +115,10 @@ const (
 
 // The forms of Assign.
 const (
-	Declare = "let"   // makes a variable in the current function
-	Hoist   = "hoist" // a function declaration, usable from the top of its block
-	Append  = "+="    // every compound assignment keeps the old value as part of the new
+	Declare  = "let"   // makes a variable in the current function
+	Hoist    = "hoist" // a function declaration, usable from the top of its block
+	Append   = "+="    // every compound assignment keeps the old value as part of the new
+	Fallback = "||="   // but for these, which keep it or else take the new
 )
 
 // Setter comes before the name of a member in that of the function which assigns to it. A getter has the decorator "property".

@@ -110,7 +110,9 @@ func (p *parser) link(line int, n *node) (_ *node, linked bool) {
 	switch p.tok {
 	case "=":
 		form = ""
-	case "+=", "-=", "*=", "/=", "%=", "**=", "<<=", ">>=", ">>>=", "&=", "|=", "^=", "&&=", "||=", "??=":
+	case "+=", "-=", "*=", "/=", "%=", "**=", "<<=", ">>=", ">>>=", "&=", "|=", "^=":
+	case "&&=", "||=", "??=":
+		form = syntax.Fallback
 	case "?":
 		if p.typed && p.marksOptional() {
 			return n, false

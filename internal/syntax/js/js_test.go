@@ -16,7 +16,7 @@ func as(lang syntax.Lang) testutil.Parser {
 // plain means the same in every dialect.
 var plain = []testutil.ParseCase{
 	{`f(a?.b, c?.["d"], ...e)?.(new G, new H.I(1).j)`, `(call (call f (attr:b a) (index c "d") (spread e)) (call:new G) (attr:j (call:new (attr:I H) 1)))`},
-	{`a = b ||= c + "d" + e ?? !f && g !== undefined`, `(assign a (assign:+= b (either (concat c "d" e) (op:&& (op:! f) (op:!= g null)))))`},
+	{`a = b ||= c + "d" + e ?? !f && g !== undefined`, `(assign a (assign:||= b (either (concat c "d" e) (op:&& (op:! f) (op:!= g null)))))`},
 	{`a >>>= b >= c ? 1..x : d ?.5 : 1e-3`, `(assign:+= a (if (op:>= b c) (attr:x 1.) (if d .5 1e-3)))`},
 	{`(0, \u0065v\u{000061}l)("\x41\101\ud83d\ude00\q")`, `(call (block 0 eval) "AA😀q")`},
 	{"t`a${b`c`}`, `x${`y`}z`, ``", `(block (call:tag t (concat "a" (call:tag b (concat "c")))) (concat "x" "y" "z") "")`},

@@ -1,0 +1,98 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+
+	"trustwarden/internal/flow/value"
+	"trustwarden/internal/syntax"
+)
+
+// A bundler puts each module in a table, and writes a loader that runs one the first time that it is asked for.
+// Like any recursion it would soon be summed up by one result, and each import would then be of some other module.
+
+// A bundled is what a loader has returned for one key.
+type bundled struct {
+	exports *value.Value
+	seen    value.Taint // in the variables that the loader reads
+}
+
+// moduleTable returns the table from which a function calls the entry that its one parameter names, handing that itself; or nil.
+func moduleTable(fn *syntax.Node) (table *syntax.Node) {
+	const short = 16
+	parameters := fn.Kids[0].Kids
+	if fn.Text == "" || len(parameters) != 1 || len(fn.Kids[1].Kids) > short {
+		return nil
+	}
+	syntax.Walk(fn.Kids[1], func(n *syntax.Node) bool {
+		if n.Kind == syntax.Call && slices.ContainsFunc(n.Kids[1:], func(arg *syntax.Node) bool { return arg.Kind == syntax.Name && arg.Text == fn.Text }) {
+			entry := n.Kids[0]
+			if entry.Kind == syntax.Attr && entry.Text == "call" {
+				entry = entry.Kids[0]
+			}
+			if entry.Kind == syntax.Index && entry.Kids[0].Kind == syntax.Name && entry.Kids[1].Kind == syntax.Name && entry.Kids[1].Text == parameters[0].Text {
+				table = entry.Kids[0]
+			}
+		}
+		return table == nil && n.Kind != syntax.Func
+	})
+	return table
+}
+
+// isExporter reports whether a function is the helper through which a bundle's modules export: one loop that defines a getter for each key.
+func isExporter(fn *function) (found bool) {
+	if fn == nil || len(fn.node.Kids[0].Kids) != 2 || len(fn.node.Kids[1].Kids) > 2 {
+		return false
+	}
+	syntax.Walk(fn.node.Kids[1], func(n *syntax.Node) bool {
+		found = found || n.Kind == syntax.Pair && n.Kids[0].Text == "get" && n.Kids[1].Kind == syntax.Index && n.Kids[1].Kids[0].Text == fn.node.Kids[0].Kids[1].Text
+		return !found && n.Kind != syntax.Func
+	})
+	return found
+}
+
+// eachKey is rounds for the keys of a table, none of which may be merged with another.
+func (f *frame) eachKey(table *value.Value, walk func(key *value.Value, merged bool)) {
+	for key := range table.Objs[0].Fields() {
+		walk(value.Text(key), false)
+	}
+}
+
+// loadBundled returns the module that a loader is asked for. If which is not known, it loads
+// each by its own key, so that they stay apart in the loader's cache. It returns nil if there is none.
+func (f *frame) loadBundled(fn *function, s *summary, c *call) (exports *value.Value) {
+	if key, ok := c.arg(0).Constant(); ok {
+		return f.loadKey(fn, s, c, key)
+	}
+	var keys []string
+	for _, o := range fn.home.fork().eval(s.table).Objs {
+		for key := range o.Fields() {
+			keys = append(keys, key)
+		}
+		for i := range o.Items {
+			keys = append(keys, strconv.Itoa(i))
+		}
+		if o.Rest != nil {
+			return nil
+		}
+	}
+	f.Spent += len(keys)
+	for _, key := range keys {
+		exports = f.Join(exports, f.loadKey(fn, s, &call{at: c.at, self: c.self, args: []*value.Value{value.Text(key)}}, key))
+	}
+	return exports
+}
+
+// loadKey walks a loader once for each key, and again only if it could see something new.
+func (f *frame) loadKey(fn *function, s *summary, c *call, key string) *value.Value {
+	var seen value.Taint
+	f.eachInput(fn, c, func(_ uint64, v *value.Value) { seen.Add(v.Held().Only(followed...)) })
+	if before, ok := fn.modules[key]; ok && (seen.Minus(before.seen).Empty() || f.exhausted()) {
+		return before.exports
+	}
+	exports := &value.Value{} // modules that import each other see it filled in later
+	put(&fn.modules, key, bundled{exports, seen})
+	got := f.measure(fn, s, c).result
+	exports.Texts, exports.Refs, exports.Objs, exports.Taint = got.Texts, got.Refs, got.Objs, got.Taint
+	return exports
+}
