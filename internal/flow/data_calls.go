@@ -24,6 +24,13 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 			bound.self = first
 		}
 		return bindArguments(first, bound)
+	case "rename":
+		return value.Of(&value.Object{Code: true, Native: builtin(func(inner *call) *value.Value {
+			if wrapper := functionIn(inner.arg(0)); wrapper != nil {
+				wrapper.escaped = true // it takes the place of what it wraps
+			}
+			return inner.arg(0)
+		})})
 	case "wrap":
 		if i := slices.IndexFunc(c.args, func(v *value.Value) bool { return remoteIn(v) != nil }); i >= 0 {
 			return c.args[i]

@@ -107,10 +107,7 @@ func (f *frame) define(n *syntax.Node) *value.Value {
 			fn.escaped = !f.isOtherCommand(n.Kids[2:], n.Text)
 			if !f.toolDecorator(decorator, fn) && !f.optionDecorator(decorator, fn) {
 				if own := f.eval(decorator); isCallable(own) { // for what it does with the function; the name keeps that itself
-					outer := f.decorated
-					f.decorated = fn
 					f.apply(own, &call{at: decorator, self: value.Null, args: []*value.Value{v}})
-					f.decorated = outer
 				}
 			}
 		}
@@ -266,9 +263,6 @@ func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 	result := value.Null
 	f.callbacks++
 	try := func(v *value.Value) {
-		if fn := functionIn(v); fn != nil && fn == f.decorated && fn.escaped && arg.Held().Empty() {
-			return // a library only wraps it, and the sweep calls it once all is defined
-		}
 		if isCallable(v) {
 			defer f.underSetup(commandOf(c.at))()
 			result = f.Join(result, f.apply(&value.Value{Objs: v.Objs}, &call{at: c.at, self: value.Null, args: []*value.Value{arg, arg}}))

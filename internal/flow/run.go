@@ -48,7 +48,6 @@ type run struct {
 	deferred       map[*syntax.Node]bool // the arms that are in later
 	later          []func()              // the arms that were decided against
 	callbacks      int                   // that are being walked
-	decorated      *function             // that is being handed to one of the code's own decorators
 	waiters        map[slot][]waiter
 	nesting        int                           // of the nodes and commands that are being walked
 	rewalked       int                           // of the allowance for that, what is used
