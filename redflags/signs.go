@@ -17,18 +17,29 @@ import (
 	"trustwarden/internal/flow"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/flow/reach"
 	"trustwarden/internal/syntax"
 )
 
 // What does harm through a gap has to come from somewhere: a download, or a string among the files. Following a
 // value can lose it on the way, so these are looked for again. Where no value was followed, the words are all there is.
 
-// signs keeps what each search has found, so that no file is searched twice.
-type signs map[search]string
+// signs keeps what each search has found, so that a thousand gaps in one file do not cost a thousand searches.
+type signs struct {
+	found    map[search]string
+	lines    map[*files.File][]string
+	requests map[*reach.Run]map[string]bool // the files in which a run makes one to an outside host
+}
+
+func newSigns() signs {
+	return signs{map[search]string{}, map[*files.File][]string{}, map[*reach.Run]map[string]bool{}}
+}
 
 // A search is for a string that would do harm if it were run, or else for the words that have some powers.
 type search struct {
+	run    *reach.Run // all that it reaches, or else
 	file   *files.File
+	line   int // of that file, or 0 for all of it
 	powers string
 }
 
@@ -38,46 +49,74 @@ const anyPower = "connects runs decodes"
 func (seen signs) around(s sighting) string {
 	isCode := s.Kind == fact.Unclear && !s.Named
 	// A request is no sign for a function that a library may have made, since a bundle always has one.
-	if !s.Inferred && slices.ContainsFunc(s.run.Facts, func(f fact.Fact) bool {
-		return f.Kind == fact.Request && (isCode || f.File == s.File) && !f.Client && slices.ContainsFunc(f.Hosts, isOutside)
-	}) {
+	if in := seen.requestsOf(s.run); !s.Inferred && (isCode && len(in) > 0 || in[s.File]) {
 		return "a request"
 	}
 	file := s.e.Files.Get(s.File)
-	if file == nil {
-		return ""
-	}
-	var searches []search
-	for _, reached := range s.run.Reached {
-		searches = append(searches, search{file: reached})
-	}
 	switch {
+	case file == nil:
+		return ""
 	case s.Kind == fact.Unparsed:
-		for _, reached := range append([]*files.File{file}, s.run.Reached...) {
-			searches = append(searches, search{reached, anyPower})
-		}
+		return seen.first(search{run: s.run}, search{file: file, powers: anyPower}, search{run: s.run, powers: anyPower})
 	case isCode && !s.Inferred: // it may pick out a file of data
-		searches = append(searches, search{file, "lists"})
+		return seen.first(search{run: s.run}, search{file: file, powers: "lists"})
 	case s.Kind == fact.Unclear && !s.Traced:
-		if sign := powerIn(lineOf(file, s.Line), anyPower); sign != "" {
-			return sign
-		}
-		searches = []search{{file: file}, {file, "decodes"}}
+		return seen.first(search{file: file, line: s.Line, powers: anyPower}, search{file: file}, search{file: file, powers: "decodes"})
 	}
+	return seen.first(search{run: s.run})
+}
+
+func (seen signs) requestsOf(run *reach.Run) map[string]bool {
+	if seen.requests[run] == nil {
+		seen.requests[run] = map[string]bool{}
+		for i := range run.Facts {
+			if f := &run.Facts[i]; f.Kind == fact.Request && !f.Client && slices.ContainsFunc(f.Hosts, isOutside) {
+				seen.requests[run][f.File] = true
+			}
+		}
+	}
+	return seen.requests[run]
+}
+
+// first returns the first sign that any of some searches finds.
+func (seen signs) first(searches ...search) string {
 	for _, next := range searches {
-		sign, done := seen[next]
+		sign, done := seen.found[next]
 		if !done {
-			sign = next.run()
-			seen[next] = sign
+			sign = seen.look(next)
+			seen.found[next] = sign
 		}
 		if sign != "" {
-			return sign + " in " + next.file.File
+			return sign
 		}
 	}
 	return ""
 }
 
-func (s search) run() (sign string) {
+func (seen signs) look(s search) string {
+	if s.run != nil {
+		var each []search
+		for _, file := range s.run.Reached {
+			each = append(each, search{file: file, powers: s.powers})
+		}
+		return seen.first(each...)
+	}
+	if s.line > 0 {
+		if seen.lines[s.file] == nil {
+			seen.lines[s.file] = strings.Split(s.file.Text, "\n")
+		}
+		if lines := seen.lines[s.file]; s.line <= len(lines) {
+			return powerIn(lines[s.line-1], s.powers)
+		}
+		return seen.first(search{file: s.file, powers: s.powers})
+	}
+	if sign := s.inFile(); sign != "" {
+		return sign + " in " + s.file.File
+	}
+	return ""
+}
+
+func (s search) inFile() (sign string) {
 	switch {
 	case s.powers != "":
 		return powerIn(s.file.Text, s.powers)
@@ -163,12 +202,3 @@ var (
 	// codeWord takes in what follows the name of an option, so that rev-parse and reverse=True are other words.
 	codeWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+[-=]?`) })
 )
-
-func lineOf(file *files.File, number int) string {
-	for line := range strings.Lines(file.Text) {
-		if number--; number == 0 {
-			return line
-		}
-	}
-	return file.Text
-}

@@ -25,7 +25,7 @@ var Unfollowed = &Rule{
 	Clears: "Find and read the code that runs there, and confirm what it does.",
 	Term:   "Read this code yourself before anything runs it.",
 	check: over(func(e *evidence.Evidence, raise raiser) {
-		texts := signs{}
+		texts := newSigns()
 		for s := range sightings(e, fact.Missing, fact.Unparsed, fact.Unclear, fact.Opaque) {
 			if reason := whyUnfollowed(s); reason != "" {
 				f := s.flag(cmp.Or(s.Subject, "unparsed"), "%s", reason)

@@ -45,9 +45,12 @@ func (e *Evidence) Keeps(program string) bool {
 
 // Listens reports whether code that the install runs opens a port.
 func (e *Evidence) Listens() bool {
-	return slices.ContainsFunc(e.Reach.Runs, func(run *reach.Run) bool {
-		return run.Live() && slices.ContainsFunc(run.Facts, func(f fact.Fact) bool { return f.Kind == fact.Listens })
-	})
+	if e.listens == nil {
+		e.listens = new(slices.ContainsFunc(e.Reach.Runs, func(run *reach.Run) bool {
+			return run.Live() && slices.ContainsFunc(run.Facts, func(f fact.Fact) bool { return f.Kind == fact.Listens })
+		}))
+	}
+	return *e.listens
 }
 
 // asks reports whether a line of code is a message or a comment that tells the user to supply a variable.

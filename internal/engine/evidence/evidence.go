@@ -45,6 +45,7 @@ type Evidence struct {
 	Advisories  []osv.Advisory
 	Now         time.Time // when those were looked up
 
-	named map[string][]fact.Place // for AsksFor
-	kept  map[string]bool         // for Keeps
+	named   map[string][]fact.Place // for AsksFor
+	kept    map[string]bool         // for Keeps
+	listens *bool                   // for Listens
 }
