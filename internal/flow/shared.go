@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,14 +69,16 @@ func (f *frame) isNews(v *value.Value) bool {
 }
 
 // setsNews reports whether any variable that a program is known to read has been set to news.
-func (f *frame) setsNews(file *files.File) (sets bool) {
-	for name := range f.variablesOf[file] {
-		if holder := f.environment().holder(name); holder != nil && !sets {
+func (f *frame) setsNews(file *files.File) bool {
+	for _, name := range slices.Sorted(maps.Keys(f.variablesOf[file])) { // looking is charged to the run
+		if holder := f.environment().holder(name); holder != nil {
 			v := holder.Cell(name).Value // a credential that is passed on under its own name would have been there anyway
-			sets = f.isNews(v.Only(v.Taint.Minus(f.secretNamed(name))))
+			if f.isNews(v.Only(v.Taint.Minus(f.secretNamed(name)))) {
+				return true
+			}
 		}
 	}
-	return sets
+	return false
 }
 
 func (f *frame) walkInGeneral(p program) *generalWalk {
