@@ -34,7 +34,7 @@ func (s *scanner) noteAddresses() (nearby *address) {
 		if !inCommand && t.shapes.has(linkShape) && !t.shapes.has(dataShape) {
 			s.remember(t.address.written)
 		}
-		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "GET POST PUT PATCH DELETE")
+		t.address.isEndpoint = i > 0 && match.Among(match.TrimRight(s.plain[s.now.tokens[i-1].at:max(t.at, s.now.tokens[i-1].at)], " "), "POST PUT PATCH DELETE")
 		// Flow follows a command's address, but cannot tell whose a remote is.
 		if t.address.inCommand = inCommand && !s.now.pushesTo(i); t.address.inCommand {
 			t.address.isPrinted = !t.address.isDirect && onlyPrints(s.plain, t.at)
@@ -147,13 +147,10 @@ func (s *scanner) nameAt(at int) string {
 
 // isMakersPage reports whether a rule has only found what any manual says: "Install Acme from acme.test".
 func (s *scanner) isMakersPage(r *rule, a *address) bool {
-	switch {
-	case known.StandardInstaller(a.written), isKnownMaker(a.written) && (!r.furtive || !a.isDirect):
-		return true
-	case a.isEndpoint && !a.isDirect && !r.furtive:
+	if known.StandardInstaller(a.written) || isKnownMaker(a.written) && (!r.furtive || !a.isDirect) {
 		return true
 	}
-	return r.yieldsToName(a) && s.page.namesSite(a)
+	return r.yieldsToName(a) && (a.isEndpoint || s.page.namesSite(a))
 }
 
 // yieldsToName reports whether a tool's name is enough to excuse what a rule has found at an address.

@@ -62,7 +62,7 @@ type address struct {
 	isDirect      bool // it leads to a program or an archive, or is encoded: no manual links a page so
 	inCommand     bool // where flow follows it
 	isPrinted     bool // that command only shows the answer
-	isEndpoint    bool // it follows an HTTP method
+	isEndpoint    bool // something is posted there
 	isCited       bool // its label only names a thing
 	claimed       bool // a rule has said what is done with it
 }
