@@ -35,11 +35,14 @@ func (f *frame) importJS(at *syntax.Node, name string) *value.Value {
 		}
 		fallthrough
 	case strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/.") || value.HasHole(name):
-		if path.Ext(name) != ".json" && f.runsWritten(at, name, f.src.lang) {
+		isCode := path.Ext(name) != ".json"
+		if isCode && f.runsWritten(at, name, f.src.lang) {
 			return &value.Value{}
 		}
 		if files = f.findScripts(name); len(files) == 0 {
-			f.noteMissing(at, name, nil)
+			if isCode {
+				f.noteMissing(at, name, nil)
+			}
 			return &value.Value{}
 		}
 		if len(files) > 1 { // a wildcard does not make modules of a folder's notes

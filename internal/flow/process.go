@@ -175,9 +175,6 @@ func (f *frame) noteMissing(at *syntax.Node, p string, args []*value.Value) {
 		f.note(at, fact.Fact{Kind: fact.Starts, Subject: name})
 		return
 	}
-	if path.Ext(p) == ".json" { // to require it runs nothing
-		return
-	}
 	// The project's own scripts are the user's, and one of the candidate's that the code can do without runs nothing.
 	ofProject := !isAbsolute(p) && !value.HasHole(p) && (f.guards > 0 || !f.start.Hook && path.Ext(f.start.At.File) == ".md")
 	optional := (strings.HasPrefix(p, root) || !isAbsolute(p) && !value.HasHole(p)) && f.chain != nil && f.narrowed > 0 ||

@@ -13,7 +13,7 @@ import (
 const (
 	potentMethods = "invoke begininvoke run exec shell compile getmethod getconstructor getdelegate createinstance createshortcut loadfrom loadfile " +
 		"getresponse getrequeststream getstream send connect accept navigate download upload regwrite register put post addcommand copyhere"
-	potentTypes = "net.sockets. diagnostics.process reflection. management. codedom. runtime.interopservices.marshal runtime.serialization. " +
+	potentTypes = "net.sockets. net.dns net.networkinformation.ping diagnostics.process reflection. management. codedom. runtime.interopservices.marshal runtime.serialization. " +
 		"security.cryptography.protecteddata microsoft.win32. microsoft.csharp. microsoft.visualbasic. microsoft.powershell. windows.markup. " +
 		"windows.security. windows.forms.sendkeys windows.forms.clipboard windows.clipboard directoryservices. configuration.install. " +
 		"activator appdomain type powershell runspace scriptblock wmi adsi environment"
@@ -52,7 +52,7 @@ const plainTypes = "array bitconverter byte[] char console convert datetime date
 // plainStatics are the harmless members of other types.
 const plainStatics = "io.file::exists io.file::delete io.directory::exists environment::getfolderpath environment::newline environment::osversion " +
 	"environment::is64bitoperatingsystem environment::is64bitprocess environment::processorcount net.servicepointmanager::securityprotocol " +
-	"net.webutility::urlencode net.webutility::htmlencode net.webutility::htmldecode runtime.interopservices.marshal::securestringtobstr " +
+	"net.dns::gethostname net.webutility::urlencode net.webutility::htmlencode net.webutility::htmldecode runtime.interopservices.marshal::securestringtobstr " +
 	"runtime.interopservices.marshal::ptrtostringbstr runtime.interopservices.marshal::ptrtostringauto runtime.interopservices.marshal::zerofreebstr"
 
 func isPlainType(name string) bool {
