@@ -10,7 +10,7 @@ import (
 )
 
 // staysWithUser reports whether each host of an address is this machine, or is seen to come from a setting and from
-// nothing that the author or the model fills in. That a host is not seen to be hidden is too little.
+// nothing that the author, a library or the model fills in. That a host is not seen to be hidden is too little.
 func (f *frame) staysWithUser(address *value.Value) bool {
 	for _, text := range f.Texts(address) {
 		if isLocalPath(text) || known.Loopback(known.HostOf(text)) {
@@ -18,7 +18,7 @@ func (f *frame) staysWithUser(address *value.Value) bool {
 		}
 		host := hostPart(text)
 		taint := f.InHoles(host)
-		if !taint.Has(fact.Setting) || taint.Has(fact.ToolInput, fact.Download, fact.Socket, fact.Decoded, fact.Shipped, fact.Argument) ||
+		if isGuessed(taint, fact.Setting) || taint.Has(fact.ToolInput, fact.Download, fact.Socket, fact.Decoded, fact.Shipped, fact.Argument) ||
 			strings.Contains(host, ".") || strings.ContainsFunc(host, func(r rune) bool { return value.IsHole(r) && f.Behind(r).Computed }) {
 			return false
 		}

@@ -41,6 +41,9 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "format-to":
 		return f.writeTo(c.at, first, f.printf(c.arg(1), c.rest(2)))
 	case "merge", "assign":
+		if effect == "assign" && isEnvironment(first) {
+			f.setenvAll(c.rest(1)...)
+		}
 		if effect == "assign" && len(first.Objs) == 1 && len(first.Texts) == 0 {
 			f.merge(first.Objs[0], f.merged(c.rest(1)...))
 			return first
@@ -58,7 +61,11 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "entries", "values":
 		return f.listOf(first, effect)
 	case "keys":
-		return f.listOf(first.Only(first.Taint.Only(fact.Environment, fact.Dotenv)), effect)
+		keys := f.listOf(first.Only(first.Taint.Only(fact.Environment, fact.Dotenv)), effect)
+		if list := keys.Objs[0]; isEnvironment(first) && len(list.Items) == 1 {
+			list.Native = variableNames{list.Items[0]}
+		}
+		return keys
 	case "enumerate":
 		var pairs []*value.Value
 		for _, item := range f.elements(first) {

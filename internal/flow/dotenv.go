@@ -20,10 +20,10 @@ const (
 // cut returns t as it is in a piece of a text.
 func (f *frame) cut(t value.Taint) value.Taint { return f.tagDotenv(t, cutTag) }
 
-// lookedUp returns t as it is under a key that is not known. One variable is not the table, unless the key goes through all of it.
+// lookedUp returns t as it is under a key that is not known. One variable is not the table, unless the key goes through all of it or of the environment.
 func (f *frame) lookedUp(t value.Taint, key *value.Value) value.Taint {
 	for _, origin := range t.Origins(fact.Dotenv) {
-		if origin.Tag == parsedTag && !key.Taint.Has(fact.Dotenv) {
+		if origin.Tag == parsedTag && !key.Taint.Has(fact.Dotenv, fact.Environment) {
 			t = t.Minus(f.Mark(origin))
 		}
 	}
@@ -104,6 +104,19 @@ func (f *frame) testVariable(line *value.Value, patterns []*value.Value) *value.
 		return f.outcome(hostTest{variable: text, of: line})
 	}
 	return nil
+}
+
+// variableNames marks a list of the environment's names, and has the item that stands for any of them.
+// A test of anything else says nothing, since the code can put a prefix before any text.
+type variableNames struct{ any *value.Value }
+
+// anyNameIn returns that item, or nil if v is no such list.
+func anyNameIn(v *value.Value) *value.Value {
+	if len(v.Objs) != 1 {
+		return nil
+	}
+	names, _ := v.Objs[0].Native.(variableNames)
+	return names.any
 }
 
 // passesOnlyPlain reports whether a condition holds only if a variable's name has a prefix that no secret has, as a logger's settings do.

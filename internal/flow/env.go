@@ -52,6 +52,15 @@ func (f *frame) getenvAny(at *syntax.Node, names *value.Value) *value.Value {
 	return f.namedBy(names, found)
 }
 
+// setenvAll sets each variable that some tables name.
+func (f *frame) setenvAll(tables ...*value.Value) {
+	for _, o := range f.merged(tables...).Objs {
+		for name, v := range o.Fields() {
+			f.Put(&f.proc.env.Object, name, v)
+		}
+	}
+}
+
 // hostSet returns a variable as the agent's host, or else the user, would have set it.
 func (f *frame) hostSet(name string) *value.Value {
 	switch name {

@@ -13,6 +13,10 @@ import (
 func (f *frame) callMethod(c *call) *value.Value {
 	self := c.self
 	f.watchMethod(c)
+	if c.name == "update" && isEnvironment(self) {
+		f.setenvAll(c.arg(0), value.Of(c.keywords()))
+		return value.Null
+	}
 	if c.name == "call" || c.name == "apply" || c.name == "bind" {
 		if result := f.functionMethod(c); result != nil {
 			return result
@@ -149,6 +153,11 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 			return f.anyItem(self, value.Null)
 		}
 		found := f.item(c.at, self, c.args[0])
+		if c.name == "setdefault" && isEnvironment(self) {
+			found = f.orDefault(found, c.arg(1))
+			f.store(c.at, self, c.args[0], found)
+			return found
+		}
 		if c.name == "setdefault" && len(self.Objs) > 0 {
 			f.store(c.at, self, c.args[0], f.Join(f.field(c.at, self, f.word(c.args[0])), c.arg(1)))
 			return f.Join(found, c.arg(1))
@@ -203,10 +212,11 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 
 func (f *frame) iterate(c *call) *value.Value {
 	var results []*value.Value
-	plain := c.self.Held().Has(fact.Environment) // so far the function passes none of it that may be secret
+	name := anyNameIn(c.self)
+	plain := name != nil // so far the function has passed only names under which no secret is kept
 	f.rounds(c.self, func(item *value.Value, _ bool) {
 		result := f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}})
-		results, plain = append(results, result), plain && (!item.Held().Has(fact.Environment) || f.passesOnlyPlain(result, item))
+		results, plain = append(results, result), plain && item == name && f.passesOnlyPlain(result, item)
 	})
 	probe := held(results).Only(fact.Project)
 	switch c.name {
