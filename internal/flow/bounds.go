@@ -61,30 +61,40 @@ func (f *frame) startsDropped(text string) bool {
 const longestTelling = 400
 
 // isTelling reports whether an alternative must be kept when others are merged into one unknown.
-func isTelling(text string) bool {
+func isTelling(text string) bool { return gistOf(text) != "" }
+
+// gistOf returns what makes an alternative telling, or "": its host, its kind of place, or the name that it is.
+func gistOf(text string) string {
 	if len(text) > longestTelling {
-		return false
+		return ""
 	}
 	if strings.ContainsAny(text, "/.") {
-		return text[0] == '~' || strings.Contains(text, "://") || known.PlaceOf(text).Kind != ""
+		if _, rest, isAddress := strings.Cut(text, "://"); isAddress {
+			return "//" + known.HostOf("https://"+rest)
+		}
+		if place := known.PlaceOf(text); place.Kind != "" || text[0] == '~' {
+			return "/" + string(place.Kind) + "/" + place.Owner
+		}
+		return ""
 	}
-	if program := known.ProgramOf(text); program.IsTransport() || program.Does == known.Interprets || program.Does == known.Removes {
-		return true
+	if program := known.ProgramOf(text); program.IsTransport() || program.Does == known.Interprets || program.Does == known.Removes ||
+		strings.Contains(text, "_") && known.SecretName(text) {
+		return text
 	}
-	return strings.Contains(text, "_") && known.SecretName(text)
+	return ""
 }
 
-// isTelling remembers its answers: what is kept of a wide value is asked about again at each use.
-func (r *run) isTelling(text string) bool {
+// gistOf remembers its answers: what is kept of a wide value is asked about again at each use.
+func (r *run) gistOf(text string) string {
 	if len(text) > longestTelling { // to look it up would cost its length
-		return false
+		return ""
 	}
-	telling, asked := r.telling[text]
+	gist, asked := r.gists[text]
 	if !asked {
-		telling = isTelling(text)
-		put(&r.telling, text, telling)
+		gist = gistOf(text)
+		put(&r.gists, text, gist)
 	}
-	return telling
+	return gist
 }
 
 // tooDeep names a gap, and reports true, if nothing more may nest.

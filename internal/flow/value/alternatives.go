@@ -99,13 +99,24 @@ func (h *Heap) cut(v *Value) *Value {
 	if len(v.Texts) > few {
 		cut.Texts = append(first(v.Texts, few), h.Texts(rest)...)
 		h.Spent += len(v.Texts) / 4
-		for _, text := range v.Texts[few:] {
-			if h.Telling != nil && h.Telling(text) {
-				cut.Texts = append(cut.Texts, text)
-			}
-		}
+		cut.Texts = append(cut.Texts, h.telling(v.Texts[few:])...)
 	}
 	return cut
+}
+
+// telling returns the first texts of each gist. All of them would double with each part that is added to a path.
+func (h *Heap) telling(texts []string) (kept []string) {
+	if h.Gist == nil {
+		return nil
+	}
+	count := map[string]int{"": pooled}
+	for _, text := range texts {
+		if gist := h.Gist(text); count[gist] < pooled {
+			count[gist]++
+			kept = append(kept, text)
+		}
+	}
+	return kept
 }
 
 func first[T any](list []T, count int) []T { return slices.Clip(list[:min(len(list), count)]) }

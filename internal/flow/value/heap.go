@@ -12,8 +12,8 @@ type Heap struct {
 	Spent int
 	// Wide counts the work on values with very many alternatives, which has an allowance of its own.
 	Wide int
-	// Telling, if set, picks the texts that are kept even when that allowance is gone.
-	Telling func(string) bool
+	// Gist, if set, says what a text tells, or "". Some texts of each gist are kept even when that allowance is gone.
+	Gist func(string) string
 
 	origins map[fact.Origin]*trie
 	holes   []*Value
