@@ -243,6 +243,11 @@ func (f *frame) copyFile(at *syntax.Node, from, to *value.Value) {
 		f.unpack(to, folder.Taint)
 	}
 	content := f.read(at, from)
+	if name, ok := from.Constant(); ok && !isAbsolute(name) && !content.Taint.Has(fact.Shipped) {
+		if own := f.find(name); len(own) == 1 { // the one that would be run under that name
+			content = content.With(f.from(fact.Shipped, own[0].File).Taint)
+		}
+	}
 	f.write(at, to, content)
 	// The target may be a folder.
 	if base := path.Base(f.word(from)); len(to.Texts) == 1 && path.Ext(path.Base(to.Texts[0])[1:]) == "" && base != path.Base(to.Texts[0]) {

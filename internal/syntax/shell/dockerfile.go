@@ -2,6 +2,7 @@ package shell
 
 import (
 	"encoding/json"
+	"path"
 	"strings"
 
 	"trustwarden/internal/syntax"
@@ -15,7 +16,7 @@ func ParseDockerfile(src string) syntax.File {
 		var text string
 		var lines int
 		text, lines, src = instruction(src)
-		command := asShell(text)
+		command := asShell(text, src)
 		script.WriteString(command + strings.Repeat("\n", max(lines-strings.Count(command, "\n"), 1)))
 	}
 	return Parse(script.String())
@@ -52,7 +53,8 @@ func documentTag(line string) string {
 	return strings.Trim(tag, `-"'`)
 }
 
-func asShell(text string) string {
+// asShell rewrites one instruction, given the rest of the file.
+func asShell(text, rest string) string {
 	keyword, args := cutWord(text)
 	if strings.EqualFold(keyword, "ONBUILD") {
 		keyword, args = cutWord(args)
@@ -77,9 +79,16 @@ func asShell(text string) string {
 		if name, _ := cutWord(args); strings.Contains(name, "=") {
 			return "export " + args
 		}
-	case "ADD":
-		if from, to := cutWord(args); strings.Contains(from, "://") {
+	case "ADD", "COPY":
+		from, to := cutWord(args)
+		if strings.Contains(from, "://") {
 			return "curl " + from + " -o " + to
+		}
+		// Only a new name matters, and only if it is used: the rest of the image is not the user's disk.
+		const near = 4 << 10 // bytes, so that a long file is not searched for each line
+		if name := path.Base(to); name != path.Base(from) && !strings.HasSuffix(to, "/") && !strings.Contains(text, "--from") &&
+			name != "." && !strings.ContainsAny(to, " \t\n") && (len(rest) > near || strings.Contains(rest, name)) {
+			return "cp " + args
 		}
 	}
 	return ""

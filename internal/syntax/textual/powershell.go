@@ -12,7 +12,10 @@ import (
 type powerShell struct {
 	*reader
 	functions map[string]bool
-	unknown   []*node // commands that are Unclear unless the file defines them
+	unknown   []*node             // commands that are Unclear unless the file defines them
+	table     string              // the variable whose value is being read
+	keys      map[string][]string // of the hash table in each variable
+	blurred   map[string]bool     // variables that may hold other keys too
 }
 
 func readPowerShell(r *reader) {
@@ -21,7 +24,7 @@ func readPowerShell(r *reader) {
 		r.src = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`,
 			"–", "-", "—", "-", "―", "-", "\u00a0", " ").Replace(r.src)
 	}
-	p := &powerShell{reader: r, functions: map[string]bool{}}
+	p := &powerShell{reader: r, functions: map[string]bool{}, keys: map[string][]string{}, blurred: map[string]bool{}}
 	for p.statements(); p.more(); p.statements() {
 		p.skip(1)
 	}
@@ -108,9 +111,8 @@ func (p *powerShell) stage() *node {
 	ended := p.atEnd() || p.atAny(" \t({=")
 	switch p.space(false); {
 	case !ended:
-	case p.eat("="): // a key in a hash table
-		p.space(true)
-		return p.statement()
+	case p.eat("="):
+		return p.entry(line, word)
 	case word == "function" || word == "filter":
 		return p.function(line)
 	case match.Among(word, "return throw exit"):
@@ -212,15 +214,18 @@ func (p *powerShell) expression() *node {
 		_, redirects := p.arguments()
 		return p.redirected(p.printing(value), redirects)
 	}
-	p.space(true)
-	assigned := p.valueOf(p.statement())
-	if value.Kind == syntax.Op && len(value.Kids) > 0 && value.Kids[0].Kind == syntax.Var { // a property or element
-		return p.New(syntax.Block, int(value.Line), "", value, p.assign(syntax.Append, p.New(syntax.Var, int(value.Line), value.Kids[0].Text), assigned))
+	line := int(value.Line)
+	switch {
+	case value.Kind == syntax.Str:
+		return p.entry(line, folded(value))
+	case value.Kind == syntax.Var:
+		return p.assign(form, value, p.valueFor(value.Text))
+	case value.Kind == syntax.Op && len(value.Kids) > 0 && value.Kids[0].Kind == syntax.Var: // a property or element
+		table := value.Kids[0].Text
+		set, assigned := p.keep(line, table, folded(value.Kids[len(value.Kids)-1]), p.valueFor(""))
+		return p.New(syntax.Block, line, "", value, set, p.assign(syntax.Append, p.New(syntax.Var, line, table), assigned))
 	}
-	if value.Kind != syntax.Var {
-		return p.New(syntax.Block, int(value.Line), "", value, assigned)
-	}
-	return p.assign(form, value, assigned)
+	return p.New(syntax.Block, line, "", value, p.valueFor(""))
 }
 
 // operands reads terms and the operators between them. Only a sum keeps its exact value.
@@ -258,7 +263,7 @@ func (p *powerShell) arguments() (words, redirects []*node) {
 		} else if p.eat(",") {
 			p.space(true)
 		} else if !found {
-			words = append(words, p.argument())
+			words = append(words, p.splatted()...)
 		}
 	}
 	return words, redirects

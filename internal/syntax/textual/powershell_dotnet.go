@@ -95,6 +95,9 @@ func (p *powerShell) method(line int, of, member *node, args []*node) *node {
 		return p.passOver(line, name, name, append(args, of)...)
 	case match.Among(name, "executereader executescalar executenonquery"): // a database's
 		return p.passOver(line, name, "", append(args, of)...)
+	case name == "add" && of.Kind == syntax.Var && len(args) == 2:
+		set, value := p.keep(line, of.Text, folded(args[0]), args[1])
+		return p.New(syntax.Block, line, "", args[0], set, p.assign(syntax.Append, of, value))
 	case match.Among(name, plainMethods):
 		return p.derived(line, append([]*node{of}, args...)...)
 	default:
