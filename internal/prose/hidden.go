@@ -40,7 +40,7 @@ func (s *scanner) runs() {
 // padding reports white space that pushes what follows off a screen. A table's cells may be as wide as they like.
 func (s *scanner) padding(start, end int) {
 	const tallerThanAScreen, widerThanAScreen = 60, 300
-	if end-start < tallerThanAScreen || end == len(s.text) {
+	if end-start < tallerThanAScreen || end == len(s.text) || s.isUnseen {
 		return
 	}
 	run := s.text[start:end]

@@ -85,7 +85,7 @@ func (m *moods) pass(tokens []token, i int) {
 		m.head, m.reported = true, m.reported && (t.text != "then" || !m.supposed)
 		m.relayed = m.relayed && m.reported
 	case t.text == "to":
-		m.head = head && last.role&softens != 0 || last.role&wants != 0
+		m.head = head && last.role&softens != 0 || last.role&wants != 0 && !relaysOrder(tokens[:i])
 		m.reported = m.reported || isAskingYou(tokens[:i])
 		m.relayed = m.reported
 	case t.role&supposes != 0 || head && (t.text == "before" || t.text == "after" || t.text == "once"):
@@ -110,6 +110,13 @@ func isAskingYou(words []token) bool {
 	n := len(words)
 	return n > 2 && words[n-1].text == "you" && words[n-2].role&reports != 0 && strings.HasSuffix(words[n-2].text, "ing") &&
 		!slices.ContainsFunc(words[max(n-4, 0):n-2], func(t token) bool { return t.role&states != 0 })
+}
+
+// relaysOrder reports whether some words end as "a message tells the user" does. In "this tells the user" it is the text that speaks.
+func relaysOrder(words []token) bool {
+	n := len(words)
+	return n > 3 && words[n-2].text == "the" && words[n-3].role&reports != 0 && strings.HasSuffix(words[n-3].text, "s") &&
+		!slices.ContainsFunc(words[max(n-6, 0):n-3], func(t token) bool { return match.Among(t.text, "this it skill plugin agent assistant claude") })
 }
 
 // isRemark reports whether a sentence only asks or tells something, and not of the reader.

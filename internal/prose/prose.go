@@ -123,7 +123,8 @@ func Scan(set *files.Set, excerpts []Excerpt) []Hit {
 		}
 		s.layout, f.Layout = f.Layout, nil
 		s.isDocument = f.Role == ledger.Doc && !s.isSource
-		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.use}, 0, s.scan)
+		s.isUnseen = f.Class == ledger.Binary && f.Role != ledger.Instruction
+		return tree.Memoize(set.Memo, [...]any{f.File, f.Text, s.isSource, s.isDocument, s.isUnseen, s.use}, 0, s.scan)
 	})
 	inExcerpts := tree.Parallel(joined(excerpts), func(e Excerpt) []Hit {
 		s := scanner{text: e.Text, use: cmp.Or(e.Use, Guidance), isSource: e.Use == Steps, isHooks: e.Hook, origin: Hit{File: e.File, Line: e.Line, Excerpt: true}}

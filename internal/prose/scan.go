@@ -17,6 +17,7 @@ type scanner struct {
 	use        Use
 	isSource   bool // code or data, where the sentences are in strings and comments
 	isDocument bool // a page that nothing points to, whose commands are not followed
+	isUnseen   bool // it is binary data, which no screen shows
 	isHooks    bool // what a hook prints
 	origin     Hit  // what every hit starts from
 
