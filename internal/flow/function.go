@@ -244,8 +244,8 @@ func (f *frame) picked(result *value.Value, c *call) *value.Value {
 // callUnknown assumes that what goes into a call may come out of it, and that
 // it calls the functions that it is given.
 func (f *frame) callUnknown(taint value.Taint, c *call) *value.Value {
-	result := &value.Value{Taint: f.unspelt(taint.Union(c.taint())).Union(f.commandsIn(c.args))}
-	if library := f.libraryOf(c.name); library != "" && !known.LocalModule(library) {
+	result := &value.Value{Taint: f.unspelt(taint.Union(c.taint())).Minus(f.loginsUsed(c)).Union(f.commandsIn(c.args))}
+	if f.isThirdParty(c.name) {
 		if result.Taint = result.Taint.Weaken(value.Guessed); result.Taint.Has(fact.Environment) && c.option("env").Held().Has(fact.Environment) {
 			result.Taint = result.Taint.Without(fact.Environment) // it is for a program that the library starts
 		}

@@ -110,8 +110,8 @@ func (f *frame) callExternal(callee *value.Value, c *call) *value.Value {
 		return response
 	}
 	result := f.callUnknown(callee.Taint, c)
-	if result.Taint.Has(fact.Secret, fact.SecretFile) && !known.LocalModule(c.name) {
-		keepLogin(c, result)
+	if result.Taint.Has(fact.Secret, fact.SecretFile) {
+		f.keepLogin(c)
 	}
 	if !strings.Contains(owner, "(") && len(c.name) < 1<<10 && !strings.HasSuffix(c.name, ")()") { // past that it is any unknown object
 		result.Refs = []string{c.name + "()"}

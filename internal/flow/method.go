@@ -52,7 +52,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 		self.Taint.Add(kept(c))
 	}
 	result := f.callUnknown(shownBy(self, c.name), c)
-	if len(self.Refs) > 0 && f.libraryOf(self.Refs[0]) != "" && !known.LocalModule(self.Refs[0]) || isInstance(self) && !isSerialiser(c.name) {
+	if len(self.Refs) > 0 && f.isThirdParty(self.Refs[0]) || isInstance(self) && !isSerialiser(c.name) {
 		result.Taint = result.Taint.Weaken(value.Guessed)
 	}
 	if len(self.Refs)+len(self.Objs)+len(self.Texts) == 0 && !isSerialiser(c.name) {

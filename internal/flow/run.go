@@ -34,6 +34,7 @@ type run struct {
 	adopted  map[*Trace]bool
 	made     map[value.Sketch]*value.Value // the functions that a test has made of texts
 	matched  map[string][]*files.File      // by a path with wildcards
+	logins   map[string]value.Taint        // by the library call that makes a client
 	gists    map[string]string             // what gistOf has said
 	tests    []hostTest
 	temps    int

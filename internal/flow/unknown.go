@@ -214,17 +214,3 @@ func (f *frame) libraryMethod(c *call) *value.Value {
 	}
 	return nil // it may be one of the candidate's own, which is followed as well
 }
-
-// keepLogin takes a call of a library that is given a key, by that name, for the
-// making of a client. The key is then its login, and no part of its answers.
-func keepLogin(c *call, client *value.Value) {
-	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
-	if c.at.Text != "new" && last == strings.ToLower(last) && last != "connect" {
-		return
-	}
-	for key, v := range c.options {
-		if known.SecretName(key) {
-			client.Taint = client.Taint.Minus(v.Held().Only(fact.Secret, fact.SecretFile))
-		}
-	}
-}
