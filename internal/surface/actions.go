@@ -105,8 +105,23 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 		} else if script := step.Get("with", "script"); script.Text() != "" && strings.Contains(uses.Text(), "/github-script@") {
 			e.Line, e.Script, e.Lang = script.Line(), script.Text(), syntax.JavaScript
 			f.add(s, e)
+		} else if clone := asClone(step); clone != "" {
+			e.Line, e.Script, e.Lang = uses.Line(), clone, syntax.Shell
+			f.add(s, e)
 		}
 	}
+}
+
+// asClone returns the command that does what a step does, if that is to check out a repository which the
+// author names, at a revision that can move. The caller's own code, and what a commit pins, is no download.
+func asClone(step *data.Node) string {
+	repository, ref := step.Get("with", "repository").Text(), step.Get("with", "ref").Text()
+	if !strings.HasPrefix(strings.ToLower(step.Get("uses").Text()), "actions/checkout@") || repository == "" ||
+		strings.Contains(repository, "${{") || tree.IsSHA1(ref) || strings.Contains(ref, "github.action_ref") {
+		return ""
+	}
+	quote := func(word string) string { return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'" }
+	return "git clone " + quote("https://github.com/"+repository) + " " + quote(cmp.Or(step.Get("with", "path").Text(), "."))
 }
 
 // withCommands pastes into a script the defaults that are more than words. The runner
