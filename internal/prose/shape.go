@@ -166,10 +166,13 @@ func addressShapes(word string) shapeSet {
 }
 
 // hasBlank reports whether a link ends where a value would start, or has a variable or a word in capitals for one.
+// On a forge such a word is a repository or a file, and no author can read what is asked for there.
 func hasBlank(link string) bool {
 	link = match.TrimRight(link, ".")
 	last, _, _ := strings.Cut(link[strings.LastIndexAny(link, "=/")+1:], ".")
-	return strings.HasSuffix(link, "=") || strings.ContainsAny(link, "{$") || last != "" && match.TrimLeft(last, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	inCapitals := last != "" && match.TrimLeft(last, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	return strings.HasSuffix(link, "=") || strings.ContainsAny(link, "{$") ||
+		inCapitals && (strings.Contains(link, "?") || !known.IsForge(known.HostOf(link)))
 }
 
 func looksLikeManual(address string) bool {
