@@ -93,7 +93,7 @@ func (f *frame) runPath(at *syntax.Node, file *value.Value, lang syntax.Lang, ar
 	}
 	defer f.dropAlternatives(at, file, len(f.trace.Facts))
 	for _, text := range f.Texts(file) {
-		if f.runsWritten(at, text, lang) {
+		if text == "" || f.runsWritten(at, text, lang) { // an empty name starts nothing
 			continue
 		}
 		files := f.scripts(text, lang)
