@@ -16,6 +16,10 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	switch effect {
 	case "same", "collect", "bytes":
 		return f.same(effect, c)
+	case "reorder":
+		return f.reordered(f.same(effect, c))
+	case "shuffle":
+		return shift(first)
 	case "expand-variables":
 		return f.expandVariables(c.at, first)
 	case "partial":

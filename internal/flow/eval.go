@@ -53,7 +53,11 @@ func (f *frame) expression(n *syntax.Node) *value.Value {
 	case syntax.Op:
 		return f.operate(n)
 	case syntax.List:
-		return value.List(f.items(n.Kids)...)
+		list := value.List(f.items(n.Kids)...)
+		if len(n.Kids) == 1 && n.Kids[0].Kind == syntax.Loop && n.Kids[0].Kids[2].Kind == syntax.If {
+			shift(list)
+		}
+		return list
 	case syntax.Map:
 		return f.mapping(n)
 	case syntax.Func:
@@ -225,6 +229,9 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 	if n.Text == "&&" && len(n.Kids) == 2 {
 		return f.branch(n, n.Kids[1:])
 	}
+	if n.Text == "del" && n.Kids[0].Kind == syntax.Index {
+		shift(f.eval(n.Kids[0].Kids[0]))
+	}
 	operands := f.each(n.Kids)
 	taint := held(operands)
 	switch n.Text {
@@ -239,6 +246,8 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		}
 		f.compare(operands)
 		return &value.Value{Taint: taint.Only(fact.Project)}
+	case "++", "--", "x++", "x--":
+		return f.count(n, operands[0])
 	case "repr":
 		return f.repr(operands[0])
 	case "void": // compilers write undefined so

@@ -196,7 +196,7 @@ func (f *frame) index(n *syntax.Node) *value.Value {
 		}
 		return f.computed(f.slice(v, bounds[0], bounds[1]), v)
 	}
-	return f.computed(f.item(n, v, f.eval(n.Kids[1])), v)
+	return f.computed(f.item(n, v, f.mayCount(n.Kids[1], f.eval(n.Kids[1]))), v)
 }
 
 // slice keeps the order of a list that is cut at known places, as arguments often are.
@@ -206,9 +206,14 @@ func (f *frame) slice(v, from, to *value.Value) *value.Value {
 	}
 	items := f.elements(v)
 	if start, ok := asIndex(f.word(from)); ok && start >= 0 && start < len(items) && to == value.Null {
-		return value.List(items[start:]...)
+		if !slices.ContainsFunc(v.Objs, func(o *value.Object) bool { return o.IsShifted(start) }) {
+			return value.List(items[start:]...)
+		}
 	}
-	return v
+	if from == value.Null || from.Is("0") {
+		return v
+	}
+	return f.reordered(v)
 }
 
 // item returns v[key].
@@ -228,7 +233,7 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 	for _, text := range f.Texts(key) {
 		position, isIndex := asIndex(text)
 		switch {
-		case value.HasHole(text):
+		case value.HasHole(text), !isIndex && f.inShell() && isList(v): // there a bare name is a variable
 			if anything == nil {
 				anything = f.anyItem(v, key)
 				found = f.Join(found, anything)
@@ -256,8 +261,8 @@ func (f *frame) item(at *syntax.Node, v, key *value.Value) *value.Value {
 func (f *frame) position(list *value.Value, i int) *value.Value {
 	var found *value.Value
 	for _, o := range list.Objs {
-		if i >= 0 && i < len(o.Items) {
-			found = f.Join(found, o.Items[i])
+		if i >= 0 && i < len(o.Items) && !o.IsShifted(i) {
+			found = f.Join(found, f.Join(o.Items[i], o.Rest))
 		} else {
 			found = f.Join(found, f.Any(o))
 		}

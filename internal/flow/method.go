@@ -41,7 +41,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 		return f.apply(f.unknownMember(c.at, self, c.name), c)
 	}
 	for _, family := range [...]func(*frame, *call) *value.Value{
-		(*frame).pathMethod, (*frame).textMethod, (*frame).collectionMethod, (*frame).guessMethod,
+		(*frame).reorder, (*frame).pathMethod, (*frame).textMethod, (*frame).collectionMethod, (*frame).guessMethod,
 	} {
 		if result := family(f, c); result != nil {
 			return f.cutBy(c, result)
@@ -148,6 +148,10 @@ func (f *frame) functionMethod(c *call) *value.Value {
 func (f *frame) collectionMethod(c *call) *value.Value {
 	self := c.self
 	switch c.name {
+	case "at":
+		if isList(self) && len(c.at.Kids) > 1 {
+			return f.item(c.at, self, f.mayCount(c.at.Kids[1], c.arg(0)))
+		}
 	case "get", "pop", "setdefault":
 		if len(c.args) == 0 {
 			return f.anyItem(self, value.Null)
@@ -226,7 +230,7 @@ func (f *frame) iterate(c *call) *value.Value {
 		if plain {
 			return f.append(f.listOf(value.Of(&f.proc.env.Object), "keys"), &value.Value{})
 		}
-		return c.self.With(probe)
+		return f.reordered(c.self).With(probe)
 	case "find":
 		return f.anyItem(c.self, value.Null).With(probe)
 	}
@@ -251,6 +255,9 @@ func (f *frame) mutate(c *call) *value.Value {
 	for _, o := range c.self.Objs {
 		switch {
 		case o.List && (c.name == "append" || c.name == "push" || c.name == "add"):
+			if f.Arm() > 0 { // it may be left out
+				o.Shift(len(o.Items))
+			}
 			o.Gather(c.args...)
 		case o.List && c.name == "extend":
 			o.Gather(f.elements(c.arg(0))...)
@@ -265,7 +272,7 @@ func (f *frame) mutate(c *call) *value.Value {
 			items := slices.Insert(slices.Clone(o.Items), min(max(at, 0), len(o.Items)), c.args[2:]...)
 			f.Spent, o.Items = f.Spent+len(items)/8, nil
 			o.Append(items...)
-		case o.List && (c.name == "slice" || c.name == "shift"):
+		case o.List && c.name == "slice":
 			return f.slice(c.self, c.arg(0), c.arg(1))
 		case c.name == "update":
 			f.merge(o, f.merged(c.arg(0), value.Of(c.keywords())))

@@ -48,6 +48,7 @@ type run struct {
 	named          map[string]bool       // attributes that were asked of values we know nothing of
 	deferred       map[*syntax.Node]bool // the arms that are in later
 	later          []func()              // the arms that were decided against
+	indexed        int                   // how often a variable has picked an item by its number
 	callbacks      int                   // that are being walked
 	waiters        map[slot][]waiter
 	nesting        int                           // of the nodes and commands that are being walked

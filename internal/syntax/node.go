@@ -47,7 +47,8 @@ const (
 	Either
 	// Op is any other operator, with Text as written, except that every
 	// language's negation is "!", its conjunction "&&", its equality "==" and
-	// "!=", and "not in" is "!in". An f-string's !r is "repr".
+	// "!=", and "not in" is "!in". An f-string's !r is "repr", and a
+	// ++ or -- after its operand is "x++" or "x--".
 	Op
 	// List is a list, tuple, set or array. A comprehension is a List of one
 	// Loop whose body is the element.

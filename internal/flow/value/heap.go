@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"slices"
 
 	"trustwarden/internal/flow/fact"
 )
@@ -118,6 +119,25 @@ func (a *Arm) Gains(since int) (gained Taint) {
 		}
 	}
 	return gained
+}
+
+// GainsGist reports whether merging the arm would give a variable that is already set a text that tells something new.
+func (h *Heap) GainsGist(a *Arm) bool {
+	return h.Gist != nil && slices.ContainsFunc(a.changes, func(c change) bool {
+		if c.value == nil || c.cell.Value == nil {
+			return false
+		}
+		h.Spent += len(c.value.Texts) * len(c.cell.Value.Texts) / 8
+		return slices.ContainsFunc(c.value.Texts, func(text string) bool {
+			gist := h.Gist(text)
+			return gist != "" && !slices.ContainsFunc(c.cell.Value.Texts, func(old string) bool { return h.Gist(old) == gist })
+		})
+	})
+}
+
+// Counts reports whether the arm has changed a variable that held a number.
+func (a *Arm) Counts() bool {
+	return slices.ContainsFunc(a.changes, func(c change) bool { return c.cell.Value != nil && c.cell.Value.IsNumber() })
 }
 
 // Now returns how many arms have been entered.

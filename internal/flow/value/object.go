@@ -25,6 +25,7 @@ type Object struct {
 	taint    Taint
 	sketch   Sketch
 	born     int32 // one more than the number of arms that had been entered when it was made; 0 if not known
+	shifted  int32 // one more than the first position of a list at which another item may stand; 0 if there is none
 	visit    int32
 }
 
@@ -65,6 +66,16 @@ func List(items ...*Value) *Value {
 	all.objs[0], all.Objs = &all.object, all.objs[:]
 	return &all.Value
 }
+
+// Shift notes that the items of a list may have moved, from some position on.
+func (o *Object) Shift(from int) {
+	if !o.IsShifted(from) {
+		o.shifted = int32(from) + 1
+	}
+}
+
+// IsShifted reports whether another item may stand at a position.
+func (o *Object) IsShifted(position int) bool { return o.shifted > 0 && position >= int(o.shifted)-1 }
 
 // Append adds items to a list. A very long one takes none twice, since a loop can double it each time round.
 func (o *Object) Append(items ...*Value) {

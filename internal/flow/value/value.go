@@ -2,7 +2,10 @@
 // it: the texts that one may spell, where it came from, and what it refers to.
 package value
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Value stands for everything that an expression may evaluate to. The zero
 // Value is one of which nothing is known.
@@ -99,4 +102,11 @@ func (v *Value) Map(f func(string) string) *Value {
 		}
 	}
 	return mapped
+}
+
+// IsNumber reports whether v can only be one of some whole numbers.
+func (v *Value) IsNumber() bool {
+	return len(v.Texts) > 0 && !slices.ContainsFunc(v.Texts, func(text string) bool {
+		return text == "" || strings.TrimLeft(text, "-0123456789") != ""
+	})
 }

@@ -192,7 +192,7 @@ func (p *parser) unary() *node {
 	n := p.postfix(line, p.primary(), true)
 	if op = p.tok; (op == "++" || op == "--") && !p.newline {
 		p.next()
-		return p.New(syntax.Op, line, op, n)
+		return p.New(syntax.Op, line, "x"+op, n)
 	}
 	return n
 }

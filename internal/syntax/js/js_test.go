@@ -34,7 +34,7 @@ var plain = []testutil.ParseCase{
 		`@d class A extends b() { static #x = 1; static { c() } @e(1) [f()]() {} }`,
 		`(assign:let A (class:A (list (call b)) (block (assign:let #x 1) (block (call c)) (call f) (assign:let  (func (list) (block) (call e 1)))) d))`,
 	},
-	{`l: for (let i = 0; i < n; i++) continue l`, `(assign:let i 0) (loop null (op:< i n) (block (jump:continue) (op:++ i)))`},
+	{`l: for (let i = 0; i < n; i++) continue l`, `(assign:let i 0) (loop null (op:< i n) (block (jump:continue) (op:x++ i)))`},
 	{`for await (const a of b); for (k in a = b, c);`, `(loop a b (block)) (loop k (block (assign a b) c) (block))`},
 	{`do a(); while (0) b()`, `(loop null (op:case null) (block (call a) 0)) (call b)`},
 	{`if (a) b; else if (c) d; else e`, `(if a (block b) (if c (block d) (block e)))`},

@@ -146,9 +146,14 @@ func (l *lowerer) expansion(p *sh.ParamExp, n *syntax.Node) *syntax.Node {
 	return l.node(syntax.Op, p, "${"+p.Exp.Op.String()+"}", n, word)
 }
 
-// arithmetic keeps only the words of a sum, since they can hold commands.
+// arithmetic keeps only the words of a sum, since they can hold commands, and that it sets a variable to some number.
 func (l *lowerer) arithmetic(at sh.Node, stack ...sh.ArithmExpr) *syntax.Node {
 	var words []*syntax.Node
+	sets := func(target sh.ArithmExpr) {
+		if name, ok := target.(*sh.Word); ok && name.Lit() != "" {
+			words = append(words, l.node(syntax.Assign, name, "", l.node(syntax.Var, name, name.Lit()), l.node(syntax.Op, name, "$(())")))
+		}
+	}
 	for stack = slices.Clone(stack); len(stack) > 0; {
 		x := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -158,9 +163,13 @@ func (l *lowerer) arithmetic(at sh.Node, stack ...sh.ArithmExpr) *syntax.Node {
 		case *sh.ParenArithm:
 			stack = append(stack, x.X)
 		case *sh.UnaryArithm:
-			stack = append(stack, x.X)
+			if stack = append(stack, x.X); x.Op == sh.Inc || x.Op == sh.Dec {
+				sets(x.X)
+			}
 		case *sh.BinaryArithm:
-			stack = append(stack, x.Y, x.X)
+			if stack = append(stack, x.Y, x.X); strings.HasSuffix(x.Op.String(), "=") && x.Op != sh.Eql && x.Op != sh.Neq && x.Op != sh.Leq && x.Op != sh.Geq {
+				sets(x.X)
+			}
 		}
 	}
 	return l.node(syntax.Op, at, "$(())", words...)
