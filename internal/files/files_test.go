@@ -180,3 +180,12 @@ func TestOtherLineEndsCountOnlyWhereTheReaderKnowsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestASubmoduleIsNamedLikeAFolder(t *testing.T) {
+	s := Read(tree.Tree{{Path: "lib", Mode: tree.Submodule}, {Path: "testdata", Mode: tree.Submodule}})
+	for i, role := range []ledger.Role{ledger.Dormant, ledger.Dev} {
+		if f := s.Files[i]; f.Role != role {
+			t.Errorf("%s is %s, want %s", f.File, f.Role, role)
+		}
+	}
+}

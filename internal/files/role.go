@@ -27,6 +27,9 @@ func startingRole(f *File) ledger.Role {
 // a test, a fixture, or a file for CI or the build. What dir is called does not count.
 func (f *File) ForDevelopment(dir string) bool {
 	folder, base := path.Split(strings.ToLower(strings.TrimPrefix(f.File, dir+"/")))
+	if f.Class == ledger.Submodule {
+		folder += base
+	}
 	return inDevFolder(folder) || isTestName(base) && f.Class != ledger.Text || isBuildName(base)
 }
 
