@@ -128,7 +128,8 @@ func (f *frame) callNode(n *syntax.Node) *value.Value {
 		fn := f.eval(callee)
 		c := f.arguments(n)
 		switch {
-		case isInterop(callee.Text) && len(c.args) > 0:
+		case isInterop(callee.Text) && len(c.args) > 0 && len(c.args[0].Texts) == 0 && !isList(c.args[0]):
+			f.apply(fn, c) // for what it does, since anybody can give a function such a name
 			return c.args[0]
 		case callee.Kind == syntax.Name && callee.Text == "super":
 			return f.super(c)

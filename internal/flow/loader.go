@@ -39,23 +39,37 @@ func moduleTable(fn *syntax.Node) (table *syntax.Node) {
 	return table
 }
 
-// isExporter reports whether a function is the helper through which a bundle's modules export: one loop that defines a getter for each key.
+// isExporter reports whether a function is a helper through which a bundle's modules export or
+// import: one loop that defines a getter for each key of its second argument.
 func isExporter(fn *function) (found bool) {
-	if fn == nil || len(fn.node.Kids[0].Kids) != 2 || len(fn.node.Kids[1].Kids) > 2 {
+	if fn == nil || len(fn.node.Kids[0].Kids) < 2 || len(fn.node.Kids[1].Kids) > 2 {
 		return false
 	}
 	syntax.Walk(fn.node.Kids[1], func(n *syntax.Node) bool {
-		found = found || n.Kind == syntax.Pair && n.Kids[0].Text == "get" && n.Kids[1].Kind == syntax.Index && n.Kids[1].Kids[0].Text == fn.node.Kids[0].Kids[1].Text
+		if n.Kind == syntax.Pair && n.Kids[0].Text == "get" {
+			getter := n.Kids[1]
+			if getter.Kind == syntax.Func {
+				getter = getter.Kids[1]
+			}
+			for (getter.Kind == syntax.Block || getter.Kind == syntax.Return) && len(getter.Kids) == 1 {
+				getter = getter.Kids[0]
+			}
+			found = found || getter.Kind == syntax.Index && getter.Kids[0].Text == fn.node.Kids[0].Kids[1].Text
+		}
 		return !found && n.Kind != syntax.Func
 	})
 	return found
 }
 
-// eachKey is rounds for the keys of a table, none of which may be merged with another.
-func (f *frame) eachKey(table *value.Value, walk func(key *value.Value, merged bool)) {
-	for key := range table.Objs[0].Fields() {
-		walk(value.Text(key), false)
+// exportedKeys returns the keys that an exporter goes through, if all are known.
+func (f *frame) exportedKeys(over *value.Value) (keys []*value.Value) {
+	if !isExporter(f.function) || len(over.Objs) != 1 || over.Objs[0].Rest != nil || f.spent() {
+		return nil
 	}
+	for key := range over.Objs[0].Fields() {
+		keys = append(keys, value.Text(key))
+	}
+	return append(keys, over.Objs[0].Items...)
 }
 
 // loadBundled returns the module that a loader is asked for. If which is not known, it loads

@@ -14,11 +14,17 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 	f.loops++
 	defer func() { f.loops, f.ended, f.tested = f.loops-1, before, tested }()
 	var results []*value.Value
-	rounds := f.rounds
-	if isExporter(f.function) && len(over.Objs) == 1 && !isList(over) && over.Objs[0].Rest == nil && over.Objs[0].Len() > 0 && !f.spent() {
-		rounds = f.eachKey
+	if keys := f.exportedKeys(over); len(keys) > 0 {
+		for _, key := range keys { // none may be merged with another, and each getter keeps its own
+			round := f.fork()
+			round.scope = newScope(f.scope)
+			round.assign(n.Kids[0], key, true)
+			results = append(results, round.eval(n.Kids[2]))
+			f.result = f.Join(f.result, round.result)
+		}
+		return results
 	}
-	rounds(over, func(element *value.Value, merged bool) {
+	f.rounds(over, func(element *value.Value, merged bool) {
 		round := func() {
 			f.ended = goesOn
 			f.assign(n.Kids[0], element, true)
