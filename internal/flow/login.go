@@ -34,8 +34,9 @@ func (f *frame) loginsUsed(c *call) (used value.Taint) {
 			}
 		}
 	}
-	add(c.name)
-	add(c.self.Refs...)
+	if add(c.name); c.self != nil {
+		add(c.self.Refs...)
+	}
 	if f.isThirdParty(c.name) {
 		for _, arg := range c.args {
 			add(arg.Refs...)
