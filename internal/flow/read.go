@@ -151,8 +151,13 @@ func (f *frame) writtenAt(p string) *value.Value {
 			return content
 		}
 	}
-	if content := f.written["./"]; content != nil && !isAbsolute(p) && !startsUnknown(p) && len(f.find(p)) == 0 {
+	if content := f.written["./"]; content != nil && f.isInWorkspace(p) {
 		return content
 	}
 	return nil
+}
+
+// isInWorkspace reports whether a path is below the folder in which commands start, and is no file of the candidate's.
+func (f *frame) isInWorkspace(p string) bool {
+	return !isAbsolute(p) && !startsUnknown(p) && len(f.find(p)) == 0
 }

@@ -45,7 +45,7 @@ func (f *frame) onDisk(p string) (diskPath, bool) {
 	if !isAbsolute(p) {
 		key.extension = f.start.Dir
 	}
-	return key, !value.HasHole(p) && !strings.HasPrefix(p, temporaryPrefix) && p != "./"
+	return key, !value.HasHole(p) && !strings.HasPrefix(p, temporaryPrefix) && (p != "./" || f.start.Step != "")
 }
 
 // savedAt returns what an earlier start saved at a path that is now run, or nil.
@@ -63,6 +63,10 @@ func (f *frame) savedAt(at *syntax.Node, p string, lang syntax.Lang) *value.Valu
 		if file, ok := f.disk.saved[key]; ok && content == nil {
 			content = f.restore(file)
 		}
+	}
+	// An earlier step may have filled the whole workspace.
+	if file, ok := f.disk.saved[diskPath{f.start.Dir, "./"}]; ok && content == nil && f.start.Step != "" && f.isInWorkspace(p) {
+		content = f.restore(file)
 	}
 	return content
 }

@@ -105,7 +105,7 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 		} else if script := step.Get("with", "script"); script.Text() != "" && strings.Contains(uses.Text(), "/github-script@") {
 			e.Line, e.Script, e.Lang = script.Line(), script.Text(), syntax.JavaScript
 			f.add(s, e)
-		} else if clone := asClone(step); clone != "" {
+		} else if clone := asClone(step, like.Inputs); clone != "" {
 			e.Line, e.Script, e.Lang = uses.Line(), clone, syntax.Shell
 			f.add(s, e)
 		}
@@ -114,14 +114,50 @@ func (f *finder) steps(s scope, like Entry, steps *data.Node, shell string) {
 
 // asClone returns the command that does what a step does, if that is to check out a repository which the
 // author names, at a revision that can move. The caller's own code, and what a commit pins, is no download.
-func asClone(step *data.Node) string {
-	repository, ref := step.Get("with", "repository").Text(), step.Get("with", "ref").Text()
-	if !strings.HasPrefix(strings.ToLower(step.Get("uses").Text()), "actions/checkout@") || repository == "" ||
-		strings.Contains(repository, "${{") || tree.IsSHA1(ref) || strings.Contains(ref, "github.action_ref") {
+func asClone(step *data.Node, inputs map[string]string) string {
+	action, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(step.Get("uses").Text())), "@")
+	if !strings.HasPrefix(action+"/", "actions/checkout/") {
+		return ""
+	}
+	with := map[string]string{}
+	for _, field := range step.Get("with").Fields() {
+		with[strings.ToLower(field.Key)] = byDefault(field.Value.Text(), inputs)
+	}
+	repository, ref := with["repository"], strings.ToLower(strings.ReplaceAll(with["ref"], " ", ""))
+	if repository == "" || strings.HasPrefix(repository, "${{") || tree.IsSHA1(ref) || ref == "${{github.action_ref}}" {
 		return ""
 	}
 	quote := func(word string) string { return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'" }
-	return "git clone " + quote("https://github.com/"+repository) + " " + quote(cmp.Or(step.Get("with", "path").Text(), "."))
+	return "git clone " + quote("https://github.com/"+repository) + " " + quote(cmp.Or(with["path"], "."))
+}
+
+// byDefault returns a step's parameter as it is when the caller sets no input. An expression that only the runner knows is kept.
+func byDefault(text string, inputs map[string]string) string {
+	const longest = 4096 // of the defaults in one name or path, together
+	parts := strings.Split(text, "${{")
+	for i, part := range parts[1:] {
+		inside, rest, _ := strings.Cut(part, "}}")
+		first := ""
+		for operand := range strings.SplitSeq(inside, "||") {
+			operand = strings.TrimSpace(operand)
+			name, isInput := strings.CutPrefix(strings.ToLower(operand), "inputs.")
+			switch preset, declared := inputs[inputVariable(name)]; {
+			case isInput && declared && len(preset) < longest/len(parts):
+				first = preset
+			case operand == "github.workspace":
+				first = "."
+			case strings.HasPrefix(operand, "'") && strings.IndexByte(operand[1:], '\'') == len(operand)-2:
+				first = strings.Trim(operand, "'")
+			default:
+				first = "${{" + operand + "}}"
+			}
+			if first != "" {
+				break
+			}
+		}
+		parts[i+1] = first + rest
+	}
+	return strings.TrimSpace(strings.Join(parts, ""))
 }
 
 // withCommands pastes into a script the defaults that are more than words. The runner
