@@ -63,7 +63,10 @@ func isExporter(fn *function) (found bool) {
 
 // exportedKeys returns the keys that an exporter goes through, if all are known.
 func (f *frame) exportedKeys(over *value.Value) (keys []*value.Value) {
-	if !isExporter(f.function) || len(over.Objs) != 1 || over.Objs[0].Rest != nil || f.spent() {
+	if f.function == nil || len(over.Objs) != 1 || over.Objs[0].Rest != nil || over.Taint.Has(followed...) || f.spent() {
+		return nil
+	}
+	if s := f.summaries[f.function.node]; s == nil || !s.exports {
 		return nil
 	}
 	for key := range over.Objs[0].Fields() {

@@ -21,6 +21,9 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			round.assign(n.Kids[0], key, true)
 			results = append(results, round.eval(n.Kids[2]))
 			f.result = f.Join(f.result, round.result)
+			for name, v := range round.scope.Fields() { // a var outlives its round
+				f.Put(&f.scope.Object, name, f.Join(f.scope.Get(name), v))
+			}
 		}
 		return results
 	}
