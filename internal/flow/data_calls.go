@@ -19,7 +19,7 @@ func (f *frame) dataCall(effect string, c *call) *value.Value {
 	case "reorder":
 		return f.reordered(f.same(effect, c))
 	case "shuffle":
-		return shift(first)
+		return f.unordered(first)
 	case "expand-variables":
 		return f.expandVariables(c.at, first)
 	case "partial":

@@ -53,9 +53,14 @@ func (f *frame) expression(n *syntax.Node) *value.Value {
 	case syntax.Op:
 		return f.operate(n)
 	case syntax.List:
-		list := value.List(f.items(n.Kids)...)
+		moved := f.moved
+		items := f.items(n.Kids)
+		if !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return kid.Kind == syntax.Spread || kid.Kind == syntax.Loop }) {
+			return value.List(items...)
+		}
+		list := f.madeSince(moved, items)
 		if len(n.Kids) == 1 && n.Kids[0].Kind == syntax.Loop && n.Kids[0].Kids[2].Kind == syntax.If {
-			shift(list)
+			f.unordered(list)
 		}
 		return list
 	case syntax.Map:
@@ -129,10 +134,11 @@ func (f *frame) append(parts ...*value.Value) *value.Value {
 		return f.Concat(parts...)
 	}
 	var items []*value.Value
+	moved := f.moved
 	for _, part := range parts {
 		items = append(items, f.elements(part)...)
 	}
-	return value.List(items...)
+	return f.madeSince(moved, items)
 }
 
 // either is "a or b". What the user can override is judged by its default, so
@@ -230,7 +236,7 @@ func (f *frame) operate(n *syntax.Node) *value.Value {
 		return f.branch(n, n.Kids[1:])
 	}
 	if n.Text == "del" && n.Kids[0].Kind == syntax.Index {
-		shift(f.eval(n.Kids[0].Kids[0]))
+		f.unordered(f.eval(n.Kids[0].Kids[0]))
 	}
 	operands := f.each(n.Kids)
 	taint := held(operands)

@@ -33,7 +33,7 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			f.assign(n.Kids[0], element, true)
 			results = append(results, f.eval(n.Kids[2]))
 		}
-		// An origin, an address, a command or a count can reach a use above its assignment on the next time round.
+		// An origin, an address, a command, a count or a moved item can reach a use above its assignment on the next time round.
 		// Tags, and the objects that the body makes, are new each time, so they count only for the first few.
 		const first = 3 // rounds
 		untagged, since := f.untagged, 0
@@ -42,10 +42,10 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 			if f.untagged = untagged || i >= first; i < first {
 				since = f.Now()
 			}
-			effects, indexed := f.effects, f.indexed
+			effects, indexed, moved := f.effects, f.indexed, f.moved
 			arm := f.Try(round)
 			again = merged && !f.exhausted() && (arm.Gains(since).Has(followed...) ||
-				i == 0 && (f.effects > effects && f.GainsGist(&arm) || f.indexed > indexed && arm.Counts()))
+				i == 0 && (f.effects > effects && (f.moved > moved || f.GainsGist(&arm)) || f.indexed > indexed && arm.Counts()))
 			f.Merge(value.Taint{}, arm, value.Arm{})
 		}
 	})

@@ -318,6 +318,9 @@ func (f *frame) elements(v *value.Value) []*value.Value {
 		if o.Rest != nil {
 			items = append(items, o.Rest)
 		}
+		if o.IsShifted(len(o.Items)) {
+			f.moved++
+		}
 	}
 	if f.Spent += len(items); len(v.Objs) > 1 && len(items) > many {
 		items = eachOnce(items) // the versions of a list share most items, and each += in a branch would double them

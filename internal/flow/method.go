@@ -177,7 +177,7 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 		if !isList(self) {
 			return f.merged(self)
 		}
-		return value.List(f.elements(self)...)
+		return f.append(self)
 	case "concat":
 		return f.append(append([]*value.Value{self}, c.args...)...)
 	case "evaluate", "evaluateHandle": // a browser's page calls the function with the other arguments
@@ -216,7 +216,7 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 
 func (f *frame) iterate(c *call) *value.Value {
 	var results []*value.Value
-	name := anyNameIn(c.self)
+	name, moved := anyNameIn(c.self), f.moved
 	plain := name != nil // so far the function has passed only names under which no secret is kept
 	f.rounds(c.self, func(item *value.Value, _ bool) {
 		result := f.apply(c.arg(0), &call{at: c.at, self: value.Null, args: []*value.Value{item, {}}})
@@ -225,7 +225,7 @@ func (f *frame) iterate(c *call) *value.Value {
 	probe := held(results).Only(fact.Project)
 	switch c.name {
 	case "map", "flatMap":
-		return value.List(results...)
+		return f.madeSince(moved, results)
 	case "filter":
 		if plain {
 			return f.append(f.listOf(value.Of(&f.proc.env.Object), "keys"), &value.Value{})
@@ -260,6 +260,9 @@ func (f *frame) mutate(c *call) *value.Value {
 			}
 			o.Gather(c.args...)
 		case o.List && c.name == "extend":
+			if f.Arm() > 0 {
+				o.Shift(len(o.Items))
+			}
 			o.Gather(f.elements(c.arg(0))...)
 		case o.List && c.name == "insert":
 			o.Append(c.arg(1))

@@ -13,19 +13,18 @@ import (
 // for a function's own variable outside any loop, since there the step is taken once.
 func (f *frame) count(n *syntax.Node, old *value.Value) *value.Value {
 	target, next := n.Kids[0], &value.Value{Taint: old.Taint}
-	if target.Kind != syntax.Name && target.Kind != syntax.Attr {
-		return next
-	}
 	text, _ := old.Constant()
 	number, known := asIndex(text)
-	if !known {
-		if len(old.Texts) > 0 {
-			f.assign(target, next, false)
+	if !known || f.loops > 0 || !f.isLocal(target) {
+		stored := next
+		if !old.IsNumber() { // a step may fail on what is no number, and leave it as it was
+			stored = f.Join(old, next)
 		}
-		return next
-	}
-	if f.loops > 0 || !f.isLocal(target) {
-		f.assign(target, next, false)
+		if len(old.Texts) > 0 {
+			f.loops++ // the target is walked again, and any step inside it too
+			f.assign(target, stored, false)
+			f.loops--
+		}
 		return next
 	}
 	if number++; strings.HasSuffix(n.Text, "--") {
@@ -68,17 +67,27 @@ func (f *frame) reorder(c *call) (taken *value.Value) {
 			taken = f.anyItem(c.self, value.Null)
 		}
 	}
-	if fromFront || c.name == "pop" && len(c.args) > 0 || match.Among(c.name, "insert remove reverse sort splice") {
-		shift(c.self)
+	if fromFront || match.Among(c.name, "clear insert pop remove reverse sort splice") {
+		f.unordered(c.self)
 	}
 	return taken
 }
 
-func shift(list *value.Value) *value.Value {
+// unordered notes that any item of a list may stand at any position.
+func (f *frame) unordered(list *value.Value) *value.Value {
+	f.moved++
 	for _, o := range list.Objs {
 		o.Shift(0)
 	}
 	return list
+}
+
+// madeSince returns a new list, whose order is not known if it may be made of items that have moved since f.moved had some value.
+func (f *frame) madeSince(moved int, items []*value.Value) *value.Value {
+	if f.moved > moved {
+		return f.unordered(value.List(items...))
+	}
+	return value.List(items...)
 }
 
 // reordered returns a list of some of the items of v, in an order that is not known. Anything but a list is left as it is.
@@ -88,5 +97,5 @@ func (f *frame) reordered(v *value.Value) *value.Value {
 	}
 	some := value.List(f.elements(v)...)
 	some.Objs[0].Native, some.Objs[0].Abridged = v.Objs[0].Native, v.Objs[0].Abridged
-	return shift(some).With(v.Taint)
+	return f.unordered(some).With(v.Taint)
 }

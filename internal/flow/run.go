@@ -49,6 +49,7 @@ type run struct {
 	deferred       map[*syntax.Node]bool // the arms that are in later
 	later          []func()              // the arms that were decided against
 	indexed        int                   // how often a variable has picked an item by its number
+	moved          int                   // how often a list's items have moved, or such a list was gone through
 	callbacks      int                   // that are being walked
 	waiters        map[slot][]waiter
 	nesting        int                           // of the nodes and commands that are being walked

@@ -146,12 +146,12 @@ func (l *lowerer) expansion(p *sh.ParamExp, n *syntax.Node) *syntax.Node {
 	return l.node(syntax.Op, p, "${"+p.Exp.Op.String()+"}", n, word)
 }
 
-// arithmetic keeps only the words of a sum, since they can hold commands, and that it sets a variable to some number.
+// arithmetic keeps only the words of a sum, since they can hold commands, and as a ++ that it sets a variable to some number.
 func (l *lowerer) arithmetic(at sh.Node, stack ...sh.ArithmExpr) *syntax.Node {
 	var words []*syntax.Node
 	sets := func(target sh.ArithmExpr) {
 		if name, ok := target.(*sh.Word); ok && name.Lit() != "" {
-			words = append(words, l.node(syntax.Assign, name, "", l.node(syntax.Var, name, name.Lit()), l.node(syntax.Op, name, "$(())")))
+			words = append(words, l.node(syntax.Op, name, "++", l.node(syntax.Var, name, name.Lit())))
 		}
 	}
 	for stack = slices.Clone(stack); len(stack) > 0; {
