@@ -134,6 +134,10 @@ func (f *frame) runsWritten(at *syntax.Node, p string, lang syntax.Lang) bool {
 		f.runContent(at, p, content, lang)
 		return len(f.scripts(p, lang)) == 0 // the other start may not have run yet
 	}
+	// Which option of a script takes which word of a page's example is not known.
+	if f.perhapsWritten[f.absolute(p)] && f.start.Quoted && !f.inText() && strings.Contains(f.start.Script, p) {
+		content = &value.Value{Texts: content.Texts, Taint: guessing(content.Held(), fact.Download)}
+	}
 	f.runContent(at, p, content, lang)
 	return true
 }
