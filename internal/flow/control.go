@@ -196,13 +196,16 @@ func isAlwaysTrue(test *syntax.Node) bool {
 func (f *frame) try(n *syntax.Node) {
 	tested := f.tested
 	f.trying++
-	f.eval(n.Kids[0])
+	cutShort := f.Attempt(func() { f.eval(n.Kids[0]) }, followed...)
 	f.trying--
 	f.tested = tested // a handler goes on where the test has failed
 	after := f.ended
 	for _, handler := range n.Kids[1:] {
 		f.ended = goesOn
-		arm := f.Try(func() { f.eval(handler) })
+		arm := f.Try(func() {
+			cutShort()
+			f.eval(handler)
+		})
 		f.Merge(value.Taint{}, arm, value.Arm{})
 		after = min(after, f.ended)
 	}

@@ -49,7 +49,7 @@ func (f *frame) expression(n *syntax.Node) *value.Value {
 	case syntax.Call:
 		return f.callNode(n)
 	case syntax.Either:
-		return f.either(f.each(n.Kids)...)
+		return f.either(f.fallbacks(n.Kids)...)
 	case syntax.Op:
 		return f.operate(n)
 	case syntax.List:
@@ -139,6 +139,19 @@ func (f *frame) append(parts ...*value.Value) *value.Value {
 		items = append(items, f.elements(part)...)
 	}
 	return f.madeSince(moved, items)
+}
+
+// fallbacks walks the operands of "a or b", of which only the first is sure to be reached.
+func (f *frame) fallbacks(operands []*syntax.Node) []*value.Value {
+	values := make([]*value.Value, len(operands))
+	for i, n := range operands {
+		if i == 0 || len(n.Kids) == 0 {
+			values[i] = f.eval(n)
+			continue
+		}
+		f.Merge(value.Taint{}, f.Try(func() { values[i] = f.eval(n) }), value.Arm{})
+	}
+	return values
 }
 
 // either is "a or b". What the user can override is judged by its default, so

@@ -50,6 +50,9 @@ func (f *frame) setAttribute(at *syntax.Node, owner *value.Value, name string, v
 	if name == "__doc__" || name == "description" && f.serves { // a tool's can be set before or after it is registered
 		f.pending = append(f.pending, func() { f.say(at, v, false) })
 	}
+	if name == "length" && isList(owner) {
+		f.unordered(owner)
+	}
 	if f.setters[name] {
 		if setter := f.field(at, owner, syntax.Setter+name); setter != nil {
 			if f.apply(setter, &call{at: at, self: owner, args: []*value.Value{v}}); len(owner.Objs) == 1 && functionIn(owner.Objs[0].Get(name)) != nil {

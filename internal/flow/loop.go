@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/value"
 	"trustwarden/internal/syntax"
 )
@@ -60,6 +61,9 @@ func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged
 	var items []*value.Value
 	if isList(over) {
 		items = f.elements(over)
+		if others := over.Taint.Only(fact.Download, fact.Socket); len(items) > 0 && !others.Empty() { // it may be that instead
+			items = append(slices.Clone(items), &value.Value{Taint: others})
+		}
 	}
 	if len(items) == 0 {
 		walk(f.computed(&value.Value{Taint: f.cut(over.Held())}, over), true)

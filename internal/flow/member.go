@@ -192,7 +192,13 @@ func (f *frame) index(n *syntax.Node) *value.Value {
 	if slice := n.Kids[1]; slice.Kind == syntax.Op && slice.Text == ":" && len(slice.Kids) == 3 {
 		bounds := f.each(slice.Kids)
 		if step := slice.Kids[2]; step.Text == "-1" || step.Text == "-" {
+			if isList(v) {
+				return f.reordered(f.reverse(v))
+			}
 			return f.decode(v, "reversal")
+		}
+		if bounds[2] != value.Null {
+			v = f.reordered(v)
 		}
 		return f.computed(f.slice(v, bounds[0], bounds[1]), v)
 	}

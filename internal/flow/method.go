@@ -178,6 +178,8 @@ func (f *frame) collectionMethod(c *call) *value.Value {
 			return f.merged(self)
 		}
 		return f.append(self)
+	case "toReversed", "toSorted", "toSpliced":
+		return f.reordered(f.append(self, value.List(c.rest(2)...)))
 	case "concat":
 		return f.append(append([]*value.Value{self}, c.args...)...)
 	case "evaluate", "evaluateHandle": // a browser's page calls the function with the other arguments

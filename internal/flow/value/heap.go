@@ -25,6 +25,9 @@ type Heap struct {
 	journal []change
 	arms    int32 // how many have been entered
 	arm     int32 // the number of the innermost
+
+	attempt     int32    // the number of the innermost attempt, which is counted as an arm
+	overwritten []change // in it
 }
 
 type change struct {
@@ -35,6 +38,9 @@ type change struct {
 func (h *Heap) set(cell *Cell, v *Value) {
 	if cell.born < h.arm {
 		h.journal = append(h.journal, change{cell, cell.Value})
+	}
+	if cell.born < h.attempt && cell.Value != nil {
+		h.overwritten = append(h.overwritten, change{cell, cell.Value})
 	}
 	cell.hold(v)
 }
