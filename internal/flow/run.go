@@ -59,6 +59,7 @@ type run struct {
 	inner          int                           // the work of the calls that have returned
 	launched       int                           // and of the programs that have ended
 	unrolled       int                           // how many times the enclosing loops repeat the code at hand
+	keptStart      *Start                        // a copy of start, which outlives the run
 	perhapsWritten map[string]bool               // the paths that were one of several
 	picks          map[string][]pick             // by the name of a credential or a host
 	encoded        map[*value.Value]*value.Value // the text of each value that the code itself has put in base64

@@ -91,8 +91,10 @@ func (f *frame) restore(file savedFile) *value.Value {
 func (f *frame) dumpedAt(p string) (taint value.Taint) {
 	key, ok := f.onDisk(p)
 	if ok && f.disk.readers[key] == nil {
-		start := f.start
-		put(&f.disk.readers, key, &start)
+		if f.keptStart == nil {
+			f.keptStart = new(f.start)
+		}
+		put(&f.disk.readers, key, f.keptStart)
 	}
 	for _, origin := range f.disk.dumps[key] {
 		taint.Add(f.Mark(origin))

@@ -4,6 +4,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"strings"
@@ -15,11 +16,15 @@ import (
 
 // JSON writes v as an indented document that is safe to show in a terminal or a CI log.
 func JSON(w io.Writer, v any) error {
-	doc, err := encode(v, "  ")
+	doc, err := encode(v, "")
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, doc)
+	var indented bytes.Buffer // an encoder would grow a large one step by step, which sets a vet's peak of memory
+	if err := json.Indent(&indented, []byte(doc), "", "  "); err != nil {
+		return err
+	}
+	_, err = indented.WriteTo(w)
 	return err
 }
 

@@ -84,8 +84,9 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 
 func (m *mapper) readPage(p page) {
 	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
-	if file := m.files.Get(p.File); file != nil && file.Text == p.text {
-		file.Layout = read.Layout
+	const mostKept = 20_000 // blocks; the rest are cheaper to find again than to hold
+	if file := m.files.Get(p.File); file != nil && file.Text == p.text && m.blocksKept < mostKept {
+		file.Layout, m.blocksKept = read.Layout, m.blocksKept+len(read.Layout)
 	}
 	if front := m.files.Get(p.from.File); front != nil && p.File != front.File {
 		read.Front = front.Text

@@ -86,22 +86,23 @@ func (r *Run) Live() bool {
 
 type mapper struct {
 	Map
-	files     *files.Set
-	surfaces  *surface.Set
-	reader    *flow.Reader
-	packages  *deps.Set
-	covered   map[*files.File]ledger.Role // the heaviest role in which a file has been followed
-	traces    map[[7]any]traced
-	leadsTo   map[*files.File][]*files.File // what a script reached when it was first started
-	stopped   func() error
-	sources   sources
-	names     map[string]bool
-	toldToRun map[string]bool
-	listed    map[folderMention]bool
-	heard     map[saying]bool
-	pages     []page
-	queued    map[*files.File]bool
-	stepped   map[*files.File]bool // read only for steps, as data is
+	files      *files.Set
+	surfaces   *surface.Set
+	reader     *flow.Reader
+	packages   *deps.Set
+	covered    map[*files.File]ledger.Role // the heaviest role in which a file has been followed
+	traces     map[[7]any]traced
+	leadsTo    map[*files.File][]*files.File // what a script reached when it was first started
+	stopped    func() error
+	sources    sources
+	names      map[string]bool
+	toldToRun  map[string]bool
+	listed     map[folderMention]bool
+	heard      map[saying]bool
+	pages      []page
+	blocksKept int // of their layouts
+	queued     map[*files.File]bool
+	stepped    map[*files.File]bool // read only for steps, as data is
 }
 
 // Follow maps a candidate, and leaves each file with its final role.
