@@ -129,7 +129,7 @@ func NewReader(set *files.Set, packages *deps.Set) *Reader {
 
 // Follow walks the code that a start leads to.
 func (r *Reader) Follow(start Start) *Trace {
-	const mostCached = 2 << 20
+	const mostCached = 1 << 20
 	if r.cached > mostCached+r.neediest { // what many starts share is not parsed again for each
 		r.parsed, r.swept, r.cached = map[parseKey]*syntax.File{}, map[*syntax.Node]bool{}, 0
 		r.settled, r.holdings = nil, nil
