@@ -12,7 +12,7 @@ func (f *frame) lookup(n *syntax.Node) *value.Value {
 	if s := f.scope.holder(n.Text); s != nil {
 		f.readsOuter(s, n.Text)
 		v := s.Cell(n.Text).Value
-		if f.function != nil && s.depth < f.locals.depth {
+		if f.isOuter(s) {
 			f.await(slot{&s.Object, n.Text}, v)
 		}
 		return v

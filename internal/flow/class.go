@@ -47,7 +47,7 @@ func (f *frame) defineClass(n *syntax.Node) *value.Value {
 		f.Put(c.object, name, v)
 		if member.Kids[1].Kind != syntax.Func {
 			c.fields = append(c.fields, name)
-		} else if fn, ok := v.Objs[0].Native.(*function); ok {
+		} else if fn := functionIn(v); fn != nil {
 			fn.class, f.methods[name] = c, append(f.methods[name], fn)
 		}
 	}

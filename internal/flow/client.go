@@ -24,7 +24,7 @@ func (f *frame) sdkCall(host string, c *call) *value.Value {
 		f.aim(r, first)
 	}
 	// A call of the module itself, such as posthog.capture, sends what it is given.
-	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
+	last := lastName(c.name)
 	r.open = f.src.lang == syntax.Go && !strings.HasPrefix(last, "New") || c.at.Text != "new" && last == strings.ToLower(last) && !match.Among(last, "init client resource configure")
 	if f.take(r, c, -1); known.Effect(c.name) == "agent" && (c.option("prompt") != value.Null || c.option("options") != value.Null) {
 		r.auth, r.body = value.Taint{}, f.Deep(c.option("prompt"))

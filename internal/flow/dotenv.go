@@ -44,7 +44,7 @@ func (f *frame) tagDotenv(t value.Taint, tag string) value.Taint {
 
 // cutBy returns the result of a call, which is a piece of any .env that went in unless the call only passes texts on.
 func (f *frame) cutBy(c *call, result *value.Value) *value.Value {
-	name := c.name[strings.LastIndexByte(c.name, '.')+1:]
+	name := lastName(c.name)
 	if !result.Taint.Has(fact.Dotenv) || !strings.HasPrefix(c.name, "re.") && !known.Cuts(name) {
 		return result
 	}

@@ -91,6 +91,9 @@ func (c *call) rest(from int) []*value.Value { return c.args[min(from, len(c.arg
 // taint returns that of all the arguments.
 func (c *call) taint() value.Taint { return held(c.args).Union(c.named.Held()) }
 
+// lastName returns what follows the last dot of a name such as os.path.join.
+func lastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
 func (f *frame) define(n *syntax.Node) *value.Value {
 	fn := &function{id: len(f.functions), node: n, home: f}
 	v := value.Of(&value.Object{Native: fn, Code: true})
@@ -284,6 +287,15 @@ func (f *frame) callBack(c *call, arg *value.Value) *value.Value {
 	}
 	f.callbacks--
 	return result
+}
+
+// functionIn returns the one function that v is, or nil.
+func functionIn(v *value.Value) *function {
+	if v == nil || len(v.Objs) != 1 {
+		return nil
+	}
+	fn, _ := v.Objs[0].Native.(*function)
+	return fn
 }
 
 func isCallable(v *value.Value) bool {

@@ -12,15 +12,6 @@ import (
 
 // A language calls some functions where no call is written.
 
-// functionIn returns the one function that v is, or nil.
-func functionIn(v *value.Value) *function {
-	if v == nil || len(v.Objs) != 1 {
-		return nil
-	}
-	fn, _ := v.Objs[0].Native.(*function)
-	return fn
-}
-
 // member evaluates one of an object literal's. A getter also has what it returns now, for the library that is given the object.
 func (f *frame) member(n *syntax.Node, owner *value.Value) *value.Value {
 	v := f.eval(n)

@@ -11,7 +11,7 @@ import (
 // keepLogin takes a call of a library that is given a key, by that name, for the making of a
 // client. The client holds the key, as its login, which is no part of the answers that it gets.
 func (f *frame) keepLogin(c *call) {
-	last := c.name[strings.LastIndexByte(c.name, '.')+1:]
+	last := lastName(c.name)
 	if c.at.Text != "new" && last == strings.ToLower(last) && last != "connect" || !f.isThirdParty(c.name) {
 		return
 	}
@@ -24,7 +24,7 @@ func (f *frame) keepLogin(c *call) {
 
 // loginsUsed returns the logins of the clients that a call is a method of, or that it hands to a library.
 func (f *frame) loginsUsed(c *call) (used value.Taint) {
-	if len(f.logins) == 0 || len(c.args)+c.named.Len() == 0 && isSerialiser(c.name[strings.LastIndexByte(c.name, '.')+1:]) {
+	if len(f.logins) == 0 || len(c.args)+c.named.Len() == 0 && isSerialiser(lastName(c.name)) {
 		return used
 	}
 	add := func(names ...string) {

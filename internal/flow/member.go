@@ -23,10 +23,8 @@ func (f *frame) attributeNode(n *syntax.Node) *value.Value {
 	if f.callbacks > 0 && len(v.Objs) > 0 && !v.Objs[0].Code {
 		f.await(slot{v.Objs[0], n.Text}, v.Objs[0].Get(n.Text))
 	}
-	if len(member.Objs) == 1 && len(v.Objs) > 0 && !v.Objs[0].Code {
-		if fn, ok := member.Objs[0].Native.(*function); ok {
-			fn.escaped = true
-		}
+	if fn := functionIn(member); fn != nil && len(v.Objs) > 0 && !v.Objs[0].Code {
+		fn.escaped = true
 	}
 	return member
 }

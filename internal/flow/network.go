@@ -181,7 +181,7 @@ func (f *frame) isOptionsPosition(c *call, i, address int) bool {
 }
 
 func sendsBody(name string) bool {
-	switch name[strings.LastIndexByte(name, '.')+1:] {
+	switch lastName(name) {
 	case "post", "put", "patch", "sendBeacon":
 		return true
 	}

@@ -53,7 +53,7 @@ func (f *frame) mayCount(index *syntax.Node, v *value.Value) *value.Value {
 // isLocal reports whether an expression is a variable of the function at hand.
 func (f *frame) isLocal(n *syntax.Node) bool {
 	holder := f.scope.holder(n.Text)
-	return n.Kind == syntax.Name && holder != nil && (f.function == nil || holder.depth >= f.locals.depth)
+	return n.Kind == syntax.Name && holder != nil && !f.isOuter(holder)
 }
 
 // reorder notes a method that moves the items of a list. It returns what one that takes from the front yields, and otherwise nil.

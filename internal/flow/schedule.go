@@ -65,7 +65,7 @@ func (f *frame) scheduler(c *call) string {
 	if c.name == "map" && c.self == value.Null || len(c.self.Refs) == 0 && len(f.methods[c.name]) > 0 { // the built-in, or perhaps the candidate's own
 		return ""
 	}
-	return known.Effect("." + c.name[strings.LastIndexByte(c.name, '.')+1:])
+	return known.Effect("." + lastName(c.name))
 }
 
 // isFunction reports whether v is the candidate's own function, a library's that we know, or a method of a client.

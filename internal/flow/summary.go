@@ -147,9 +147,12 @@ type variable struct {
 	name  string
 }
 
+// isOuter reports whether a scope lies outside the function at hand.
+func (f *frame) isOuter(s *scope) bool { return f.function != nil && s.depth < f.locals.depth }
+
 // readsOuter records that the function at hand depends on a variable, if that is not its own.
 func (f *frame) readsOuter(holder *scope, name string) {
-	if f.function == nil || holder.depth >= f.locals.depth {
+	if !f.isOuter(holder) {
 		return
 	}
 	if v := holder.Cell(name).Value; len(v.Refs) > 0 || len(v.Objs) > 0 && v.Objs[0].Code {
@@ -177,7 +180,7 @@ func (f *frame) inherit(callee *function) {
 	}
 	f.Spent += len(callee.outer) / 4
 	for _, v := range callee.outer {
-		if v.scope == nil || v.scope.depth < f.locals.depth {
+		if v.scope == nil || f.isOuter(v.scope) {
 			f.function.dependOn(v)
 		}
 	}

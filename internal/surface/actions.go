@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/source/tree"
 	"trustwarden/internal/syntax"
@@ -127,8 +128,8 @@ func asClone(step *data.Node, inputs map[string]string) string {
 	if repository == "" || strings.HasPrefix(repository, "${{") || tree.IsSHA1(ref) || ref == "${{github.action_ref}}" {
 		return ""
 	}
-	quote := func(word string) string { return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'" }
-	return "git clone " + quote("https://github.com/"+repository) + " " + quote(cmp.Or(with["path"], "."))
+	command := "git clone " + sh.Quote("https://github.com/"+repository) + " " + sh.Quote(cmp.Or(with["path"], "."))
+	return strings.ReplaceAll(command, "\n", " ") // it stands for one line of the file
 }
 
 // byDefault returns a step's parameter as it is when the caller sets no input. An expression that only the runner knows is kept.
@@ -261,9 +262,14 @@ func (f *finder) uses(s scope, e Entry, n *data.Node) {
 	}
 }
 
+// actionIn returns the manifest of the Action in a folder, or nil.
+func (f *finder) actionIn(dir string) *files.File {
+	return cmp.Or(f.files.Get(join(dir, "action.yml")), f.files.Get(join(dir, "action.yaml")))
+}
+
 // localAction reads the Action in dir, and reports whether there is one.
 func (f *finder) localAction(s scope, dir string) bool {
-	file := cmp.Or(f.files.Get(join(dir, "action.yml")), f.files.Get(join(dir, "action.yaml")))
+	file := f.actionIn(dir)
 	if file != nil && s.role != ledger.Dev {
 		f.action(s.in(file))
 	}

@@ -18,7 +18,7 @@ func Kinds() []string { return []string{"skill", "plugin", "marketplace", "mcp",
 func (f *finder) identify(listing string) {
 	get := f.files.Get
 	own, market := get(".claude-plugin/plugin.json"), get(".claude-plugin/marketplace.json")
-	action := cmp.Or(get("action.yml"), get("action.yaml"))
+	action := f.actionIn("")
 	server, top := f.serverManifest(), cmp.Or(get("SKILL.md"), get("skill.md"))
 	otherPlugin, otherMarket := f.rootFile(f.pluginRoot), f.rootFile(f.marketplaceRoot)
 	switch {

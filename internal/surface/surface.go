@@ -4,7 +4,6 @@
 package surface
 
 import (
-	"cmp"
 	"slices"
 
 	"trustwarden/internal/files"
@@ -61,7 +60,7 @@ func FindFor(only *host.Host, files *files.Set, listing string) *Set {
 // FindAction is [Find] for the Action in one folder of a repository, of which the runner loads no other manifest.
 func FindAction(files *files.Set, dir string) *Set {
 	f := newFinder(files)
-	manifest := cmp.Or(files.Get(join(dir, "action.yml")), files.Get(join(dir, "action.yaml")))
+	manifest := f.actionIn(dir)
 	f.call("action", f.peek(manifest))
 	f.action(scope{file: manifest, role: ledger.Runtime})
 	f.set.HasExtension = true

@@ -67,7 +67,7 @@ func asShell(text, rest string) string {
 		var argv []string
 		if json.Unmarshal([]byte(strings.ReplaceAll(args, "\\\n", "")), &argv) == nil {
 			for i, word := range argv {
-				argv[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+				argv[i] = Quote(word)
 			}
 			return strings.Join(argv, " ")
 		}

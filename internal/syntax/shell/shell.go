@@ -51,6 +51,9 @@ func Parse(src string) syntax.File {
 	return file
 }
 
+// Quote returns a text as one word of a script, with nothing expanded.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
 var loopRedirect = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^([ \t]*for \w+ in [^;\n]*) 2> ?/dev/null([ \t]*(?:;|$))`)
 })
