@@ -53,16 +53,7 @@ func (f *frame) expression(n *syntax.Node) *value.Value {
 	case syntax.Op:
 		return f.operate(n)
 	case syntax.List:
-		moved := f.moved
-		items := f.items(n.Kids)
-		if !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return kid.Kind == syntax.Spread || kid.Kind == syntax.Loop }) {
-			return value.List(items...)
-		}
-		list := f.madeSince(moved, items)
-		if len(n.Kids) == 1 && n.Kids[0].Kind == syntax.Loop && n.Kids[0].Kids[2].Kind == syntax.If {
-			f.unordered(list)
-		}
-		return list
+		return f.list(n)
 	case syntax.Map:
 		return f.mapping(n)
 	case syntax.Func:
@@ -197,6 +188,20 @@ func (f *frame) items(nodes []*syntax.Node) []*value.Value {
 		}
 	}
 	return items
+}
+
+// list evaluates a list as written. One that is made of others keeps no order that they have lost.
+func (f *frame) list(n *syntax.Node) *value.Value {
+	moved := f.moved
+	items := f.items(n.Kids)
+	if !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return kid.Kind == syntax.Spread || kid.Kind == syntax.Loop }) {
+		return value.List(items...)
+	}
+	list := f.madeSince(moved, items)
+	if len(n.Kids) == 1 && n.Kids[0].Kind == syntax.Loop && n.Kids[0].Kids[2].Kind == syntax.If { // it leaves some out
+		f.unordered(list)
+	}
+	return list
 }
 
 func (f *frame) mapping(n *syntax.Node) *value.Value {

@@ -22,7 +22,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	}
 	s := f.summaries[fn.node]
 	if s == nil {
-		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell(), table: moduleTable(fn.node), exports: isExporter(fn)}
+		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell(), table: moduleTable(fn.node), exports: isExporter(fn.node)}
 		f.summaries[fn.node], f.swept[fn.node] = s, true
 	}
 	defer f.callStarter(s, c) // the walk may yet show that it is one

@@ -41,11 +41,12 @@ func moduleTable(fn *syntax.Node) (table *syntax.Node) {
 
 // isExporter reports whether a function is a helper through which a bundle's modules export or
 // import: one loop that defines a getter for each key of its second argument.
-func isExporter(fn *function) (found bool) {
-	if fn == nil || len(fn.node.Kids[0].Kids) < 2 || len(fn.node.Kids[1].Kids) > 2 {
+func isExporter(fn *syntax.Node) (found bool) {
+	parameters, body := fn.Kids[0].Kids, fn.Kids[1]
+	if len(parameters) < 2 || len(body.Kids) > 2 {
 		return false
 	}
-	syntax.Walk(fn.node.Kids[1], func(n *syntax.Node) bool {
+	syntax.Walk(body, func(n *syntax.Node) bool {
 		if n.Kind == syntax.Pair && n.Kids[0].Text == "get" {
 			getter := n.Kids[1]
 			if getter.Kind == syntax.Func {
@@ -54,7 +55,7 @@ func isExporter(fn *function) (found bool) {
 			for (getter.Kind == syntax.Block || getter.Kind == syntax.Return) && len(getter.Kids) == 1 {
 				getter = getter.Kids[0]
 			}
-			found = found || getter.Kind == syntax.Index && getter.Kids[0].Text == fn.node.Kids[0].Kids[1].Text
+			found = found || getter.Kind == syntax.Index && getter.Kids[0].Text == parameters[1].Text
 		}
 		return !found && n.Kind != syntax.Func
 	})
@@ -73,6 +74,21 @@ func (f *frame) exportedKeys(over *value.Value) (keys []*value.Value) {
 		keys = append(keys, value.Text(key))
 	}
 	return append(keys, over.Objs[0].Items...)
+}
+
+// exportEach walks an exporter's loop. No key is merged with another, and each getter keeps its own.
+func (f *frame) exportEach(loop *syntax.Node, keys []*value.Value) (results []*value.Value) {
+	for _, key := range keys {
+		round := f.fork()
+		round.scope = newScope(f.scope)
+		round.assign(loop.Kids[0], key, true)
+		results = append(results, round.eval(loop.Kids[2]))
+		f.result = f.Join(f.result, round.result)
+		for name, v := range round.scope.Fields() { // a var outlives its round
+			f.Put(&f.scope.Object, name, f.Join(f.scope.Get(name), v))
+		}
+	}
+	return results
 }
 
 // loadBundled returns the module that a loader is asked for. If which is not known, it loads

@@ -14,20 +14,10 @@ func (f *frame) loop(n *syntax.Node) []*value.Value {
 	over, before, tested := f.eval(n.Kids[1]), f.ended, f.tested
 	f.loops++
 	defer func() { f.loops, f.ended, f.tested = f.loops-1, before, tested }()
-	var results []*value.Value
 	if keys := f.exportedKeys(over); len(keys) > 0 {
-		for _, key := range keys { // none may be merged with another, and each getter keeps its own
-			round := f.fork()
-			round.scope = newScope(f.scope)
-			round.assign(n.Kids[0], key, true)
-			results = append(results, round.eval(n.Kids[2]))
-			f.result = f.Join(f.result, round.result)
-			for name, v := range round.scope.Fields() { // a var outlives its round
-				f.Put(&f.scope.Object, name, f.Join(f.scope.Get(name), v))
-			}
-		}
-		return results
+		return f.exportEach(n, keys)
 	}
+	var results []*value.Value
 	f.rounds(over, func(element *value.Value, merged bool) {
 		round := func() {
 			f.ended = goesOn
@@ -62,7 +52,7 @@ func (f *frame) rounds(over *value.Value, walk func(element *value.Value, merged
 	if isList(over) {
 		items = f.elements(over)
 		if others := over.Taint.Only(fact.Download, fact.Socket); len(items) > 0 && !others.Empty() { // it may be that instead
-			items = append(slices.Clone(items), &value.Value{Taint: others})
+			items = append(items, &value.Value{Taint: others})
 		}
 	}
 	if len(items) == 0 {

@@ -256,16 +256,15 @@ func (f *frame) pipeline(c *call) *value.Value {
 func (f *frame) mutate(c *call) *value.Value {
 	for _, o := range c.self.Objs {
 		switch {
-		case o.List && (c.name == "append" || c.name == "push" || c.name == "add"):
+		case o.List && (c.name == "append" || c.name == "push" || c.name == "add" || c.name == "extend"):
 			if f.Arm() > 0 { // it may be left out
 				o.Shift(len(o.Items))
 			}
-			o.Gather(c.args...)
-		case o.List && c.name == "extend":
-			if f.Arm() > 0 {
-				o.Shift(len(o.Items))
+			added := c.args
+			if c.name == "extend" {
+				added = f.elements(c.arg(0))
 			}
-			o.Gather(f.elements(c.arg(0))...)
+			o.Gather(added...)
 		case o.List && c.name == "insert":
 			o.Append(c.arg(1))
 		case o.List && c.name == "unshift":

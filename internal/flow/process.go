@@ -126,16 +126,17 @@ func (f *frame) scripts(p string, lang syntax.Lang) []*files.File {
 
 // runsWritten runs what the run itself has put at a path, and reports whether there was anything.
 func (f *frame) runsWritten(at *syntax.Node, p string, lang syntax.Lang) bool {
-	content := f.writtenAt(f.absolute(p))
+	whole := f.absolute(p)
+	content := f.writtenAt(whole)
 	if content == nil {
-		if content = f.savedAt(at, f.absolute(p), lang); content == nil {
+		if content = f.savedAt(at, whole, lang); content == nil {
 			return false
 		}
 		f.runContent(at, p, content, lang)
 		return len(f.scripts(p, lang)) == 0 // the other start may not have run yet
 	}
 	// Which option of a script takes which word of a page's example is not known.
-	if f.perhapsWritten[f.absolute(p)] && f.start.Quoted && !f.inText() && strings.Contains(f.start.Script, p) {
+	if f.perhapsWritten[whole] && f.start.Quoted && !f.inText() && strings.Contains(f.start.Script, p) {
 		content = &value.Value{Texts: content.Texts, Taint: guessing(content.Held(), fact.Download)}
 	}
 	f.runContent(at, p, content, lang)

@@ -16,9 +16,6 @@ const (
 	holeBytes = 4
 )
 
-// Unknown is a hole for a text that is made outside a run. It stands for no value.
-const Unknown = string(rune(firstHole + holes - 3))
-
 // IsHole reports whether r is a hole.
 func IsHole(r rune) bool { return r >= firstHole }
 
