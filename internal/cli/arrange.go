@@ -12,11 +12,12 @@ import (
 
 // arrange returns args as COMMAND FLAG... -- OPERAND..., since the flag parser
 // would take whatever follows the first operand for more operands. With --help
-// anywhere, it returns the help command.
+// anywhere, it returns the help command. The command keeps only the flags that bear on this run.
 func arrange(app *cli.App, args []string) ([]string, error) {
 	at := commandIndex(app, args)
 	if at < 0 {
-		return arrangeFlags(nil, app.Flags, args)
+		arranged, _, err := arrangeFlags(nil, app.Flags, args)
+		return arranged, err
 	}
 	if at+1 < len(args) && app.Command(args[at]+" "+args[at+1]) != nil { // a command of two words
 		args = slices.Replace(slices.Clone(args), at, at+2, args[at]+" "+args[at+1])
@@ -28,7 +29,12 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	if command.SkipFlagParsing {
 		return args[at:], nil
 	}
-	return arrangeFlags([]string{command.Name}, command.Flags, slices.Concat(args[:at], args[at+1:]))
+	arranged, given, err := arrangeFlags([]string{command.Name}, command.Flags, slices.Concat(args[:at], args[at+1:]))
+	if err == nil && arranged[0] == command.Name {
+		// The library works out each flag's names with a regexp, whenever it is asked about any.
+		command.Flags = slices.DeleteFunc(command.Flags, func(flag cli.Flag) bool { return !slices.Contains(given, flag) && !hasDefault(flag) })
+	}
+	return arranged, err
 }
 
 // commandIndex finds the first word that is neither a flag nor a flag's value.
@@ -38,15 +44,16 @@ func commandIndex(app *cli.App, args []string) int {
 		if !isFlag {
 			return i
 		}
-		if !hasValue && slices.ContainsFunc(app.Commands, func(c *cli.Command) bool { return takesValue(findFlag(c.Flags, name)) }) {
+		if !hasValue && slices.ContainsFunc(app.Commands, func(c *cli.Command) bool { return takesValue(byName(c.Flags)[name]) }) {
 			i++
 		}
 	}
 	return -1
 }
 
-func arrangeFlags(command []string, known []cli.Flag, args []string) ([]string, error) {
+func arrangeFlags(command []string, known []cli.Flag, args []string) (arranged []string, given []cli.Flag, err error) {
 	var flags, operands []string
+	named := byName(known)
 	for i := 0; i < len(args); i++ {
 		if args[i] == "--" {
 			operands = append(operands, args[i+1:]...)
@@ -57,26 +64,26 @@ func arrangeFlags(command []string, known []cli.Flag, args []string) ([]string, 
 			operands = append(operands, args[i])
 			continue
 		}
-		flag := findFlag(known, name)
+		flag := named[name]
 		switch {
 		case flag == nil && len(operands) > 0 && slices.Equal(command, []string{"vet"}) && len(host.Parse(strings.Join(slices.Concat(operands, args[i:]), " ")).Installs) > 0:
-			return nil, problem.New(problem.Misuse, "%s is not a flag of vet", strings.Split(args[i], "=")[0]).WithHint("put -- before the install command, or quotes round it")
+			return nil, nil, problem.New(problem.Misuse, "%s is not a flag of vet", strings.Split(args[i], "=")[0]).WithHint("put -- before the install command, or quotes round it")
 		case flag == nil:
-			return nil, unknownFlag(strings.Join(append([]string{program}, command...), " "), known, name)
+			return nil, nil, unknownFlag(strings.Join(append([]string{program}, command...), " "), known, name)
 		case flag.Names()[0] == "help":
-			return append([]string{"help"}, command...), nil
+			return append([]string{"help"}, command...), nil, nil
 		case hasValue:
 		case !takesValue(flag):
 			value = "true"
 		case i+1 == len(args) || strings.HasPrefix(args[i+1], "--"):
-			return nil, problem.New(problem.Misuse, "--%s needs a value", name).WithHint("%s", flagSummary(flag))
+			return nil, nil, problem.New(problem.Misuse, "--%s needs a value", name).WithHint("%s", flagSummary(flag))
 		default:
 			i++
 			value = args[i]
 		}
-		flags = append(flags, "--"+flag.Names()[0]+"="+value)
+		flags, given = append(flags, "--"+flag.Names()[0]+"="+value), append(given, flag)
 	}
-	return slices.Concat(command, flags, []string{"--"}, operands), nil
+	return slices.Concat(command, flags, []string{"--"}, operands), given, nil
 }
 
 // splitFlag takes "--name=value" apart. A lone "-" is an operand: standard input.
@@ -88,13 +95,14 @@ func splitFlag(arg string) (name, value string, hasValue, isFlag bool) {
 	return name, value, hasValue, true
 }
 
-func findFlag(flags []cli.Flag, name string) cli.Flag {
+func byName(flags []cli.Flag) map[string]cli.Flag {
+	named := make(map[string]cli.Flag, len(flags))
 	for _, flag := range flags {
-		if slices.Contains(flag.Names(), name) {
-			return flag
+		for _, name := range flag.Names() {
+			named[name] = flag
 		}
 	}
-	return nil
+	return named
 }
 
 func flagNames(flags []cli.Flag) []string {
@@ -108,6 +116,11 @@ func flagNames(flags []cli.Flag) []string {
 func takesValue(flag cli.Flag) bool {
 	doc, ok := flag.(cli.DocGenerationFlag)
 	return ok && doc.TakesValue()
+}
+
+func hasDefault(flag cli.Flag) bool {
+	doc, ok := flag.(cli.DocGenerationFlag)
+	return ok && doc.GetValue() != ""
 }
 
 // asksForJSON reads the raw arguments, so that it can answer even when they do not parse.
@@ -145,12 +158,4 @@ func describeFlag(flag cli.Flag) (synopsis, usage string) {
 		synopsis += " VALUE"
 	}
 	return synopsis, strings.ReplaceAll(usage, "`", "")
-}
-
-// dropUnsetFlags runs once the flags are parsed. Asked about a flag that was not
-// given, the library works out the names of the others with a regexp, and it asks about each.
-func dropUnsetFlags(c *cli.Context) error {
-	given := c.LocalFlagNames()
-	c.Command.Flags = slices.DeleteFunc(c.Command.Flags, func(flag cli.Flag) bool { return !slices.Contains(given, flag.Names()[0]) })
-	return nil
 }

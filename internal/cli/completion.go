@@ -91,7 +91,7 @@ func offers(app *cli.App, before []string, word string) []string {
 			return nil
 		}
 		name, _, hasValue, _ := splitFlag(before[len(before)-1])
-		if flag := findFlag(command.Flags, name); takesValue(flag) && !hasValue {
+		if flag := byName(command.Flags)[name]; takesValue(flag) && !hasValue {
 			return flagChoices(flag)
 		}
 	}

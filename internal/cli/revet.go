@@ -36,7 +36,6 @@ func (s *session) revetCommand() *cli.Command {
 			&cli.BoolFlag{Category: commits, Name: "all", Usage: "check every recorded pin; --record moves those that need nobody"},
 			&cli.BoolFlag{Category: outputCategory, Name: "diff", Usage: "show the changed lines, redacted"},
 		}, s.vetCommand().Flags),
-		Before: dropUnsetFlags,
 		Action: s.revet,
 	}
 }

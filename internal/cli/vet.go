@@ -27,7 +27,6 @@ func (s *session) vetCommand() *cli.Command {
 			&cli.BoolFlag{Category: outputCategory, Name: "brief", Usage: "print only the verdict and the next step, as JSON of under 4 KB; --snippets adds the held lines"},
 			failOnFlag(),
 		}),
-		Before: dropUnsetFlags,
 		Action: s.vet,
 	}
 }

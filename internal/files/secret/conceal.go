@@ -73,10 +73,10 @@ func (c concealer) value(v reflect.Value, hide func(string) string) (out reflect
 			}
 		}
 	case reflect.Map:
-		for key, element := range v.Seq2() {
-			if to, ok := c.value(element, hide); ok {
+		for entry := v.MapRange(); entry.Next(); {
+			if to, ok := c.value(entry.Value(), hide); ok {
 				out = copyOnce(out, v)
-				out.SetMapIndex(key, to)
+				out.SetMapIndex(entry.Key(), to)
 			}
 		}
 	default:

@@ -83,14 +83,20 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 
 func scan(text string) []span {
 	literals, finds := finders()
-	s := scanner{text: text}
+	var s *scanner // most texts are a report's short fields, which have no hit
 	var done [maxFinders]int
 	for hit := range literals.All(text) {
+		if s == nil {
+			s = &scanner{text: text}
+		}
 		if f := finds[hit.Index]; hit.Start >= done[f.id] {
 			s.done = done[f.id]
-			f.find(&s, hit)
+			f.find(s, hit)
 			done[f.id] = s.done
 		}
+	}
+	if s == nil {
+		return nil
 	}
 	slices.SortStableFunc(s.spans, func(a, b span) int { return a.start - b.start })
 	reportOnce(s.spans)

@@ -18,11 +18,19 @@ type commit struct {
 	time    int64 // when it was committed, by its own account
 }
 
+// object reads a commit, a tag or a tree. Every question about a path starts from the same few, so the first are kept.
 func (r *Repo) object(id odb.ID) (odb.Object, error) {
+	const mostKept, largestKept = 64, 64 << 10
+	if o, ok := r.kept[id]; ok {
+		return o, nil
+	}
 	o, err := r.objects.Read(id, tree.MaxParsed)
 	if err != nil {
 		return o, problem.New(problem.Unfinished, "cannot read %s: %w", id, err).
 			WithHint("the repository is incomplete or damaged; clone it again in full")
+	}
+	if len(r.kept) < mostKept && len(o.Data) <= largestKept {
+		r.kept[id] = o
 	}
 	return o, nil
 }

@@ -32,6 +32,7 @@ type Repo struct {
 	config    func() *config.Config
 	packed    func() string
 	blobs     map[odb.ID]string // those read so far, which revisions share
+	kept      map[odb.ID]odb.Object
 }
 
 // Open opens the bare repository at dir, or else the checkout that holds dir.
@@ -85,7 +86,7 @@ func openGitDir(root, gitDir string) *Repo {
 	if info, err := os.Stat(objects); err != nil || !info.IsDir() {
 		return nil
 	}
-	r := &Repo{Root: root, gitDir: gitDir, commonDir: common, objects: odb.Open(objects), blobs: map[odb.ID]string{}}
+	r := &Repo{Root: root, gitDir: gitDir, commonDir: common, objects: odb.Open(objects), blobs: map[odb.ID]string{}, kept: map[odb.ID]odb.Object{}}
 	r.config = sync.OnceValue(r.readConfig)
 	r.packed = sync.OnceValue(r.readPackedRefs)
 	return r
