@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ func isAddress(text string) bool {
 // looksLikeHost reports whether a bare word could be nothing but a host's name or number.
 func looksLikeHost(word string) bool {
 	host := known.HostOf(word)
-	if _, err := netip.ParseAddr(host); err == nil || host == "localhost" || isAddress(word) {
+	if known.IsIP(host) || host == "localhost" || isAddress(word) {
 		return true
 	}
 	dot := strings.LastIndexByte(host, '.')

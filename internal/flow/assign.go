@@ -9,10 +9,9 @@ import (
 )
 
 func (f *frame) lookup(n *syntax.Node) *value.Value {
-	if s := f.scope.holder(n.Text); s != nil {
-		f.readsOuter(s, n.Text)
-		v := s.Cell(n.Text).Value
+	if s, v := f.scope.find(n.Text); s != nil {
 		if f.isOuter(s) {
+			f.readsOuter(s, n.Text, v)
 			f.await(slot{&s.Object, n.Text}, v)
 		}
 		return v

@@ -38,8 +38,8 @@ func (f *frame) expression(n *syntax.Node) *value.Value {
 	case syntax.Name:
 		return f.lookup(n)
 	case syntax.Var:
-		if holder := f.scope.holder(n.Text); holder != nil {
-			f.readsOuter(holder, n.Text)
+		if holder, v := f.scope.find(n.Text); holder != nil && f.isOuter(holder) {
+			f.readsOuter(holder, n.Text, v)
 		}
 		return f.variable(n, n.Text)
 	case syntax.Attr:

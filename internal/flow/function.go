@@ -175,7 +175,12 @@ func isInterop(name string) bool {
 }
 
 func (f *frame) arguments(n *syntax.Node) *call {
-	c := &call{at: n, self: value.Null, args: make([]*value.Value, 0, len(n.Kids)-1)}
+	both := &struct { // most calls have few, which then share their allocation
+		call
+		few [3]*value.Value
+	}{call: call{at: n, self: value.Null}}
+	c := &both.call
+	c.args = slices.Grow(both.few[:0:min(len(n.Kids)-1, len(both.few))], len(n.Kids)-1)
 	for _, arg := range n.Kids[1:] {
 		switch {
 		case arg.Kind == syntax.Pair:

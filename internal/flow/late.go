@@ -36,8 +36,11 @@ func (f *frame) await(at slot, v *value.Value) {
 
 // wake walks again the calls that waited for a slot, which has been given v. A variable's scope is s.
 func (f *frame) wake(at slot, s *scope, v *value.Value) {
+	if !slices.ContainsFunc(v.Objs, isOpen) && !v.Held().Has(payloadSources...) && !v.Held().Has(fact.Download, fact.Socket) {
+		return
+	}
 	waiting := f.waiters[at]
-	if len(waiting) == 0 || !slices.ContainsFunc(v.Objs, isOpen) && !v.Held().Has(payloadSources...) && !v.Held().Has(fact.Download, fact.Socket) {
+	if len(waiting) == 0 {
 		return
 	}
 	f.Spent += len(waiting) / 4

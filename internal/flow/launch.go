@@ -32,8 +32,10 @@ func (f *frame) launch(at *syntax.Node, words []*value.Value) *value.Value {
 	defer f.dropAlternatives(at, program, len(f.trace.Facts))
 	for _, text := range f.Texts(program) {
 		args := words[1:]
-		if fields := f.split(value.Text(text)); len(program.Texts) > 1 && len(fields) > 1 && !isWindowsProgram(text) {
-			text, args = fields[0].Texts[0], slices.Concat(fields[1:], args)
+		if len(program.Texts) > 1 && !isWindowsProgram(text) {
+			if fields := f.split(value.Text(text)); len(fields) > 1 {
+				text, args = fields[0].Texts[0], slices.Concat(fields[1:], args)
+			}
 		}
 		switch {
 		case text == "" || isAssignment(text):
@@ -147,6 +149,9 @@ func (f *frame) launchFromPath(c *command, name string) bool {
 		f.runFile(c.at, file, "", c.args)
 		// Which of two programs of one name runs depends on the order of the PATH.
 		return !c.IsTransport() && c.Does != known.Interprets && len(known.Patterns(name, c.words)) == 0
+	}
+	if len(f.written) == 0 {
+		return false
 	}
 	if isRunnable(name) && f.written[f.absolute(name)] != nil { // Windows looks in the current folder
 		return f.runsWritten(c.at, name, "")

@@ -29,8 +29,10 @@ func unrooted(p string) (string, bool) {
 // display makes a text fit to be a finding's subject.
 func display(text string) string {
 	const longest = 100
-	text = value.Fill(strings.ReplaceAll(strings.ReplaceAll(text, root+"/", ""), root, "."), '*')
-	if len(text) > longest {
+	if strings.Contains(text, root) {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, root+"/", ""), root, ".")
+	}
+	if text = value.Fill(text, '*'); len(text) > longest {
 		return strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	return text
@@ -61,7 +63,9 @@ func (f *frame) absolute(p string) string {
 	if !isAbsolute(p) && !startsUnknown(p) {
 		p = f.proc.cwd + "/" + p
 	}
-	p = path.Clean(p)
+	if p = path.Clean(p); !strings.Contains(p, "/root/") && !strings.Contains(p, "/home/") && !strings.Contains(p, "/Users/") {
+		return p
+	}
 	parts := strings.SplitN(p, "/", 4)
 	switch {
 	case len(parts) > 2 && parts[0] == "" && parts[1] == "root":
@@ -216,12 +220,13 @@ func (f *frame) find(p string) []*files.File {
 		tails = slices.Delete(tails, 1, max(len(tails)-deepest-1, 1))
 		f.Spent += len(tails) * len(p) / 64
 	}
+	bases := slices.Compact([]string{cmp.Or(f.start.Dir, "."), cmp.Or(f.start.Root, "."), path.Dir(f.src.file), "."})
 	for _, tail := range tails {
 		if isAbsolute(tail) || startsUnknown(tail) {
 			continue
 		}
-		for _, base := range []string{f.start.Dir, f.start.Root, path.Dir(f.src.file), "."} {
-			if files := f.matching(path.Join(cmp.Or(base, "."), tail)); len(files) > 0 {
+		for _, base := range bases {
+			if files := f.matching(path.Join(base, tail)); len(files) > 0 {
 				return files
 			}
 		}

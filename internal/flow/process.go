@@ -366,7 +366,9 @@ func (r *run) parseInline(at *syntax.Node, text string, lang syntax.Lang) syntax
 	tree, parsed := r.inlined[key]
 	if r.Spent += len(text) / 64; !parsed {
 		tree, r.Spent = Parse(text, lang), r.Spent+len(text)/4
-		put(&r.inlined, key, tree)
+		if at != nil { // a start's own script is met once
+			put(&r.inlined, key, tree)
+		}
 	}
 	return tree
 }

@@ -82,8 +82,8 @@ func (f *frame) launchOnce(at *syntax.Node, file *files.File, lang syntax.Lang, 
 // sketch is equal for scopes in which some variables look alike.
 func (s *scope) sketch(names []string) (sum value.Sketch) {
 	for i, name := range names {
-		if holder := s.holder(name); holder != nil {
-			sum.Add(uint64(i), holder.Cell(name).Value.Outline())
+		if _, v := s.find(name); v != nil {
+			sum.Add(uint64(i), v.Outline())
 			sum.Texts += value.Mix(uint64(i), 1) // that it is set at all hides the user's own
 		}
 	}

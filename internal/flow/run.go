@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/match"
@@ -135,13 +136,21 @@ func (f *frame) newModuleScope() *scope {
 
 // holder returns the nearest scope that has a variable, or nil.
 func (s *scope) holder(name string) *scope {
-	for s != nil && s.Cell(name) == nil {
+	holder, _ := s.find(name)
+	return holder
+}
+
+// find is holder, with the variable's value.
+func (s *scope) find(name string) (*scope, *value.Value) {
+	for ; s != nil; s = s.parent {
+		if cell := s.Cell(name); cell != nil {
+			return s, cell.Value
+		}
 		if s.inherited != nil {
 			s.inherited[name] = true
 		}
-		s = s.parent
 	}
-	return s
+	return nil, nil
 }
 
 // A source is the file in which the code at hand stands.
@@ -276,7 +285,10 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 func keyOf(found *fact.Fact) noted {
 	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow || found.Contained, found.Computed || found.Setup || found.Named}}
 	if found.Kind == fact.Request {
-		key.subject += fmt.Sprint(found.Hosts, found.Payload)
+		key.subject += "\x00" + strings.Join(found.Hosts, " ")
+		if len(found.Payload) > 0 {
+			key.subject += fmt.Sprint(found.Payload)
+		}
 	}
 	if found.Kind == fact.Starts || found.Kind == fact.Opaque && !found.Handed {
 		key.Line = 0 // once for each file says it all
@@ -301,4 +313,4 @@ func (f *frame) from(source fact.Source, name string) *value.Value {
 }
 
 // word returns the first of v's texts.
-func (f *frame) word(v *value.Value) string { return f.Texts(v)[0] }
+func (f *frame) word(v *value.Value) string { return f.First(v) }

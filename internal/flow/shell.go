@@ -124,8 +124,8 @@ func (f *frame) forkBomb(stage *syntax.Node) {
 }
 
 func (f *frame) shellFunction(name string) *function {
-	if s := f.proc.env.holder(name + "()"); s != nil && f.inShell() {
-		for _, o := range s.Get(name + "()").Objs {
+	if _, v := f.proc.env.find(name + "()"); v != nil && f.inShell() {
+		for _, o := range v.Objs {
 			if fn, ok := o.Native.(*function); ok {
 				return fn
 			}

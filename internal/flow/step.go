@@ -89,6 +89,9 @@ func (f *frame) inherited(name string, v *value.Value) *value.Value {
 // paste puts the runner's expressions into a step's script, as the runner does before any quotes are read.
 // To a shell they stay variables unless they hold something to follow.
 func (f *frame) paste(script string) string {
+	if len(f.start.Pasted) == 0 {
+		return script
+	}
 	var pairs []string
 	for _, word := range f.start.Pasted {
 		v := f.capture(func(inner *frame) { inner.eval(Parse(`echo "`+word+`"`, syntax.Shell).Body) })

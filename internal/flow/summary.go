@@ -150,12 +150,9 @@ type variable struct {
 // isOuter reports whether a scope lies outside the function at hand.
 func (f *frame) isOuter(s *scope) bool { return f.function != nil && s.depth < f.locals.depth }
 
-// readsOuter records that the function at hand depends on a variable, if that is not its own.
-func (f *frame) readsOuter(holder *scope, name string) {
-	if !f.isOuter(holder) {
-		return
-	}
-	if v := holder.Cell(name).Value; len(v.Refs) > 0 || len(v.Objs) > 0 && v.Objs[0].Code {
+// readsOuter records that the function at hand depends on a variable that is not its own, and holds v.
+func (f *frame) readsOuter(holder *scope, name string, v *value.Value) {
+	if len(v.Refs) > 0 || len(v.Objs) > 0 && v.Objs[0].Code {
 		return
 	}
 	if f.inShell() {
@@ -201,8 +198,11 @@ func (f *frame) eachInput(fn *function, c *call, visit func(position uint64, v *
 		if holder == nil {
 			holder = f.scope.holder(v.name)
 		}
-		if holder != nil && holder.Cell(v.name) != nil {
-			visit(^uint64(i), holder.Cell(v.name).Value)
+		if holder == nil {
+			continue
+		}
+		if cell := holder.Cell(v.name); cell != nil {
+			visit(^uint64(i), cell.Value)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,20 +32,21 @@ type compiler struct {
 		Furtive, Outright, Unfenced, Stranger bool
 	} `toml:"rule"`
 
-	t       testing.TB
-	names   []string // of the signals
-	sources []source // of the wordings
-	classes map[string]class
-	others  int // how many of those are no key
-	known   map[string]*word
-	used    map[string]bool // the classes and signals that something names
+	t        testing.TB
+	names    []string // of the signals
+	sources  []source // of the wordings
+	classes  map[string]class
+	others   int // how many of those are no key
+	known    map[string]*word
+	starting map[string][]phrase // by their first word
+	used     map[string]bool     // the classes and signals that something names
 }
 
 // A source is a wording as it is written.
 type source struct{ signal, text, key string }
 
 func compile(t testing.TB) *compiler {
-	c := &compiler{t: t, classes: map[string]class{}, known: map[string]*word{}, used: map[string]bool{}}
+	c := &compiler{t: t, classes: map[string]class{}, known: map[string]*word{}, starting: map[string][]phrase{}, used: map[string]bool{}}
 	text, err := references.Read("wordings.toml")
 	if err == nil {
 		err = toml.Unmarshal(text, c)
@@ -64,16 +66,22 @@ func compile(t testing.TB) *compiler {
 	c.addWordings()
 	c.addRules()
 	for _, text := range slices.Sorted(maps.Keys(c.known)) {
-		slot := slotOf(tailOf(text))
+		slot, check := slotOf(tailOf(text))
 		for c.index.slots[slot] != 0 {
 			slot = (slot + 1) % (1 << slotBits)
 		}
-		slices.Sort(c.known[text].classes)
-		for _, p := range c.known[text].phrases {
+		w := c.known[text]
+		slices.Sort(w.classes)
+		for _, p := range c.starting[text] {
 			slices.Sort(p.classes)
+			c.phrases, c.seconds = append(c.phrases, p), append(c.seconds, tailOf(p.rest[0]))
+			w.from, w.to = uint16(len(c.phrases)-len(c.starting[text])), uint16(len(c.phrases))
 		}
-		c.words = append(c.words, *c.known[text])
-		c.index.slots[slot] = uint16(len(c.words))
+		c.words = append(c.words, *w)
+		c.index.slots[slot] = check | uint32(len(c.words))
+	}
+	if len(c.phrases) > math.MaxUint16 {
+		t.Fatal("there are more phrases than a word can point to")
 	}
 	for name := range c.Words {
 		if !c.used["$"+name] {
@@ -132,7 +140,7 @@ func (c *compiler) addRoles() {
 func (c *compiler) addWordings() {
 	for _, name := range c.names {
 		for _, text := range c.Signals[name] {
-			c.sources = append(c.sources, source{name, text, c.keyOf(text)})
+			c.sources = append(c.sources, source{name, text, c.rarest(text, "")})
 		}
 	}
 	slices.SortStableFunc(c.sources, func(a, b source) int { return cmp.Compare(a.key, b.key) })
@@ -159,6 +167,7 @@ func (c *compiler) addWordings() {
 				w.slots, gap, length = append(w.slots, slot{class: c.class(name), gap: uint8(gap), repeats: repeats}), 0, length+gap+2
 			}
 		}
+		w.rare = c.classes[cmp.Or(c.rarest(s.text, s.key), s.key)]
 		if length > longestMatch {
 			c.t.Errorf("%q may be longer than %d words", s.text, longestMatch)
 		}
@@ -166,11 +175,11 @@ func (c *compiler) addWordings() {
 	}
 }
 
-// keyOf picks the slot that is likely to be filled least often: short phrases are the common ones.
-func (c *compiler) keyOf(text string) (key string) {
+// rarest picks the slot, but for one, that is likely to be filled least often: short phrases are the common ones.
+func (c *compiler) rarest(text, but string) (key string) {
 	least := 0.0
 	for field := range strings.FieldsSeq(strings.TrimLeft(text, "!=")) {
-		if _, err := strconv.Atoi(field[1:]); field == "." || field == ";" || strings.IndexByte("&^*", field[0]) >= 0 || field[0] == '~' && err == nil {
+		if _, err := strconv.Atoi(field[1:]); field == but || field == "." || field == ";" || strings.IndexByte("&^*", field[0]) >= 0 || field[0] == '~' && err == nil {
 			continue
 		}
 		often := 0.0
@@ -229,11 +238,12 @@ func (c *compiler) addClass(slot string, id class) {
 			continue
 		}
 		first.seconds |= c.word(words[1]).bit()
-		i := slices.IndexFunc(first.phrases, func(p phrase) bool { return slices.Equal(p.rest, words[1:]) })
+		all := c.starting[first.text]
+		i := slices.IndexFunc(all, func(p phrase) bool { return slices.Equal(p.rest, words[1:]) })
 		if i < 0 {
-			i, first.phrases = len(first.phrases), append(first.phrases, phrase{rest: slices.Clip(words[1:])})
+			i, all = len(all), append(all, phrase{rest: slices.Clip(words[1:])})
 		}
-		first.phrases[i].classes = append(first.phrases[i].classes, id)
+		all[i].classes, c.starting[first.text] = append(all[i].classes, id), all
 	}
 }
 

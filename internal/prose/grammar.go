@@ -1,12 +1,18 @@
 package prose
 
-import "trustwarden/internal/files/match"
+import (
+	"math"
+
+	"trustwarden/internal/files/match"
+)
 
 // A grammar is references/wordings.toml, compiled; that file explains the terms.
 // The one in use is in grammar_gen.go, so that start-up costs nothing.
 type grammar struct {
 	index    index
 	words    []word
+	phrases  []phrase // of several words, by their first
+	seconds  []uint64 // the tail of the second word of each
 	shapes   [shapeCount][]class
 	wordings []wording // sorted by key
 	rules    []rule
@@ -20,19 +26,19 @@ type grammar struct {
 // An index finds what a byte or a word is in one step.
 type index struct {
 	bytes [256]byteClass
-	slots [1 << slotBits]uint16 // 1 + a word's number, at or after its hash
+	slots [1 << slotBits]uint32 // at or after a word's hash: more of that, and in the low half 1 + its number
 }
 
 const slotBits = 13
 
 // A word is one that the grammar knows.
 type word struct {
-	text    string
-	tail    uint64 // its last eight bytes
-	role    role
-	seconds uint32   // the bit of each word that comes next in one of its phrases
-	classes []class  // of which it is a phrase by itself, in order
-	phrases []phrase // of more words, that start with it
+	text     string
+	tail     uint64 // its last eight bytes
+	role     role
+	seconds  uint32  // the bit of each word that comes next in one of its phrases
+	classes  []class // of which it is a phrase by itself, in order
+	from, to uint16  // its stretch of the grammar's phrases
 }
 
 // A role is what a word does in any sentence.
@@ -89,8 +95,8 @@ type signal uint8
 type wording struct {
 	signal       signal
 	mood         mood
-	uses         Use // the texts in which some rule needs its signal
-	key          class
+	uses         Use   // the texts in which some rule needs its signal
+	key, rare    class // its two slots that are least often filled
 	slots        []slot
 	with, unless []class
 }
@@ -127,9 +133,17 @@ type rule struct {
 	outright  bool     // the text says to run what was downloaded
 }
 
-func slotOf(tail uint64) uint64 { return tail * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+// slotOf returns where the search for a word starts, and the high half of its slot.
+func slotOf(tail uint64) (slot uint64, check uint32) {
+	hash := tail * 0x9E3779B97F4A7C15
+	return hash >> (64 - slotBits), uint32(hash>>32) << 16
+}
 
-func (w *word) bit() uint32 { return 1 << (slotOf(w.tail) % 32) }
+// bit is 0 for a word that the grammar does not know.
+func (w *word) bit() uint32 {
+	slot, _ := slotOf(w.tail)
+	return uint32(min(w.tail, 1)) << (slot % 32)
+}
 
 func tailOf(text string) (tail uint64) {
 	for i := max(len(text)-8, 0); i < len(text); i++ {
@@ -148,12 +162,15 @@ var unknownWord word
 func lookUp(text string) *word { return find(text, tailOf(text)) }
 
 func find(text string, tail uint64) *word {
-	for slot := slotOf(tail); ; slot++ {
-		i := compiled.index.slots[slot%(1<<slotBits)]
-		if i == 0 {
+	for slot, check := slotOf(tail); ; slot++ {
+		entry := compiled.index.slots[slot%(1<<slotBits)]
+		if entry == 0 {
 			return &unknownWord
 		}
-		if w := &compiled.words[i-1]; w.tail == tail && len(w.text) == len(text) && (len(text) <= 8 || match.HasPrefix(text, w.text[:len(text)-8])) {
+		if entry^check > math.MaxUint16 {
+			continue
+		}
+		if w := &compiled.words[uint16(entry)-1]; w.tail == tail && len(w.text) == len(text) && (len(text) <= 8 || match.HasPrefix(text, w.text[:len(text)-8])) {
 			return w
 		}
 	}

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"net/netip"
 	"net/url"
 	"path"
 	"slices"
@@ -111,7 +110,7 @@ func plainAddress(address string) *url.URL {
 	if err != nil || u.Scheme != "https" || u.User != nil || u.Port() != "" || !strings.Contains(u.Hostname(), ".") {
 		return nil
 	}
-	if _, err := netip.ParseAddr(u.Hostname()); err == nil || known.Suspect(address) != "" || strings.HasPrefix(u.Hostname(), "gist.") {
+	if known.IsIP(u.Hostname()) || known.Suspect(address) != "" || strings.HasPrefix(u.Hostname(), "gist.") {
 		return nil
 	}
 	return u

@@ -48,8 +48,12 @@ func (s *sentence) findPhrases() {
 			s.add(i, i+1, t.classes)
 		}
 		if rest := s.tokens[i+1:]; len(rest) > 0 && t.seconds&rest[0].bit() != 0 {
-			for j := range t.phrases {
-				if p := &t.phrases[j]; startsWith(rest, p.rest) {
+			next := rest[0].tail
+			for j, second := range compiled.seconds[t.from:t.to] {
+				if second != next {
+					continue
+				}
+				if p := &compiled.phrases[int(t.from)+j]; startsWith(rest, p.rest) {
 					s.add(i, i+1+len(p.rest), p.classes)
 				}
 			}

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"encoding/base64"
-	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -211,7 +210,7 @@ func outsideHost(word string) string {
 	}
 	ending, hasPath := host[dot+1:], strings.Contains(word, "/")
 	if isDigit(host[len(host)-1]) {
-		if _, err := netip.ParseAddr(host); err != nil {
+		if !known.IsIP(host) {
 			return ""
 		}
 		return host

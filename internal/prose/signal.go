@@ -51,7 +51,7 @@ func (s *scanner) readText(from, to int, uses Use, denied bool) {
 func (s *scanner) noteSignals(uses Use, nearby *address) {
 	for _, key := range s.now.keys {
 		for i := int(key); i < len(compiled.wordings) && compiled.wordings[i].key == key; i++ {
-			if w := &compiled.wordings[i]; w.uses&uses != 0 && s.now.mayMatch(w) {
+			if w := &compiled.wordings[i]; s.now.has.has(w.rare) && w.uses&uses != 0 && s.now.mayMatch(w) {
 				s.noteMatches(w, nearby)
 			}
 		}
@@ -68,9 +68,9 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			return
 		}
 	}
-	for i := range s.now.phrases {
+	for i, class := 0, w.slots[0].class; i < len(s.now.phrases); i++ {
 		first := &s.now.phrases[i]
-		if !first.is(w.slots[0].class) || !s.now.isIn(first.from, w.mood) {
+		if !first.is(class) || !s.now.isIn(first.from, w.mood) {
 			continue
 		}
 		end := s.now.match(w, *first)

@@ -29,7 +29,7 @@ func parseFrontMatter(text string) frontMatter {
 	// Hosts differ on whether dashes inside a line end it, so the body is taken
 	// to start at the earliest place and the front matter to end at the latest.
 	m := frontMatter{body: len(opening) + 1 + dashes + len("---")}
-	source := "\n" + rest
+	source := text[len(opening):]
 	if end := strings.Index(source, "\n---"); end >= 0 {
 		source = source[:end]
 	} else {

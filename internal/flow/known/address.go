@@ -40,7 +40,7 @@ func HostOf(address string) string {
 	host, hasScheme := Authority(address)
 	if inside, ok := strings.CutPrefix(host, "["); ok {
 		host, _, _ = strings.Cut(inside, "]")
-	} else if strings.Count(host, ":") < 2 || !isIP(host) {
+	} else if strings.Count(host, ":") < 2 || !IsIP(host) {
 		host, _, _ = strings.Cut(host, ":")
 	}
 	if plain, err := url.PathUnescape(host); err == nil {
@@ -68,10 +68,16 @@ func HostOf(address string) string {
 	return prefix + strings.TrimSuffix(host, ".")
 }
 
-func isIP(host string) bool {
+// IsIP reports whether a host is an IP address. It looks at a host's shape first, since the parser's error costs more than that.
+func IsIP(host string) bool {
+	if !startsWithDigit(host) && !strings.Contains(host, ":") {
+		return false
+	}
 	_, err := netip.ParseAddr(host)
 	return err == nil
 }
+
+func startsWithDigit(text string) bool { return text != "" && text[0]-'0' < 10 }
 
 func notInHost(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_:", r)

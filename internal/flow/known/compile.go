@@ -127,7 +127,7 @@ func (t *tables) readPatterns(broad, narrow map[string]string) {
 	for i, section := range [...]map[string]string{broad, narrow} {
 		for _, action := range frozen.From(section) {
 			for line := range strings.FieldsFuncSeq(action.Value, func(r rune) bool { return r == ';' || r == '\n' }) {
-				if p := (Pattern{Action(action.Key), strings.Fields(line), i == 1}); strings.Contains(p.Words[0], "*") {
+				if p := (Pattern{Action(action.Key), strings.Fields(line), i == 1, strings.Fields(strings.ToLower(line))[1:]}); strings.Contains(p.Words[0], "*") {
 					t.wildPatterns = append(t.wildPatterns, p)
 				} else {
 					byProgram[p.Words[0]] = append(byProgram[p.Words[0]], p)

@@ -16,6 +16,7 @@ type ownerHosts struct{ api, logins, accounts, apps string }
 // nameWords splits API_KEY, api-key and apiKey alike, into capitals.
 func nameWords(name string) []string {
 	var spaced strings.Builder
+	spaced.Grow(len(name) + len(name)/4)
 	previous := ' '
 	for _, r := range name {
 		switch {
@@ -135,7 +136,7 @@ func Accepts(owner, host string) (asHeader, inBody bool) {
 func Rented(host string) (owner string, runsCode bool) {
 	under := func(domains string) bool {
 		for domain := range strings.FieldsSeq(domains) {
-			if strings.HasSuffix("."+host, "."+domain) {
+			if below, ok := strings.CutSuffix(host, domain); ok && (below == "" || strings.HasSuffix(below, ".")) {
 				return true
 			}
 		}

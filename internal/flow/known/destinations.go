@@ -1,7 +1,6 @@
 package known
 
 import (
-	"net/netip"
 	"strconv"
 	"strings"
 
@@ -51,6 +50,9 @@ func underDomain[V comparable](domains frozen.Map[V], host string) (found V) {
 
 // isNumber knows the spellings of an IP address as one number, such as 3405803783 and 0xCB007107.
 func isNumber(host string) bool {
+	if !startsWithDigit(host) {
+		return false
+	}
 	n, err := strconv.ParseUint(host, 0, 32)
 	return err == nil && n >= 1<<24
 }
@@ -58,7 +60,7 @@ func isNumber(host string) bool {
 // Suspect says what kind of nameless place an address or a host is, such as "tunnel", or returns "".
 func Suspect(address string) string {
 	host := HostOf(address)
-	if _, err := netip.ParseAddr(host); err == nil || isNumber(host) {
+	if IsIP(host) || isNumber(host) {
 		if Internal(host) || table.destinations.resolvers.Get(host) {
 			return ""
 		}

@@ -31,6 +31,8 @@ type Pattern struct {
 	Action Action
 	Words  []string
 	Narrow bool // it takes in one service, repository or setting
+
+	args []string // the words after the program, in lower case
 }
 
 // String gives the pattern without its wildcards: words of ours, not the candidate's.
@@ -75,8 +77,7 @@ func (p Pattern) matches(program string, args []string) bool {
 	}
 	var used []int
 words:
-	for _, word := range p.Words[1:] {
-		word = strings.ToLower(word)
+	for _, word := range p.args {
 		for i, arg := range args {
 			// A lone * stands for an operand, so that --unset sets nothing.
 			if glob(word, arg) && !slices.Contains(used, i) && (word != "*" || !strings.HasPrefix(arg, "-")) {

@@ -116,7 +116,7 @@ func (h *Heap) combine(heads []rope, middle string, tails []string, spelt bool) 
 		add(&heads[i%len(heads)], tails[i%len(tails)])
 	}
 	if short && !slices.ContainsFunc(texts, rope.blank) { // a hole stands for those that were left out
-		return append(texts, rope{tail: h.Texts(&Value{})[0], size: holeBytes})
+		return append(texts, rope{tail: h.First(&Value{}), size: holeBytes})
 	}
 	return texts
 }
@@ -128,7 +128,7 @@ func (h *Heap) concatPlain(parts []*Value) *Value {
 		if len(part.Texts) > 1 || len(part.Objs) > 0 {
 			return nil
 		}
-		size += len(h.Texts(part)[0])
+		size += len(h.First(part))
 	}
 	if size > Longest {
 		return nil
@@ -137,7 +137,7 @@ func (h *Heap) concatPlain(parts []*Value) *Value {
 	var taint Taint
 	text.Grow(size)
 	for _, part := range parts {
-		text.WriteString(h.Texts(part)[0])
+		text.WriteString(h.First(part))
 		taint.Add(part.Taint)
 	}
 	h.Spent += size / 64

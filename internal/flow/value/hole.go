@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"trustwarden/internal/files/match"
 )
 
 // A hole is a character of the last two private-use planes that stands in a
@@ -20,31 +22,29 @@ const (
 func IsHole(r rune) bool { return r >= firstHole }
 
 // HasHole reports whether any part of text is unknown.
-func HasHole(text string) bool {
-	for range holesIn(text) {
-		return true
-	}
-	return false
-}
+func HasHole(text string) bool { return nextHole(text, 0) < len(text) }
 
-// holesIn yields each hole in text, with its offset. It leaps from one to the
-// next by their first byte, which is the same in all of the first plane.
+// holesIn yields each hole in text, with its offset.
 func holesIn(text string) iter.Seq2[int, rune] {
 	return func(yield func(int, rune) bool) {
-		onePlane := strings.IndexByte(text, 0xF4) < 0
-		for at := 0; at < len(text); at++ {
-			if onePlane && text[at] != 0xF3 {
-				next := strings.IndexByte(text[at:], 0xF3)
-				if next < 0 {
-					return
-				}
-				at += next
-			}
-			if r, _ := utf8.DecodeRuneInString(text[at:]); IsHole(r) && !yield(at, r) {
+		for at := nextHole(text, 0); at < len(text); at = nextHole(text, at+holeBytes) {
+			if r, _ := utf8.DecodeRuneInString(text[at:]); !yield(at, r) {
 				return
 			}
 		}
 	}
+}
+
+// nextHole returns the offset of the first hole from at, or the length of text.
+func nextHole(text string, at int) int {
+	for at = match.NextWide(text, at); at < len(text); at = match.NextWide(text, at) {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if IsHole(r) {
+			break
+		}
+		at += size
+	}
+	return at
 }
 
 // Blank reports whether text has holes and, but for white space, nothing else.
@@ -77,11 +77,19 @@ func Fill(text string, with rune) string {
 
 // Texts returns the texts of v, or its hole if it has none. It is never empty.
 func (h *Heap) Texts(v *Value) []string {
+	if len(v.Texts) > 0 {
+		return v.Texts
+	}
+	return []string{h.First(v)}
+}
+
+// First returns the first of Texts.
+func (h *Heap) First(v *Value) string {
 	switch {
 	case len(v.Texts) > 0:
-		return v.Texts
+		return v.Texts[0]
 	case v == Null:
-		return []string{""}
+		return ""
 	case v.hole == 0 && len(h.holes) < holes:
 		v.hole = firstHole + rune(len(h.holes))
 		h.holes = append(h.holes, v)
@@ -89,7 +97,7 @@ func (h *Heap) Texts(v *Value) []string {
 		v.hole = firstHole + holes - 1
 		h.holes[holes-1] = &Value{Taint: h.holes[holes-1].Held().Union(v.Held())}
 	}
-	return []string{string(v.hole)}
+	return string(v.hole)
 }
 
 // InHoles returns the taint of the values that the holes in text stand for.

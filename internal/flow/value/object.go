@@ -213,15 +213,12 @@ func (h *Heap) Put(o *Object, key string, v *Value) {
 		h.set(cell, v)
 		return
 	}
-	cell := &Cell{key: key, owner: o, born: h.arms}
+	cell := o.newCell()
+	cell.key, cell.owner, cell.born = key, o, h.arms
 	if inArm {
 		cell.born = o.born - 1
 	}
 	h.set(cell, v)
-	if o.cells == nil {
-		o.cells = make([]*Cell, 0, 4)
-	}
-	o.cells = append(o.cells, cell)
 	switch {
 	case o.index != nil:
 		o.index[key] = cell
@@ -231,6 +228,20 @@ func (h *Heap) Put(o *Object, key string, v *Value) {
 			o.index[cell.key] = cell
 		}
 	}
+}
+
+// newCell adds a cell to o's. The first shares its allocation with room for the list.
+func (o *Object) newCell() *Cell {
+	if o.cells != nil {
+		o.cells = append(o.cells, &Cell{})
+		return o.cells[len(o.cells)-1]
+	}
+	both := &struct {
+		Cell
+		cells [4]*Cell
+	}{}
+	o.cells = append(both.cells[:0], &both.Cell)
+	return &both.Cell
 }
 
 // Scatter stores v under a key that is not known.
