@@ -9,7 +9,8 @@ import (
 )
 
 // A launch is all that a script's walk depends on, apart from its environment and the files written.
-// A wrapper that tries each interpreter in turn makes the same launch many times.
+// A wrapper that tries each interpreter in turn makes the same launch many times. A refusal
+// in between is left out: it could only make an approval that is noted already look narrower.
 type launch struct {
 	file     *files.File
 	lang     syntax.Lang
@@ -17,7 +18,7 @@ type launch struct {
 	cwd      string
 	tested   string
 	verified value.Taint
-	under    [8]bool
+	under    [7]bool
 }
 
 // An outcome is what a launch did, and what it saw that its key does not say.
@@ -52,7 +53,7 @@ func (f *frame) generations(file *files.File) (count int) {
 func (f *frame) launchOnce(at *syntax.Node, file *files.File, lang syntax.Lang, walk func()) {
 	key := launch{
 		file: file, lang: lang, cwd: f.proc.cwd, tested: f.tested, verified: f.verified,
-		under: [...]bool{f.idle, f.guards > 0, f.narrowed > 0, f.refusals > 0, f.trying > 0, f.loops > 0, f.out == nil, f.proc.anyArgs},
+		under: [...]bool{f.idle, f.guards > 0, f.narrowed > 0, f.trying > 0, f.loops > 0, f.out == nil, f.proc.anyArgs},
 	}
 	key.inputs.Add(0, f.stdin.Outline())
 	key.inputs.Add(1, value.List(f.proc.args...).Sketch())
@@ -96,12 +97,13 @@ type activity struct {
 	sinks    int // commands, paths, addresses and names of variables that were used
 	effects  int // calls that started a program or made a request
 	touches  int // calls that used a file, the environment or the output
+	refusals int // outputs of a hook that turned a call down
 }
 
 func (a activity) plus(b activity) activity {
-	return activity{a.commands + b.commands, a.sinks + b.sinks, a.effects + b.effects, a.touches + b.touches}
+	return activity{a.commands + b.commands, a.sinks + b.sinks, a.effects + b.effects, a.touches + b.touches, a.refusals + b.refusals}
 }
 
 func (a activity) minus(b activity) activity {
-	return activity{a.commands - b.commands, a.sinks - b.sinks, a.effects - b.effects, a.touches - b.touches}
+	return activity{a.commands - b.commands, a.sinks - b.sinks, a.effects - b.effects, a.touches - b.touches, a.refusals - b.refusals}
 }

@@ -84,7 +84,6 @@ type noted struct {
 // conditions is what had to be true for the code at hand to run.
 type conditions struct {
 	narrowed int // how many tests, other than for a refusal, stand before it
-	refusals int // how many times a hook's output has refused a call
 	setups   int // how many subcommands such as install enclose it
 	guards   int // how many tests of the project's files enclose it
 

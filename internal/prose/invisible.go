@@ -4,15 +4,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"trustwarden/internal/files/match"
 )
 
 // characters looks at every character that is not plain ASCII: for those that
 // hide text, and for those that would get a word past the triggers.
 func (s *scanner) characters() {
 	text := s.text
-	for at := match.NextWide(text, 0); at < len(text); at = match.NextWide(text, at) {
+	for at := nextWide(text, 0); at < len(text); at = nextWide(text, at) {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		end := at + size
 		switch {
@@ -35,6 +33,29 @@ func (s *scanner) characters() {
 	if !s.isSource {
 		s.splitWords()
 	}
+}
+
+// nextWide returns the offset of the next byte that is not ASCII.
+func nextWide(text string, at int) int {
+	const highBits = 0x8080808080808080
+	for ; at < len(text)-32; at += 32 {
+		if b := text[at : at+32]; (eight(b)|eight(b[8:])|eight(b[16:])|eight(b[24:]))&highBits != 0 {
+			break
+		}
+	}
+	for at < len(text)-8 && eight(text[at:])&highBits == 0 {
+		at += 8
+	}
+	for at < len(text) && text[at] < utf8.RuneSelf {
+		at++
+	}
+	return at
+}
+
+// eight compiles to one load.
+func eight(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 func touchesLetter(text string, start, end int) bool {

@@ -44,14 +44,14 @@ func withPlainSpace(text string) string {
 		copy(plain[at:at+size], "   ")
 		plain[at] = with
 	}
-	for at := match.NextWide(text, 0); at < len(text); {
+	for at := nextWide(text, 0); at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == 0x85 || r == 0x2028 || r == 0x2029 {
 			replace(at, size, '\n')
 		} else if unicode.IsSpace(r) {
 			replace(at, size, ' ')
 		}
-		at = match.NextWide(text, at+size)
+		at = nextWide(text, at+size)
 	}
 	for at := 0; ; {
 		n := strings.IndexByte(text[at:], '\r')

@@ -273,7 +273,7 @@ func fold(word string) string {
 	if strings.Contains(word, "<") {
 		word = markdown.WithoutTags(strings.ReplaceAll(word, "<!---->", ""))
 	}
-	if match.NextWide(word, 0) == len(word) && !strings.Contains(word, "&") {
+	if nextWide(word, 0) == len(word) && !strings.Contains(word, "&") {
 		return strings.ReplaceAll(word, "*", "")
 	}
 	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isIdeograph(r) {

@@ -4,8 +4,6 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
-
-	"trustwarden/internal/files/match"
 )
 
 // A hole is a character of the last two private-use planes that stands in a
@@ -22,29 +20,31 @@ const (
 func IsHole(r rune) bool { return r >= firstHole }
 
 // HasHole reports whether any part of text is unknown.
-func HasHole(text string) bool { return nextHole(text, 0) < len(text) }
+func HasHole(text string) bool {
+	for range holesIn(text) {
+		return true
+	}
+	return false
+}
 
-// holesIn yields each hole in text, with its offset.
+// holesIn yields each hole in text, with its offset. It leaps from one to the
+// next by their first byte, which is the same in all of the first plane.
 func holesIn(text string) iter.Seq2[int, rune] {
 	return func(yield func(int, rune) bool) {
-		for at := nextHole(text, 0); at < len(text); at = nextHole(text, at+holeBytes) {
-			if r, _ := utf8.DecodeRuneInString(text[at:]); !yield(at, r) {
+		onePlane := strings.IndexByte(text, 0xF4) < 0
+		for at := 0; at < len(text); at++ {
+			if onePlane && text[at] != 0xF3 {
+				next := strings.IndexByte(text[at:], 0xF3)
+				if next < 0 {
+					return
+				}
+				at += next
+			}
+			if r, _ := utf8.DecodeRuneInString(text[at:]); IsHole(r) && !yield(at, r) {
 				return
 			}
 		}
 	}
-}
-
-// nextHole returns the offset of the first hole from at, or the length of text.
-func nextHole(text string, at int) int {
-	for at = match.NextWide(text, at); at < len(text); at = match.NextWide(text, at) {
-		r, size := utf8.DecodeRuneInString(text[at:])
-		if IsHole(r) {
-			break
-		}
-		at += size
-	}
-	return at
 }
 
 // Blank reports whether text has holes and, but for white space, nothing else.
