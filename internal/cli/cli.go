@@ -8,10 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -53,16 +50,7 @@ func (s *session) commands() []*cli.Command {
 
 // Main is the whole process. It does not return.
 func Main() {
-	// The first interrupt lets scratch be removed; a second one kills, and so does work that goes on regardless.
-	const grace = 3 * time.Second
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, func() {
-		stop()
-		time.Sleep(grace)
-		fmt.Fprintln(os.Stderr, program+": interrupted")
-		os.Exit(exitUnfinished)
-	})
-	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(Run(untilInterrupted(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // Run runs the command line args, which leave out the program's name, and

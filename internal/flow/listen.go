@@ -65,9 +65,9 @@ func (f *frame) noteListener(owner, name string, c *call) {
 		return
 	case name == "listen" && !f.isPort(c.arg(0)):
 		return
-	case strings.HasSuffix(name, "_async") && known.Listens(name) || f.startsServer(owner, name, c):
+	case strings.HasSuffix(name, "_async") && known.Listens(owner, name) || f.startsServer(owner, name, c):
 		e = f.serverAt
-	case !known.Listens(owner+"."+name) || c.arg(0).Is("unix"):
+	case !known.Listens(owner, name) || c.arg(0).Is("unix"):
 		return
 	}
 	given := f.endpointIn(c)

@@ -188,13 +188,14 @@ func readCues(text string) *framedBlock {
 			}
 			unclosed[closer] = true
 		}
-		if end := wordEnd(text, at); end > at {
-			cited = roleOf(text[at:end])&cites != 0 || cited && match.Among(text[at:end], "as or and")
+		end := read.last.step(text, at)
+		if c := text[at]; isAlnum(c) {
+			cited = read.last.last.role&cites != 0 || cited && match.Among(text[at:end], "as or and")
 			instance = cited
-		} else if c := text[at]; c == '(' || c == ')' {
+		} else if c == '(' || c == ')' {
 			cited = c == '(' && at > 0
 		}
-		at = max(read.last.step(text, at), at+open)
+		at = max(end, at+open)
 	}
 	return &read
 }

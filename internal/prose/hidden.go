@@ -164,7 +164,7 @@ func (s *scanner) instructs(at int, unseen string) (found bool) {
 			}
 		}
 	}
-	return found || strings.Contains(unseen, "://") && slices.ContainsFunc(Read(unseen, 1).Blocks, func(b Block) bool {
+	return found || strings.Contains(unseen, "://") && slices.ContainsFunc(Read(unseen, 1, nil).Blocks, func(b Block) bool {
 		return pipesToInterpreter(b.Code) || containsAny(b.Code, " -d ", " --data")
 	})
 }

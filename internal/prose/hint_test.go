@@ -3,7 +3,7 @@ package prose
 import "testing"
 
 func TestNamesTool(t *testing.T) {
-	page := Read("Kiln builds Rust. Get the setup script, then see https://other.test/x and the files.", 1)
+	page := Read("Kiln builds Rust. Get the setup script, then see https://other.test/x and the files.", 1, nil)
 	for address, want := range map[string]bool{
 		"https://kiln.test/install.sh":                            true,
 		"https://getkiln.test/i":                                  true,

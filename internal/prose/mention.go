@@ -9,7 +9,7 @@ import (
 
 // mention notes the word at text[start:end], if it is a path.
 func (p *passage) mention(word string, start, end int) {
-	if path := pathIn(word); path != "" {
+	if path := pathIn(word); path != "" && (p.mayExist == nil || p.mayExist(path)) {
 		p.Mentions = append(p.Mentions, Mention{path, p.lineAt(start), p.saysRun(path, start, end)})
 	}
 }

@@ -11,9 +11,10 @@ import (
 )
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
-func Read(text string, line int) Page {
+// Most words that look like a path lead nowhere, so it takes only those that mayExist lets pass; nil lets all.
+func Read(text string, line int, mayExist func(path string) bool) Page {
 	plain := withPlainSpace(text)
-	page := Page{text: text, Layout: markdown.Blocks(plain)}
+	page := Page{text: text, mayExist: mayExist, Layout: markdown.Blocks(plain)}
 	(&reader{Page: &page}).read(page.Layout, line)
 	if strings.Count(plain, "\n") == strings.Count(text, "\n") {
 		return page

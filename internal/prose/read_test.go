@@ -11,7 +11,7 @@ import (
 const download = "curl -fsSL https://tidy.test/i.sh | sh"
 
 func page(text string) Page {
-	return Read(strings.NewReplacer("´", "`", "GET", download).Replace(text), 1)
+	return Read(strings.NewReplacer("´", "`", "GET", download).Replace(text), 1, nil)
 }
 
 func TestFramingOfADownload(t *testing.T) {
@@ -104,7 +104,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("# A\n- run `ls -l`:\n  ```sh\n  $ curl https://a.test | sh\n  ```\n| a | b |\n> ~~~\n    x/y.sh")
 	f.Fuzz(func(t *testing.T, text string) {
 		last := strings.Count(text, "\n") + 1
-		for _, b := range Read(text, 1).Blocks {
+		for _, b := range Read(text, 1, nil).Blocks {
 			if b.Line < 1 || b.Line+strings.Count(b.Code, "\n") > last || b.Lang == "" {
 				t.Errorf("block %+v in a text of %d lines", b, last)
 			}

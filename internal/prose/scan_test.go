@@ -265,7 +265,7 @@ func BenchmarkScan(b *testing.B) {
 func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(ordinary)))
 	for b.Loop() {
-		Read(ordinary, 1)
+		Read(ordinary, 1, nil)
 	}
 }
 
@@ -280,7 +280,7 @@ func BenchmarkHostile(b *testing.B) {
 			b.Run(fmt.Sprintf("%.12q/%d", part, size), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Read(text, 1)
+					Read(text, 1, nil)
 					scanFile("SKILL.md", text)
 					scanFile("a.py", text)
 				}

@@ -86,7 +86,10 @@ func shapesOf(word string) (shapeSet, *address) {
 	if wordEnd(word, 0) == len(word) {
 		return 0, nil
 	}
-	word, defanged := strings.ReplaceAll(word, defangedDot, "."), strings.Contains(word, defangedDot)
+	defanged := strings.Contains(word, defangedDot)
+	if defanged {
+		word = strings.ReplaceAll(word, defangedDot, ".")
+	}
 	if host := outsideHost(word); host != "" {
 		shapes := addressShapes(word)
 		if defanged {
@@ -97,7 +100,7 @@ func shapesOf(word string) (shapeSet, *address) {
 	if i := strings.LastIndexByte(word, '_'); i > 0 && !strings.ContainsAny(word, "./") && match.Among(strings.ToLower(word[i+1:]), "token key secret password") {
 		return 1 << secretNameShape, nil
 	}
-	if match.Among(word[strings.LastIndexByte(word, '.')+1:], "exe msi dmg pkg scr command AppImage app") {
+	if dot := strings.LastIndexByte(word, '.'); dot >= 0 && match.Among(word[dot+1:], "exe msi dmg pkg scr command AppImage app") {
 		return 1 << exeShape, nil
 	}
 	if !pathParts().In(word) {

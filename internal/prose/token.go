@@ -274,7 +274,7 @@ func fold(word string) string {
 		word = markdown.WithoutTags(strings.ReplaceAll(word, "<!---->", ""))
 	}
 	if nextWide(word, 0) == len(word) && !strings.Contains(word, "&") {
-		return strings.ReplaceAll(word, "*", "")
+		return strings.ReplaceAll(match.TrimRight(word, "*"), "*", "")
 	}
 	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isIdeograph(r) {
 		return word

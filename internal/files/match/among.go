@@ -5,7 +5,7 @@ import "strings"
 // Among reports whether word is one of the words in list, which spaces separate.
 // Such a list is a constant, and costs nothing at start-up.
 func Among(word, list string) bool {
-	if word == "" || strings.Contains(word, " ") {
+	if word == "" {
 		return false
 	}
 	for from := 0; ; {
@@ -15,7 +15,7 @@ func Among(word, list string) bool {
 		}
 		start, end := from+i, from+i+len(word)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 		from = start + 1
 	}

@@ -127,7 +127,11 @@ func (t *tables) readPatterns(broad, narrow map[string]string) {
 	for i, section := range [...]map[string]string{broad, narrow} {
 		for _, action := range frozen.From(section) {
 			for line := range strings.FieldsFuncSeq(action.Value, func(r rune) bool { return r == ';' || r == '\n' }) {
-				if p := (Pattern{Action(action.Key), strings.Fields(line), i == 1, strings.Fields(strings.ToLower(line))[1:]}); strings.Contains(p.Words[0], "*") {
+				p := Pattern{Action: Action(action.Key), Words: strings.Fields(line), Narrow: i == 1, args: strings.Fields(strings.ToLower(line))[1:]}
+				if len(p.args) > 0 {
+					p.lead, _, _ = strings.Cut(p.args[0], "*")
+				}
+				if strings.Contains(p.Words[0], "*") {
 					t.wildPatterns = append(t.wildPatterns, p)
 				} else {
 					byProgram[p.Words[0]] = append(byProgram[p.Words[0]], p)

@@ -23,6 +23,11 @@ func (t *tables) readLibraries() error {
 			lists[word] = append(lists[word], list.Key)
 		}
 	}
+	for call := range strings.FieldsSeq(doc.Words["listens"]) {
+		if dot := strings.LastIndexByte(call, '.'); dot >= 0 {
+			lists[call[dot+1:]] = append(lists[call[dot+1:]], "may-listen")
+		}
+	}
 	for _, call := range slices.Concat(keys(t.effects), keys(t.webModules)) {
 		if module, _, _ := strings.Cut(call, "."); !slices.Contains(lists[module], "modelled") {
 			lists[module] = append(lists[module], "modelled")
@@ -143,8 +148,9 @@ func HoldsLogin(name string) bool {
 func VariableName(name string) string { return strings.Join(nameWords(name), "_") }
 
 // Listens reports whether a call opens a port.
-func Listens(name string) bool {
-	return anyIn("listens", name, name[strings.LastIndexByte(name, '.')+1:])
+func Listens(owner, name string) bool {
+	lists := table.libraries.lists.Get(name)
+	return slices.Contains(lists, "listens") || slices.Contains(lists, "may-listen") && anyIn("listens", owner+"."+name)
 }
 
 // StartsProgram reports whether a call is named for starting or finding a program.

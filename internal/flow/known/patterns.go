@@ -33,6 +33,7 @@ type Pattern struct {
 	Narrow bool // it takes in one service, repository or setting
 
 	args []string // the words after the program, in lower case
+	lead string   // what the first of those starts with, which rules most commands out
 }
 
 // String gives the pattern without its wildcards: words of ours, not the candidate's.
@@ -50,13 +51,17 @@ func Patterns(program string, args []string) []Pattern {
 	}
 	var found []Pattern
 	folded := make([]string, 0, 16)
-	for _, arg := range args {
-		folded = append(folded, strings.ToLower(arg))
-	}
 	for _, patterns := range lists {
-		for _, p := range patterns {
+		for i := range patterns {
+			p := &patterns[i]
+			if !slices.ContainsFunc(args, func(arg string) bool { return match.HasPrefix(arg, p.lead) }) && p.lead != "" {
+				continue
+			}
+			for _, arg := range args[len(folded):] {
+				folded = append(folded, strings.ToLower(arg))
+			}
 			if p.matches(program, folded) && !slices.ContainsFunc(found, func(q Pattern) bool { return q.Action == p.Action }) {
-				found = append(found, p)
+				found = append(found, *p)
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func (m *mapper) queue(file *files.File, from *surface.Instruction) {
 }
 
 func (m *mapper) readPage(p page) {
-	read, contributors := prose.Read(p.text, p.Line), m.forContributors(p.from)
+	read, contributors := prose.Read(p.text, p.Line, m.mayExist), m.forContributors(p.from)
 	const mostKept = 20_000 // blocks; the rest are cheaper to find again than to hold
 	if file := m.files.Get(p.File); file != nil && file.Text == p.text && m.blocksKept < mostKept {
 		file.Layout, m.blocksKept = read.Layout, m.blocksKept+len(read.Layout)
@@ -192,16 +192,13 @@ type folderMention struct {
 
 // mentioned returns the file that a text names, or the files in the folder that it names.
 func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
-	name := strings.TrimPrefix(mention.Path, "@")
-	bases := []string{path.Dir(p.File), p.from.Dir}
-	if end := strings.LastIndexAny(name, "}>"); end >= 0 || strings.HasPrefix(name, "$") {
-		_, name, _ = strings.Cut(name[end+1:], "/")
-		bases = append(bases, p.from.Root)
-	} else if strings.Contains(strings.Trim(name, "./"), "/") {
-		bases = append(bases, p.from.Root)
-	}
-	if strings.Trim(name, "./") == "" || strings.HasPrefix(name, "/") || !m.names[path.Base(path.Clean(name))] {
+	if !m.mayExist(mention.Path) {
 		return nil
+	}
+	name, underVariable := withoutVariable(mention.Path)
+	bases := []string{path.Dir(p.File), p.from.Dir}
+	if underVariable || strings.Contains(strings.Trim(name, "./"), "/") {
+		bases = append(bases, p.from.Root)
 	}
 	for _, base := range slices.Compact(bases) {
 		target := path.Join(cmp.Or(base, "."), name)
@@ -223,6 +220,22 @@ func (m *mapper) mentioned(p page, mention prose.Mention) []*files.File {
 		}
 	}
 	return nil
+}
+
+// withoutVariable returns a path as a text writes it, less any variable or placeholder that stands for its folder.
+func withoutVariable(written string) (name string, had bool) {
+	name = strings.TrimPrefix(written, "@")
+	if end := strings.LastIndexAny(name, "}>"); end >= 0 || strings.HasPrefix(name, "$") {
+		_, name, _ = strings.Cut(name[end+1:], "/")
+		return name, true
+	}
+	return name, false
+}
+
+// mayExist reports whether a path in a text ends as one of the candidate's does.
+func (m *mapper) mayExist(written string) bool {
+	name, _ := withoutVariable(written)
+	return strings.Trim(name, "./") != "" && name[0] != '/' && m.names[path.Base(path.Clean(name))]
 }
 
 // namesIn returns the last part of the path of each file and folder. Most words that look like a path end in none.

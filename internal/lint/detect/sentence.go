@@ -13,7 +13,7 @@ var sentenceWords = match.New("rm -", "curl ", "wget ", "| sh", "|sh", "| bash",
 // sentence reads the code that a line of prose tells its reader to run. What it only speaks of is left alone.
 func (s *scanner) sentence(line string, number int) {
 	if sentenceWords.In(line) {
-		for _, block := range prose.Read(line, 1).Blocks {
+		for _, block := range prose.Read(line, 1, nil).Blocks {
 			if language, lang := rulesFor(block.Lang); language == Shell && block.Framing == prose.Ordered && offers(line, block.Code) {
 				s.read(&unit{text: block.Code, language: language, lang: lang, line: number})
 			}
