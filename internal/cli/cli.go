@@ -70,22 +70,30 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (s *session) run(ctx context.Context, args []string) error {
-	app := s.app()
+	app := s.app(args)
 	args, err := arrange(app, args)
 	if err != nil {
 		return err
 	}
-	if len(args) > 0 && (args[0] == "vet" || args[0] == "guard") { // the library would set up the flags of all the others
-		app.Commands = []*cli.Command{app.Command(args[0])}
-	}
 	return app.RunContext(ctx, append([]string{program}, args...))
 }
 
-func (s *session) app() *cli.App {
+// commandsFor spares the two commands that run most often the making of all the others.
+func (s *session) commandsFor(args []string) []*cli.Command {
+	switch {
+	case len(args) > 0 && args[0] == "vet":
+		return []*cli.Command{s.vetCommand(), s.helpCommand()}
+	case len(args) > 0 && args[0] == "guard":
+		return []*cli.Command{s.guardCommand(), s.guardInitCommand(), s.helpCommand()}
+	}
+	return slices.Concat(s.commands(), s.gateSteps(), []*cli.Command{s.guardInitCommand()})
+}
+
+func (s *session) app(args []string) *cli.App {
 	app := &cli.App{
 		Name:                      program,
 		Usage:                     "vet an agent extension before you install it",
-		Commands:                  slices.Concat(s.commands(), s.gateSteps(), []*cli.Command{s.guardInitCommand()}),
+		Commands:                  s.commandsFor(args),
 		Flags:                     []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version"}, helpFlag()},
 		Action:                    s.root,
 		Reader:                    s.stdin,

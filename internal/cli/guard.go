@@ -100,7 +100,7 @@ func (s *session) guard(c *cli.Context) error {
 
 // isGuard reads the raw arguments, so that it can answer even when they do not parse.
 func (s *session) isGuard(args []string) bool {
-	at := commandIndex(s.app(), args)
+	at := commandIndex(s.app(args), args)
 	return at >= 0 && args[at] == "guard" && slices.Index(args, "init") != at+1
 }
 

@@ -16,8 +16,8 @@ import (
 // waits on the context, as a download or another program does, or after a moment. Before that a
 // signal ends the process as it does during start-up, when there is nothing to remove.
 type interruptible struct {
-	context.Context //nolint:containedctx // it is one
-	catch           func()
+	context.Context
+	catch func()
 }
 
 func (i interruptible) Done() <-chan struct{} {

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 )
@@ -110,6 +111,7 @@ func TestOneSignalEndsWorkThatDoesNotHeedIt(t *testing.T) {
 	if _, err := out.Read(make([]byte, 1)); err != nil {
 		t.Fatal(err)
 	}
+	time.Sleep(time.Second) // nothing here waits on the context, so signals are caught only after a moment
 	_ = cmd.Process.Signal(syscall.SIGTERM)
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 4 {
 		t.Errorf("it ended with %v", cmd.ProcessState)

@@ -152,7 +152,9 @@ func (f *frame) follow() *Trace {
 	}
 	f.allowance -= max(f.Spent-f.paid, 0)
 	f.trace.Gated = f.gated || f.guardedActs > 0 && f.openActs == 0
-	f.trace.Facts = slices.Clone(f.trace.Facts) // without the spare room, since every trace is kept
+	if facts := f.trace.Facts; cap(facts) > len(facts) {
+		f.trace.Facts = slices.Clone(facts) // without the spare room, since every trace is kept
+	}
 	return f.trace
 }
 

@@ -127,7 +127,7 @@ func (f *frame) saveDump(key diskPath, content value.Taint) {
 
 // save keeps the code that this start has written for later ones, and runs what earlier ones run of it.
 func (f *frame) save() {
-	if f.start.Test { // it never runs beside them
+	if f.start.Test || len(f.written) == 0 { // a test never runs beside them
 		return
 	}
 	for _, p := range slices.Sorted(maps.Keys(f.written)) {

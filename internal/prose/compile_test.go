@@ -216,7 +216,7 @@ func (c *compiler) class(slot string) class {
 }
 
 func (c *compiler) addClass(slot string, id class) {
-	if c.classes[slot] = id; int(id) >= len(classSet{}) {
+	if c.classes[slot] = id; int(id) >= mostClasses {
 		c.t.Fatal("there are more classes than a classSet holds")
 	}
 	phrases := c.expand(slot)

@@ -161,7 +161,7 @@ func wordsOutsideAddresses(text string) wordSet {
 	var one, two uint32 // of the latest words
 	for at := skip(text, 0, spaceByte); at < len(text); at = skip(text, at, spaceByte) {
 		field := text[at:fieldEnd(text, at)]
-		if at += len(field); strings.ContainsAny(field, "/@") {
+		if at += len(field); skip(field, 0, alnumByte) < len(field) && containsAny(field, "/", "@") {
 			field, _, _ = strings.Cut(field, "://")
 			if bare := strings.Trim(field, ".,:;()[]<>`*\"'"); strings.ContainsAny(bare, "/@") && outsideHost(strings.ToLower(bare)) != "" {
 				continue

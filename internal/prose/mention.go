@@ -30,7 +30,7 @@ func pathIn(word string) string {
 	if word = strings.TrimSuffix(strings.TrimPrefix(word, "**"), "**"); len(word) < 3 || word[0] == '-' {
 		return ""
 	}
-	if strings.ContainsAny(word, `/\`) || hasExtension(word) {
+	if containsAny(word, "/", `\`) || hasExtension(word) {
 		return word
 	}
 	return ""

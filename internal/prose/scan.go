@@ -116,7 +116,8 @@ func (s *scanner) sentences() {
 	spare := spareSentences.Get().(*[2]sentence)
 	defer spareSentences.Put(spare)
 	s.now, s.before = &spare[0], &spare[1]
-	s.now.has, s.now.tokens = classSet{}, s.now.tokens[:0]
+	s.now.has.empty()
+	s.now.tokens = s.now.tokens[:0]
 	if s.isSource {
 		s.readSource(0, len(s.text))
 		return

@@ -117,8 +117,10 @@ func TestEveryWordingIsNeeded(t *testing.T) {
 		for at := 0; at < len(s.text); {
 			at = now.read(s.text, at, nil)
 			now.findPhrases()
-			for j, found := range now.has {
-				has[i][j] = has[i][j] || found
+			for c := range class(mostClasses) {
+				if now.has.has(c) {
+					has[i].add(c)
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -25,9 +26,22 @@ type occurrence struct {
 	classes  []class
 }
 
-type classSet [2304]bool
+// A classSet is emptied for each sentence, so it does that by changing the mark of its members.
+type classSet struct {
+	marks   [mostClasses]uint8
+	emptied uint8
+}
 
-func (s *classSet) has(c class) bool { return s[c] }
+const mostClasses = 2304
+
+func (s *classSet) has(c class) bool { return s.marks[c] > s.emptied }
+func (s *classSet) add(c class)      { s.marks[c] = s.emptied + 1 }
+
+func (s *classSet) empty() {
+	if s.emptied++; s.emptied == math.MaxUint8 {
+		*s = classSet{}
+	}
+}
 
 func (o *occurrence) is(c class) bool {
 	for _, one := range o.classes {
@@ -40,7 +54,7 @@ func (o *occurrence) is(c class) bool {
 
 func (s *sentence) findPhrases() {
 	s.phrases, s.keys, s.moody = s.phrases[:0], s.keys[:0], false
-	clear(s.has[:])
+	s.has.empty()
 	for i := range s.tokens {
 		t := &s.tokens[i]
 		t.matches = len(s.phrases)
@@ -80,13 +94,14 @@ func startsWith(tokens []token, words []string) bool {
 func (s *sentence) add(from, to int, classes []class) {
 	s.phrases = append(s.phrases, occurrence{from, to, classes})
 	for len(classes) > 0 && int(classes[0]) < len(compiled.wordings) {
-		if c := classes[0]; !s.has[c] {
-			s.keys, s.has[c] = append(s.keys, c), true
+		if c := classes[0]; !s.has.has(c) {
+			s.keys = append(s.keys, c)
+			s.has.add(c)
 		}
 		classes = classes[1:]
 	}
 	for _, c := range classes {
-		s.has[c] = true
+		s.has.add(c)
 	}
 }
 
