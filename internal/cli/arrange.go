@@ -70,7 +70,7 @@ func arrangeFlags(command []string, known []cli.Flag, args []string) (arranged [
 			return nil, nil, problem.New(problem.Misuse, "%s is not a flag of vet", strings.Split(args[i], "=")[0]).WithHint("put -- before the install command, or quotes round it")
 		case flag == nil:
 			return nil, nil, unknownFlag(strings.Join(append([]string{program}, command...), " "), known, name)
-		case flag.Names()[0] == "help":
+		case isHelp(flag):
 			return append([]string{"help"}, command...), nil, nil
 		case hasValue:
 		case !takesValue(flag):
@@ -117,6 +117,8 @@ func takesValue(flag cli.Flag) bool {
 	doc, ok := flag.(cli.DocGenerationFlag)
 	return ok && doc.TakesValue()
 }
+
+func isHelp(flag cli.Flag) bool { return flag.Names()[0] == "help" }
 
 func hasDefault(flag cli.Flag) bool {
 	doc, ok := flag.(cli.DocGenerationFlag)

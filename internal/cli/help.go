@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -74,7 +75,7 @@ func (s *session) commandHelp(c *cli.Context, command *cli.Command) error {
 		p.Line(0, report.Plain.Of(strings.TrimSpace(paragraph)))
 	}
 	examples(p, command.UsageText)
-	flagHelp(p, command.Flags[:len(command.Flags)-1]) // all but --help, which the reader has found
+	flagHelp(p, slices.DeleteFunc(command.Flags, isHelp)) // the reader has found that one
 	return p.Flush()
 }
 
