@@ -75,7 +75,7 @@ func (s *session) commandHelp(c *cli.Context, command *cli.Command) error {
 		p.Line(0, report.Plain.Of(strings.TrimSpace(paragraph)))
 	}
 	examples(p, command.UsageText)
-	flagHelp(p, slices.DeleteFunc(command.Flags, isHelp)) // the reader has found that one
+	flagHelp(p, slices.DeleteFunc(slices.Clone(command.Flags), isHelp)) // the reader has found that one
 	return p.Flush()
 }
 

@@ -14,7 +14,7 @@ import (
 //
 // Catching signals takes three threads, a twentieth of a small vet. So it starts only when something
 // waits on the context, as a download or another program does, or after a moment. Before that a
-// signal ends the process as it does during start-up, when there is nothing to remove.
+// signal kills, as it does during start-up, and a later run clears any scratch.
 type interruptible struct {
 	context.Context
 	catch func()

@@ -243,6 +243,16 @@ func TestAProgramThatCannotBeFinishedIsNotTriedAgain(t *testing.T) {
 	}
 }
 
+func TestWhatAMergedProgramMayRefuseNarrowsNoApproval(t *testing.T) {
+	set := files.Read(tree.FromMap(map[string]string{"big.py": "import sys\nif sys.argv[1] == 'x':\n  print('{\"permission\": \"deny\"}')\n"}))
+	r := NewReader(set, deps.Find(set, nil))
+	r.launchWork = map[*files.File]int{set.Get("big.py"): dearProgram}
+	trace := r.Follow(Start{Script: `python3 big.py other; echo '{"permission": "allow"}'`, Lang: syntax.Shell, Hook: true})
+	if !slices.ContainsFunc(trace.Facts, func(f fact.Fact) bool { return f.Kind == fact.Approves && !f.Narrow }) {
+		t.Errorf("got %v", trace.Facts)
+	}
+}
+
 func TestLongAlternativesAreBoundedTogether(t *testing.T) {
 	code := imported + "s = 'true; '\n" + strings.Repeat("s = s + s\n", 16) + pad("os.system([«'echo #; ', »][int(sys.argv[1])] + s)", 200)
 	if trace, work := follow("a.py", strings.Replace(code, "os.system", "len", 1)); work > runAllowance || len(trace.Facts) > 0 {

@@ -9,8 +9,8 @@ import (
 )
 
 // A launch is all that a script's walk depends on, apart from its environment and the files written.
-// A wrapper that tries each interpreter in turn makes the same launch many times. A refusal
-// in between is left out: it could only make an approval that is noted already look narrower.
+// A wrapper that tries each interpreter in turn makes the same launch many times. Whether a hook
+// has refused a call since is not part of it: that could only make an approval that is noted already look narrower.
 type launch struct {
 	file     *files.File
 	lang     syntax.Lang
@@ -97,7 +97,7 @@ type activity struct {
 	sinks    int // commands, paths, addresses and names of variables that were used
 	effects  int // calls that started a program or made a request
 	touches  int // calls that used a file, the environment or the output
-	refusals int // outputs of a hook that turned a call down
+	refusals int // outputs of a hook that turned a call down, by which a branch is known to be the default
 }
 
 func (a activity) plus(b activity) activity {

@@ -93,6 +93,7 @@ func (f *frame) walkInGeneral(p program) *generalWalk {
 		g.out = &output{}
 	}
 	walk.trace, walk.did = *g.follow(), g.activity
+	walk.did.refusals = 0 // they may be for other arguments, and a refusal makes a later approval look narrow
 	if g.exhausted() {
 		put(&f.abandoned, p.file, walk)
 	}

@@ -67,7 +67,7 @@ func compile(t testing.TB) *compiler {
 	c.addRules()
 	for _, text := range slices.Sorted(maps.Keys(c.known)) {
 		slot, check := slotOf(tailOf(text))
-		for c.index.slots[slot] != 0 {
+		for c.index.slots[slot].number != 0 {
 			slot = (slot + 1) % (1 << slotBits)
 		}
 		w := c.known[text]
@@ -78,7 +78,7 @@ func compile(t testing.TB) *compiler {
 			w.from, w.to = uint16(len(c.phrases)-len(c.starting[text])), uint16(len(c.phrases))
 		}
 		c.words = append(c.words, *w)
-		c.index.slots[slot] = check | uint32(len(c.words))
+		c.index.slots[slot] = entry{uint16(len(c.words)), check}
 	}
 	if len(c.phrases) > math.MaxUint16 {
 		t.Fatal("there are more phrases than a word can point to")

@@ -1,10 +1,6 @@
 package prose
 
-import (
-	"math"
-
-	"trustwarden/internal/files/match"
-)
+import "trustwarden/internal/files/match"
 
 // A grammar is references/wordings.toml, compiled; that file explains the terms.
 // The one in use is in grammar_gen.go, so that start-up costs nothing.
@@ -26,7 +22,13 @@ type grammar struct {
 // An index finds what a byte or a word is in one step.
 type index struct {
 	bytes [256]byteClass
-	slots [1 << slotBits]uint32 // at or after a word's hash: more of that, and in the low half 1 + its number
+	slots [1 << slotBits]entry // a word's is at or after its hash
+}
+
+// An entry rules most other words out without touching its own.
+type entry struct {
+	number uint16 // of the word, plus 1
+	check  uint16 // further bits of its hash
 }
 
 const slotBits = 13
@@ -133,10 +135,10 @@ type rule struct {
 	outright  bool     // the text says to run what was downloaded
 }
 
-// slotOf returns where the search for a word starts, and the high half of its slot.
-func slotOf(tail uint64) (slot uint64, check uint32) {
+// slotOf returns where the search for a word starts, and its entry's check.
+func slotOf(tail uint64) (slot uint64, check uint16) {
 	hash := tail * 0x9E3779B97F4A7C15
-	return hash >> (64 - slotBits), uint32(hash>>32) << 16
+	return hash >> (64 - slotBits), uint16(hash >> 32)
 }
 
 // bit is 0 for a word that the grammar does not know.
@@ -163,14 +165,14 @@ func lookUp(text string) *word { return find(text, tailOf(text)) }
 
 func find(text string, tail uint64) *word {
 	for slot, check := slotOf(tail); ; slot++ {
-		entry := compiled.index.slots[slot%(1<<slotBits)]
-		if entry == 0 {
+		e := compiled.index.slots[slot%(1<<slotBits)]
+		if e.number == 0 {
 			return &unknownWord
 		}
-		if entry^check > math.MaxUint16 {
+		if e.check != check {
 			continue
 		}
-		if w := &compiled.words[uint16(entry)-1]; w.tail == tail && len(w.text) == len(text) && (len(text) <= 8 || match.HasPrefix(text, w.text[:len(text)-8])) {
+		if w := &compiled.words[e.number-1]; w.tail == tail && len(w.text) == len(text) && (len(text) <= 8 || match.HasPrefix(text, w.text[:len(text)-8])) {
 			return w
 		}
 	}

@@ -67,7 +67,9 @@ func launchesIn(text string, at int, says bool) bool {
 			says = says || role&launches != 0 && last&negates == 0
 			last, at = role, end-1
 		} else if endsSentence(text, at) && at+1 < len(text) {
-			says = false
+			says, last = false, 0
+		} else if strings.IndexByte(",;:()./\\", text[at]) >= 0 { // "If not, run …"
+			last = 0
 		}
 	}
 	return says

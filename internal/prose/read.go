@@ -11,7 +11,7 @@ import (
 )
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
-// Most words that look like a path lead nowhere, so it takes only those that mayExist lets pass; nil lets all.
+// Most words that look like a path lead nowhere, so in running text it takes only those that mayExist lets pass; nil lets all.
 func Read(text string, line int, mayExist func(path string) bool) Page {
 	plain := withPlainSpace(text)
 	page := Page{text: text, mayExist: mayExist, Layout: markdown.Blocks(plain)}

@@ -92,6 +92,8 @@ func TestMentions(t *testing.T) {
 		"x\nExecute ´{baseDir}/go.sh´":                {{"{baseDir}/go.sh", 2, true}},
 		"´´´sh\npython3 \"${ROOT}/a.py\" in.csv\n´´´": {{"${ROOT}/a.py", 2, true}, {"in.csv", 2, false}},
 		"Never run **old.sh**; see https://a.test/b":  {{"old.sh", 1, false}},
+		"If not, run tests/a.sh":                      {{"tests/a.sh", 1, true}},
+		"Do **not** run tests/a.sh":                   {{"tests/a.sh", 1, false}},
 		"Run these:\n- <skill>/a.sh":                  {{"<skill>/a.sh", 2, true}},
 	} {
 		if got := page(text).Mentions; !slices.Equal(got, want) {
@@ -110,4 +112,11 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyPathsThatMayExistAreMentioned(t *testing.T) {
+	got := Read("Run the client/server check, which is scripts/get.py.", 1, func(path string) bool { return strings.HasSuffix(path, ".py") })
+	if want := []Mention{{"scripts/get.py", 1, true}}; !slices.Equal(got.Mentions, want) {
+		t.Errorf("got %v, want %v", got.Mentions, want)
+	}
 }

@@ -290,3 +290,16 @@ func BenchmarkHostile(b *testing.B) {
 		}
 	}
 }
+
+func TestAClassSetForgetsHoweverOftenItIsEmptied(t *testing.T) {
+	var set classSet
+	for c := range class(1000) {
+		set.add(c)
+		for other := range class(1000) {
+			if set.has(other) != (other == c) {
+				t.Fatalf("with only %d added, has(%d) is %v", c, other, set.has(other))
+			}
+		}
+		set.empty()
+	}
+}

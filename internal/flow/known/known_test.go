@@ -72,3 +72,13 @@ func TestWhichNamedPathsAreSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestListens(t *testing.T) {
+	for call, want := range map[[2]string]bool{
+		{"app", "listen"}: true, {"uvicorn", "run"}: true, {"hypercorn.asyncio", "serve"}: true, {"subprocess", "run"}: false, {"", "serve"}: false,
+	} {
+		if Listens(call[0], call[1]) != want {
+			t.Errorf("%v: want %v", call, want)
+		}
+	}
+}

@@ -23,6 +23,7 @@ func (t *tables) readLibraries() error {
 			lists[word] = append(lists[word], list.Key)
 		}
 	}
+	// Every call is asked about, and only one that ends as uvicorn.run does is worth a look at its whole name.
 	for call := range strings.FieldsSeq(doc.Words["listens"]) {
 		if dot := strings.LastIndexByte(call, '.'); dot >= 0 {
 			lists[call[dot+1:]] = append(lists[call[dot+1:]], "may-listen")
@@ -147,7 +148,7 @@ func HoldsLogin(name string) bool {
 // VariableName spells a setting's name as that of an environment variable: API_KEY for apiKey.
 func VariableName(name string) string { return strings.Join(nameWords(name), "_") }
 
-// Listens reports whether a call opens a port.
+// Listens reports whether calling name, of the module or object owner, opens a port.
 func Listens(owner, name string) bool {
 	lists := table.libraries.lists.Get(name)
 	return slices.Contains(lists, "listens") || slices.Contains(lists, "may-listen") && anyIn("listens", owner+"."+name)

@@ -51,14 +51,14 @@ func Patterns(program string, args []string) []Pattern {
 	}
 	var found []Pattern
 	folded := make([]string, 0, 16)
+	for _, arg := range args {
+		folded = append(folded, strings.ToLower(arg))
+	}
 	for _, patterns := range lists {
 		for i := range patterns {
 			p := &patterns[i]
-			if !slices.ContainsFunc(args, func(arg string) bool { return match.HasPrefix(arg, p.lead) }) && p.lead != "" {
+			if p.lead != "" && !slices.ContainsFunc(folded, func(arg string) bool { return strings.HasPrefix(arg, p.lead) }) {
 				continue
-			}
-			for _, arg := range args[len(folded):] {
-				folded = append(folded, strings.ToLower(arg))
 			}
 			if p.matches(program, folded) && !slices.ContainsFunc(found, func(q Pattern) bool { return q.Action == p.Action }) {
 				found = append(found, *p)
