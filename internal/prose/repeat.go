@@ -21,7 +21,7 @@ type sequel struct {
 }
 
 // Novel returns the stretches of a text in which anything is new, and what introduces them.
-// A stretch runs from one heading or row to the next, and no rule looks further.
+// A stretch ends at a heading or a row, or after a fence, and no rule looks further.
 func (r *Repeats) Novel(text string) string {
 	const worthIt = 512
 	// Comments, elements and the targets of links bear on distant stretches.
@@ -43,9 +43,10 @@ func (r *Repeats) Novel(text string) string {
 		}
 		return strings.LastIndexByte(text[:blocks[i].Start], '\n') + 1
 	}
+	hasLinks := strings.Contains(text, "://") // what follows a fence may still be about one
 	kept, frames := map[*markdown.Block]bool{}, map[*markdown.Block]uint64{}
 	for from, to := 0, 1; from < len(blocks); from, to = to, to+1 {
-		for to < len(blocks) && !startsAfresh(blocks[to]) {
+		for to < len(blocks) && !startsAfresh(blocks[to]) && (hasLinks || !followsFences(blocks, to)) {
 			to++
 		}
 		before := len(r.said)
@@ -67,6 +68,10 @@ func (r *Repeats) Novel(text string) string {
 		}
 	}
 	return novel.String()
+}
+
+func followsFences(blocks []*markdown.Block, i int) bool {
+	return blocks[i-1].Kind == markdown.Fence && blocks[i].Kind != markdown.Fence
 }
 
 // frame returns the hash of a block and of those that introduce it.
