@@ -146,7 +146,7 @@ func (f *frame) removeFiles(c *command) {
 func (f *frame) operandFiles(c *command) (taint value.Taint) {
 	defer f.markInferred(len(f.trace.Facts))
 	for i, w := range c.words {
-		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || f.written[f.absolute(w)] != nil {
+		if isAbsolute(w) && !strings.HasPrefix(w, root) || strings.HasPrefix(w, ".env") || len(f.written) > 0 && f.written[f.absolute(w)] != nil {
 			if !known.NamesLogin(c.word(i - 1)) {
 				taint.Add(f.read(c.at, c.args[i]).Held())
 			}
