@@ -39,6 +39,8 @@ func (f *frame) shellBuiltin(c *command) *value.Value {
 		f.result, f.ended = f.Join(f.result, &value.Value{}), returns
 	case "set":
 		f.set(c)
+	case "unset":
+		f.unsetItems(c)
 	case "shift":
 		f.shift(c)
 	case "read", "mapfile", "readarray":

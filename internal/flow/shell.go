@@ -169,7 +169,7 @@ func (f *frame) expand(n *syntax.Node, operands []*value.Value) *value.Value {
 		}
 		return &value.Value{Taint: v.Taint.Only(fact.Environment)}
 	case op == "${:}" && isList(v):
-		return v
+		return f.wordsFrom(n.Kids[0].Text, v, f.word(operands[2]))
 	case op == "${%}" && pattern == "/*":
 		return v.Map(dirname)
 	case op == "${##}" && pattern == "*/":

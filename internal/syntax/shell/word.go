@@ -122,7 +122,11 @@ func (l *lowerer) parameter(p *sh.ParamExp) *syntax.Node {
 	}
 	switch {
 	case p.Slice != nil:
-		return l.node(syntax.Op, p, "${:}", n, l.arithmetic(p, p.Slice.Offset, p.Slice.Length))
+		offset := l.Null(l.line(p))
+		if word, ok := p.Slice.Offset.(*sh.Word); ok {
+			offset = l.node(syntax.Str, p, word.Lit())
+		}
+		return l.node(syntax.Op, p, "${:}", n, l.arithmetic(p, p.Slice.Offset, p.Slice.Length), offset)
 	case p.Repl != nil:
 		return l.node(syntax.Op, p, "${/}", n, l.word(p.Repl.Orig), l.word(p.Repl.With))
 	case p.Exp != nil:
