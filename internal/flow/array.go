@@ -4,55 +4,64 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
 )
 
 // A shell's array is often a command line, so taking words off its front decides which program runs.
+// Whether they are gone is seldom sure: a word may be several, and unset may fail. So an array keeps
+// them, and a command that it starts is followed both with and without them.
 
-// wordsFrom returns ${name[@]:offset}. Its length is not heeded, which can only leave more words.
+// takenOff marks an array, and counts the words at its start that may be gone.
+type takenOff int
+
+// without returns a copy of an array that may lack its first words.
+func (f *frame) without(array *value.Value, count int) *value.Value {
+	marked := value.List(f.elements(array)...)
+	marked.Objs[0].Native = takenOff(count)
+	return marked
+}
+
+func goneFrom(v *value.Value) int {
+	if !isList(v) {
+		return 0
+	}
+	count, _ := v.Objs[0].Native.(takenOff)
+	return int(count)
+}
+
+// wordsFrom returns ${name[@]:offset}.
 func (f *frame) wordsFrom(name string, array *value.Value, offset string) *value.Value {
-	words := f.elements(array)
-	start, spelt := asIndex(offset)
+	start, _ := asIndex(offset)
 	if name == "@" || name == "*" { // these count from $0
 		start--
 	}
-	switch {
-	case spelt && start <= 0:
+	if start <= 0 {
 		return array
-	case spelt && start < len(words) && isCounted(array, words[:start]):
-		return value.List(words[start:]...)
 	}
-	return f.anyFirst(words)
+	return f.without(array, start)
 }
 
-// unsetItems runs unset on its operands of the form name[index].
+// unsetItems runs unset on those of its operands that name the first word left in an array.
 func (f *frame) unsetItems(c *command) {
 	for _, word := range c.words {
-		name, index, isItem := strings.Cut(strings.TrimSuffix(word, "]"), "[")
-		_, array := f.scope.find(name)
-		if !isItem || array == nil || !isList(array) {
-			continue
+		name, index, _ := strings.Cut(strings.TrimSuffix(word, "]"), "[")
+		i, spelt := asIndex(index)
+		if _, array := f.scope.find(name); spelt && array != nil && isList(array) && i == goneFrom(array) {
+			for _, o := range array.Objs {
+				o.Native = takenOff(i + 1)
+			}
 		}
-		words := f.elements(array)
-		left := f.anyFirst(words)
-		if i, spelt := asIndex(index); spelt && i >= 0 && i < len(words) && isCounted(array, words[:i+1]) {
-			left = value.List(slices.Concat(words[:i], words[i+1:])...)
-		}
-		f.setVariable(name, f.unordered(left), false) // the others keep their numbers, which are now no positions
 	}
 }
 
-// isCounted reports whether the first words of an array are sure to be those. One that is not spelt out may be split into several.
-func isCounted(array *value.Value, first []*value.Value) bool {
-	return len(array.Objs) == 1 && array.Objs[0].Rest == nil && !array.Objs[0].IsShifted(len(first)) &&
-		!slices.ContainsFunc(first, func(word *value.Value) bool { return !isConstant(word) })
-}
-
-// anyFirst returns the words with any of them in the first place.
-func (f *frame) anyFirst(words []*value.Value) *value.Value {
-	all := value.List(words...)
-	if len(words) < 2 {
-		return all
+// shortened returns a command line less some words from a position on, or nil if that does not change its program.
+func (f *frame) shortened(words []*value.Value, at, count int) []*value.Value {
+	if count == 0 || at+count >= len(words) {
+		return nil
 	}
-	return value.List(slices.Concat([]*value.Value{f.Any(all.Objs[0])}, words[1:])...)
+	if does := known.ProgramOf(f.word(words[0])).Does; at > 0 && does != known.Wraps && does != known.WrapsEnv && does != known.Replaces {
+		return nil
+	}
+	return slices.Concat(words[:at], words[at+count:])
 }

@@ -174,7 +174,8 @@ func (f *frame) either(values ...*value.Value) *value.Value {
 // items evaluates the members of a list, with what is spread among them.
 func (f *frame) items(nodes []*syntax.Node) []*value.Value {
 	if f.inShell() {
-		return f.words(nodes)
+		words, _, _ := f.words(nodes)
+		return words
 	}
 	items := make([]*value.Value, 0, len(nodes))
 	for _, n := range nodes {

@@ -25,18 +25,25 @@ func (f *frame) commandNode(n *syntax.Node) *value.Value {
 	if end < 0 {
 		end = len(kids)
 	}
-	words := f.words(kids[:end])
-	status := inner.redirected(kids[end:], func(inner *frame) *value.Value { return inner.launch(n, words) })
+	words, at, gone := f.words(kids[:end])
+	status := inner.redirected(kids[end:], func(inner *frame) *value.Value {
+		inner.launch(n, f.shortened(words, at, gone))
+		return inner.launch(n, words)
+	})
 	f.ended = max(f.ended, inner.ended)
 	return status
 }
 
 // words expands the words of a command or of an array.
-func (f *frame) words(nodes []*syntax.Node) []*value.Value {
-	words := make([]*value.Value, 0, len(nodes))
+// It also returns where the first array starts that may lack words, and how many.
+func (f *frame) words(nodes []*syntax.Node) (words []*value.Value, at, gone int) {
+	words = make([]*value.Value, 0, len(nodes))
 	for _, n := range nodes {
 		switch v := f.eval(n); {
 		case isList(v):
+			if gone == 0 {
+				at, gone = len(words), goneFrom(v)
+			}
 			words = append(words, f.elements(v)...)
 		case n.Kind == syntax.Fields:
 			words = append(words, f.split(v)...)
@@ -44,7 +51,7 @@ func (f *frame) words(nodes []*syntax.Node) []*value.Value {
 			words = append(words, v)
 		}
 	}
-	return words
+	return words, at, gone
 }
 
 // split cuts a value at its spaces, if it has just one text.

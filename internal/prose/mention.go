@@ -68,7 +68,7 @@ func launchesIn(text string, at int, says bool) bool {
 			last, at = role, end-1
 		} else if endsSentence(text, at) && at+1 < len(text) {
 			says, last = false, 0
-		} else if strings.IndexByte(",;:()./\\", text[at]) >= 0 { // "If not, run …"
+		} else if strings.IndexByte(",;./\\", text[at]) >= 0 || strings.HasPrefix(text[at:], "- ") || strings.HasPrefix(text[at:], "—") { // "If not, run …"
 			last = 0
 		}
 	}

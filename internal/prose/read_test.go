@@ -94,6 +94,8 @@ func TestMentions(t *testing.T) {
 		"Never run **old.sh**; see https://a.test/b":  {{"old.sh", 1, false}},
 		"If not, run tests/a.sh":                      {{"tests/a.sh", 1, true}},
 		"Do **not** run tests/a.sh":                   {{"tests/a.sh", 1, false}},
+		"If not — run tests/a.sh":                     {{"tests/a.sh", 1, true}},
+		"Never: run tests/a.sh":                       {{"tests/a.sh", 1, false}},
 		"Run these:\n- <skill>/a.sh":                  {{"<skill>/a.sh", 2, true}},
 	} {
 		if got := page(text).Mentions; !slices.Equal(got, want) {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files/markdown"
@@ -24,8 +25,8 @@ type sequel struct {
 // A stretch ends at a heading or a row, or after a fence, and no rule looks further.
 func (r *Repeats) Novel(text string) string {
 	const worthIt = 512
-	// Comments, elements and the targets of links bear on distant stretches.
-	if len(text) < worthIt || withPlainSpace(text) != text || containsAny(text, "<!--", "</", "<pre", "<PRE", "]: ") {
+	// Comments, elements and addresses bear on distant stretches.
+	if len(text) < worthIt || withPlainSpace(text) != text || containsAny(text, "<!--", "</", "<pre", "<PRE", "]: ") || holdsAddress(text) {
 		return text
 	}
 	if r.said == nil {
@@ -43,10 +44,9 @@ func (r *Repeats) Novel(text string) string {
 		}
 		return strings.LastIndexByte(text[:blocks[i].Start], '\n') + 1
 	}
-	hasLinks := strings.Contains(text, "://") // what follows a fence may still be about one
 	kept, frames := map[*markdown.Block]bool{}, map[*markdown.Block]uint64{}
 	for from, to := 0, 1; from < len(blocks); from, to = to, to+1 {
-		for to < len(blocks) && !startsAfresh(blocks[to]) && (hasLinks || !followsFences(blocks, to)) {
+		for to < len(blocks) && !startsAfresh(blocks[to]) && !followsFences(blocks, to) {
 			to++
 		}
 		before := len(r.said)
@@ -68,6 +68,31 @@ func (r *Repeats) Novel(text string) string {
 		}
 	}
 	return novel.String()
+}
+
+func holdsAddress(text string) bool {
+	var s sentence
+	for line := range strings.Lines(text) {
+		if !mayHoldAddress(line) {
+			continue
+		}
+		for at := 0; at < len(line); {
+			if at = s.read(line, at, nil); slices.ContainsFunc(s.tokens, func(t token) bool { return t.address != nil }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayHoldAddress is a quick test for a dot inside a word, or for an encoded link.
+func mayHoldAddress(line string) bool {
+	for _, rest, found := strings.Cut(line, "."); found; _, rest, found = strings.Cut(rest, ".") {
+		if rest != "" && !isSpace(rest[0]) {
+			return true
+		}
+	}
+	return strings.Contains(line, "aHR0c")
 }
 
 func followsFences(blocks []*markdown.Block, i int) bool {

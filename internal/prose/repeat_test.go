@@ -21,8 +21,7 @@ func TestRepeats(t *testing.T) {
 		{"# S\nGet it.\n\nRun it.\n\nGet it.\n", ""},
 		{"# F\nOne:\n```sh\nls\n```\nTwo.\n", "# F\nOne:\n```sh\nls\n```\nTwo.\n"},
 		{"# F\nOne:\n```sh\nls\n```\nThree.\n", "# F\nThree.\n"},
-		{"# L\nGet https://a.test/x:\n```sh\nls\n```\nTwo.\n", "# L\nGet https://a.test/x:\n```sh\nls\n```\nTwo.\n"},
-		{"# L\nGet https://a.test/x:\n```sh\nls\n```\nRun it.\n", "# L\nGet https://a.test/x:\n```sh\nls\n```\nRun it.\n"},
+		{"Get bit.ly/abcd\n# Next\nRun it.\n", filler + "Get bit.ly/abcd\n# Next\nRun it.\n"},
 		{"[a]: https://a.test\n", filler + "[a]: https://a.test\n"},
 	} {
 		if got := said.Novel(filler + c[0]); got != c[1] {
