@@ -32,7 +32,7 @@ func (r *reader) code(b *markdown.Block, line int) {
 		for i := 0; r.depth == deepest && i < len(lines); i++ {
 			lines[i] = ": " + lines[i]
 		}
-		inner := reader{Page: r.Page, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || tag == "md" || tag == "markdown"}
+		inner := reader{Page: r.Page, mayExist: r.mayExist, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || tag == "md" || tag == "markdown"}
 		inner.read(markdown.Blocks(strings.Join(lines, "\n")), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.

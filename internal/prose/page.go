@@ -23,9 +23,8 @@ type Page struct {
 	Layout   []*markdown.Block
 	Front    string // the instruction that leads here, whose tools this page need not name again
 
-	text     string
-	mayExist func(path string) bool
-	words    wordSet // of both texts, once NamesTool needs them
+	text  string
+	words wordSet // of both texts, once NamesTool needs them
 }
 
 // A Block is code in a text: a fence, an indented block, an inline span that is

@@ -14,8 +14,8 @@ import (
 // Most words that look like a path lead nowhere, so in running text it takes only those that mayExist lets pass; nil lets all.
 func Read(text string, line int, mayExist func(path string) bool) Page {
 	plain := withPlainSpace(text)
-	page := Page{text: text, mayExist: mayExist, Layout: markdown.Blocks(plain)}
-	(&reader{Page: &page}).read(page.Layout, line)
+	page := Page{text: text, Layout: markdown.Blocks(plain)}
+	(&reader{Page: &page, mayExist: mayExist}).read(page.Layout, line)
 	if strings.Count(plain, "\n") == strings.Count(text, "\n") {
 		return page
 	}
@@ -73,8 +73,9 @@ func withPlainSpace(text string) string {
 type reader struct {
 	*Page
 	framer
-	depth  int  // of such fences
-	inPage bool // one of them is tagged as Markdown
+	mayExist func(path string) bool
+	depth    int  // of such fences
+	inPage   bool // one of them is tagged as Markdown
 
 	leadIn       *markdown.Block // the last that was asked about
 	leadLaunches bool
