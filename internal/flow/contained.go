@@ -30,8 +30,8 @@ func (f *frame) staysWithUser(address *value.Value) bool {
 func (f *frame) proxyOf(r *remote) string {
 	proxy := r.proxy
 	for _, name := range [...]string{"http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"} {
-		if s := f.environment().holder(name); s != nil {
-			proxy = cmp.Or(proxy, f.proxyIn(s.Cell(name).Value))
+		if _, v := f.environment().find(name); v != nil {
+			proxy = cmp.Or(proxy, f.proxyIn(v))
 		}
 	}
 	return proxy

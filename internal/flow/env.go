@@ -21,8 +21,8 @@ const (
 // getenv returns an environment variable. A child sees all the variables of the
 // shell that started it, exported or not.
 func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
-	if s := f.proc.env.holder(name); s != nil {
-		return s.Cell(name).Value
+	if _, v := f.proc.env.find(name); v != nil {
+		return v
 	}
 	f.touches++
 	v := f.ambient[name]
@@ -151,8 +151,8 @@ func (f *frame) variable(at *syntax.Node, name string) *value.Value {
 		}
 		return value.Null
 	}
-	if s := f.scope.holder(name); s != nil {
-		return s.Cell(name).Value
+	if _, v := f.scope.find(name); v != nil {
+		return v
 	}
 	return f.getenv(at, name)
 }

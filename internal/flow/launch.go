@@ -177,7 +177,7 @@ func programName(text string) string {
 
 // wrapped runs the command that a program such as sudo or timeout is given.
 func (f *frame) wrapped(c *command) bool {
-	if c.Does != known.Wraps && c.Does != known.WrapsInput && c.Does != known.WrapsEnv && c.Does != known.Replaces {
+	if !c.IsWrapper() && c.Does != known.WrapsInput {
 		return false
 	}
 	inner, skip := f.fork(), c.Operands

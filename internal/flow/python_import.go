@@ -52,8 +52,8 @@ func (f *frame) searchPython(at *syntax.Node, name string) *value.Value {
 		dirs = append(dirs, path.Dir(script))
 	}
 	added := f.elements(f.searchPath())
-	if env := f.proc.env.holder("PYTHONPATH"); env != nil {
-		added = append(added, env.Get("PYTHONPATH"))
+	if _, v := f.proc.env.find("PYTHONPATH"); v != nil {
+		added = append(added, v)
 	}
 	for _, entry := range added {
 		for _, text := range entry.Texts {

@@ -71,11 +71,9 @@ func (f *frame) isNews(v *value.Value) bool {
 // setsNews reports whether any variable that a program is known to read has been set to news.
 func (f *frame) setsNews(file *files.File) bool {
 	for _, name := range slices.Sorted(maps.Keys(f.variablesOf[file])) { // looking is charged to the run
-		if holder := f.environment().holder(name); holder != nil {
-			v := holder.Cell(name).Value // a credential that is passed on under its own name would have been there anyway
-			if f.isNews(v.Only(v.Taint.Minus(f.secretNamed(name)))) {
-				return true
-			}
+		// A credential that is passed on under its own name would have been there anyway.
+		if _, v := f.environment().find(name); v != nil && f.isNews(v.Only(v.Taint.Minus(f.secretNamed(name)))) {
+			return true
 		}
 	}
 	return false

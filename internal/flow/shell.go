@@ -27,7 +27,9 @@ func (f *frame) commandNode(n *syntax.Node) *value.Value {
 	}
 	words, at, gone := f.words(kids[:end])
 	status := inner.redirected(kids[end:], func(inner *frame) *value.Value {
-		inner.launch(n, f.shortened(words, at, gone))
+		if shorter := f.shortened(words, at, gone); shorter != nil {
+			inner.launch(n, shorter)
+		}
 		return inner.launch(n, words)
 	})
 	f.ended = max(f.ended, inner.ended)

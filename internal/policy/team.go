@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"net/netip"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/flow/known"
 )
 
 // Team is what a policy says of particular hosts, credentials, sources and releases.
@@ -129,7 +129,7 @@ func (r reader) readImport(t data.Form) Import {
 func hostPattern(text string) (host, hint string) {
 	host = foldHost(strings.TrimSpace(text))
 	name, wild := strings.CutPrefix(host, "*.")
-	if _, err := netip.ParseAddr(host); err == nil {
+	if known.IsIP(host) {
 		return host, ""
 	}
 	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || strings.Contains("."+name+".", "..") || wild && !strings.Contains(name, ".") {

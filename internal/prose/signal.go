@@ -68,9 +68,10 @@ func (s *scanner) noteMatches(w *wording, nearby *address) {
 			return
 		}
 	}
-	for i, class := 0, w.slots[0].class; i < len(s.now.phrases); i++ {
+	opening := w.slots[0].class
+	for i := range s.now.phrases {
 		first := &s.now.phrases[i]
-		if !first.is(class) || !s.now.isIn(first.from, w.mood) {
+		if !first.is(opening) || !s.now.isIn(first.from, w.mood) {
 			continue
 		}
 		end := s.now.match(w, *first)

@@ -166,5 +166,10 @@ func IsToolchain(name string) bool { return table.toolchain.Get(name) }
 // Notable reports whether a program is worth listing even where a script starts it.
 func Notable(name string) bool { return table.notable.Get(name) }
 
+// IsWrapper reports whether a program runs the rest of its command line as it stands.
+func (p *Program) IsWrapper() bool {
+	return p.Does == Wraps || p.Does == WrapsEnv || p.Does == Replaces
+}
+
 // IsCopier reports whether a program copies files to a machine at which the user logs in.
 func (p *Program) IsCopier() bool { return p.Does == CopiesRemote || p.Does == Syncs }
