@@ -1,28 +1,28 @@
 package hugepage
 
 import (
+	"iter"
 	"syscall"
 	"unsafe"
 )
 
-// Both are powers of two, as every stack is.
+// Each is a power of two, as every stack is.
 const (
-	hugePage = 2 << 20
-	advised  = 64 << 20
+	hugePage  = 2 << 20
+	advised   = 64 << 20
+	mainStack = 128 << 10
 )
 
 func init() {
-	// The advice sticks only to memory that is mapped already. The one way to have the runtime map
-	// some, and take it back untouched and without a collection, is as the stack of a goroutine that ends.
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		bottom := growStack[[advised * 3 / 8]byte](nil) - advised
-		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, bottom&^(hugePage-1), advised+hugePage, syscall.MADV_HUGEPAGE)
-	}()
-	<-done
-	// The runtime has begun one stretch on small pages. The far end of our own stack takes the rest of that.
-	growStack[[hugePage * 3 / 8]byte](nil)
+	// The advice sticks only to memory that is mapped already. The one way to have the runtime map some, and take it
+	// back untouched and without a collection, is as the stack of a goroutine that ends. A coroutine wakes no thread.
+	run, _ := iter.Pull(func(func(struct{}) bool) {
+		first := (growStack[[advised * 3 / 8]byte](nil) - advised) &^ (hugePage - 1)
+		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, first, advised+hugePage, syscall.MADV_HUGEPAGE)
+		_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, first, hugePage, collapse) // the runtime has begun it on small pages
+	})
+	run()
+	growStack[[mainStack * 3 / 8]byte](nil) // in one step, while there is nothing to copy
 }
 
 // growStack makes the stack large enough to pass a T, and returns an address near its top.

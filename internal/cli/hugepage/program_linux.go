@@ -2,11 +2,13 @@ package hugepage
 
 import "syscall"
 
+// collapse is MADV_COLLAPSE, which package syscall predates.
+const collapse = 25
+
 // The page cache holds a program in whatever pieces it was written or read in, and every start
 // faults them in one by one. The kernel gathers them once, in about 20 ms, and later finds
 // nothing to do. One that cannot refuses at once.
 func init() {
-	const collapse = 25 // MADV_COLLAPSE, which package syscall predates
 	fd, err := syscall.Open("/proc/self/exe", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return
