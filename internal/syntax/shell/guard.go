@@ -35,7 +35,7 @@ func (g *guard) Read(p []byte) (int, error) {
 		return 0, errors.New(g.refusal)
 	}
 	n, err := strings.NewReader(g.rest).Read(p)
-	for i := 1; i < n; i++ {
+	for i := 1; i < n && g.tokens+len(g.rest) > mostTokens; i++ { // a short text cannot have too many
 		if p[i] > ' ' && (p[i-1] <= ' ' || strings.IndexByte(";&|<>$'\"`", p[i]) >= 0) {
 			g.tokens++
 		}

@@ -21,27 +21,28 @@ import (
 // Parse lowers a script in bash's dialect or, failing that, in zsh's.
 func Parse(src string) syntax.File {
 	file := parseAs(src, sh.LangBash)
-	if len(file.Gaps) > 0 && !file.Gaps[0].Fatal && strings.Contains(src, "zsh") {
+	if len(file.Gaps) == 0 || file.Gaps[0].Fatal {
+		return file
+	}
+	if strings.Contains(src, "zsh") {
 		if zsh := parseAs(src, sh.LangZsh); len(zsh.Gaps) < len(file.Gaps) {
 			return zsh
 		}
 	}
 	// Bash takes $((a) b) for a subshell once it is seen to be no sum; the parser does not go back.
-	if len(file.Gaps) > 0 && !file.Gaps[0].Fatal && strings.Contains(src, "$((") {
+	if strings.Contains(src, "$((") {
 		if spaced := parseAs(spaceSubshells(src), sh.LangBash); len(spaced.Gaps) < len(file.Gaps) {
 			return spaced
 		}
 	}
 	// A redirect among a loop's words is a common slip, at which bash stops. To read on without it hides nothing.
-	if len(file.Gaps) > 0 && !file.Gaps[0].Fatal {
-		if mended := loopRedirect().ReplaceAllString(src, "$1$2"); mended != src {
-			if whole := parseAs(mended, sh.LangBash); len(whole.Gaps) == 0 {
-				return whole
-			}
+	if mended := loopRedirect().ReplaceAllString(src, "$1$2"); mended != src {
+		if whole := parseAs(mended, sh.LangBash); len(whole.Gaps) == 0 {
+			return whole
 		}
 	}
 	// Bash ends a here-document that is left open, as one whose last line is indented is, where the script ends.
-	if at := strings.LastIndex(src, "<<"); len(file.Gaps) > 0 && !file.Gaps[0].Fatal && at >= 0 {
+	if at := strings.LastIndex(src, "<<"); at >= 0 {
 		opening, _, _ := strings.Cut(strings.TrimLeft(src[at:], "<- "), "\n")
 		word, _, _ := strings.Cut(opening, " ")
 		if closed := parseAs(src+"\n"+strings.Trim(word, `'"`), sh.LangBash); len(closed.Gaps) == 0 {

@@ -50,7 +50,9 @@ func readCompiled(r *reader, more string) {
 			word := words.span(isWord)
 			words.span(isBlank)
 			pair := previous + "." + word
-			is := func(names string) bool { return match.Among(word, names) || match.Among(pair, names) }
+			is := func(names string) bool {
+				return strings.Contains(names, word) && (match.Among(word, names) || match.Among(pair, names))
+			}
 			switch previous = word; {
 			case is(starters), is("system exec Process") && words.at("("), pair == "Command.new" && namesProcess:
 				if words.eat(`("`) {
