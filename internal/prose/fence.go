@@ -152,7 +152,9 @@ func (r *reader) block(lines []string, b Block, around cue) {
 	}
 	framings := lineFramings(lines, around)
 	lightest := slices.Max(framings)
-	add(lightest)
+	if add(lightest); slices.Min(framings) == lightest {
+		return
+	}
 	lines = slices.Clone(lines)
 	heaviest := lightest
 	for i, framing := range framings {

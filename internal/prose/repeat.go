@@ -13,6 +13,7 @@ import (
 type Repeats struct {
 	seed maphash.Seed
 	said map[sequel]bool
+	bare map[string]bool // the lines that were read, and hold no address
 }
 
 // A sequel is a block with the one before it.
@@ -26,11 +27,14 @@ type sequel struct {
 func (r *Repeats) Novel(text string) string {
 	const worthIt = 512
 	// Comments, elements and addresses bear on distant stretches.
-	if len(text) < worthIt || withPlainSpace(text) != text || containsAny(text, "<!--", "</", "<pre", "<PRE", "]: ") || holdsAddress(text) {
+	if len(text) < worthIt || withPlainSpace(text) != text || containsAny(text, "<!--", "</", "<pre", "<PRE", "]: ") {
 		return text
 	}
 	if r.said == nil {
-		r.seed, r.said = maphash.MakeSeed(), map[sequel]bool{}
+		r.seed, r.said, r.bare = maphash.MakeSeed(), map[sequel]bool{}, map[string]bool{}
+	}
+	if r.holdsAddress(text) {
+		return text
 	}
 	blocks := markdown.Blocks(text)
 	start := func(i int) int {
@@ -70,10 +74,10 @@ func (r *Repeats) Novel(text string) string {
 	return novel.String()
 }
 
-func holdsAddress(text string) bool {
+func (r *Repeats) holdsAddress(text string) bool {
 	var s sentence
 	for line := range strings.Lines(text) {
-		if !mayHoldAddress(line) {
+		if !mayHoldAddress(line) || r.bare[line] {
 			continue
 		}
 		for at := 0; at < len(line); {
@@ -81,6 +85,7 @@ func holdsAddress(text string) bool {
 				return true
 			}
 		}
+		r.bare[line] = true
 	}
 	return false
 }

@@ -24,8 +24,7 @@ type scanner struct {
 	plain  string            // text with the usual white space
 	page   Page              // for the tools that it names
 	links  map[string]token  // the targets of reference-style links
-	layout []*markdown.Block // of plain, where Read has worked it out
-	blocks []*markdown.Block
+	layout []*markdown.Block // of plain, once that is worked out
 	framer framer
 	looks  []int // offsets where an aside deserves to be read
 	signs  []match.Hit
@@ -93,10 +92,15 @@ func (s *scanner) hits() (hits []Hit) {
 
 var (
 	// literals are all that one pass over a text looks for.
-	literals = sync.OnceValue(func() *match.Set { return match.New(slices.Concat(signs, compiled.triggers)...) })
-	// spareSentences are kept because their buffers are larger than most files.
-	spareSentences = sync.Pool{New: func() any { return new([2]sentence) }}
+	literals     = sync.OnceValue(func() *match.Set { return match.New(slices.Concat(signs, compiled.triggers)...) })
+	spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 )
+
+// buffers are kept from one text to the next, since they are larger than most.
+type buffers struct {
+	sentences [2]sentence
+	sightings []sighting
+}
 
 // sentences reads every sentence of an instruction. Most of a tree is code and
 // documents, which are read only round a trigger or an odd character.
@@ -113,9 +117,12 @@ func (s *scanner) sentences() {
 		return
 	}
 	slices.Sort(s.looks)
-	spare := spareSentences.Get().(*[2]sentence)
-	defer spareSentences.Put(spare)
-	s.now, s.before = &spare[0], &spare[1]
+	spare := spareBuffers.Get().(*buffers)
+	defer func() {
+		spare.sightings, s.sightings = s.sightings[:0], nil
+		spareBuffers.Put(spare)
+	}()
+	s.now, s.before, s.sightings = &spare.sentences[0], &spare.sentences[1], spare.sightings
 	s.now.has.empty()
 	s.now.tokens = s.now.tokens[:0]
 	if s.isSource {
@@ -207,18 +214,18 @@ func linkTargets(text string) map[string]token {
 
 // allBlocks works the layout out only for a text that needs it.
 func (s *scanner) allBlocks() []*markdown.Block {
-	if s.blocks == nil {
-		if s.layout == nil {
-			s.layout = markdown.Blocks(s.plain)
-		}
-		s.blocks = append([]*markdown.Block{{}}, s.layout...)
+	if s.layout == nil {
+		s.layout = markdown.Blocks(s.plain)
 	}
-	return s.blocks
+	return s.layout
 }
 
 func (s *scanner) blockAt(at int) *markdown.Block {
 	blocks := s.allBlocks()
-	return blocks[sort.Search(len(blocks), func(i int) bool { return blocks[i].Start > at })-1]
+	if after := sort.Search(len(blocks), func(i int) bool { return blocks[i].Start > at }); after > 0 {
+		return blocks[after-1]
+	}
+	return &markdown.Block{}
 }
 
 // framing says how the text presents what stands at an offset.

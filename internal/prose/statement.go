@@ -41,9 +41,9 @@ func Statements(text string) [][]Statement {
 			parted[i] = ' '
 		}
 	}
-	spare := spareSentences.Get().(*[2]sentence)
-	defer spareSentences.Put(spare)
-	s := scanner{text: text, plain: string(parted), now: &spare[0], before: &spare[1]}
+	spare := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(spare)
+	s := scanner{text: text, plain: string(parted), now: &spare.sentences[0], before: &spare.sentences[1]}
 	sections := [][]Statement{nil}
 	for _, b := range markdown.Blocks(text) {
 		if b.Kind == markdown.Heading && b.Level <= 2 {

@@ -8,7 +8,8 @@ import (
 
 // Blocks returns the blocks of a text, in order.
 func Blocks(text string) []*Block {
-	s := scanner{text: text}
+	const usual = 80 // bytes in a block
+	s := scanner{text: text, blocks: make([]*Block, 0, min(len(text)/usual, 1024))}
 	for s.at < len(text) {
 		s.step()
 	}
