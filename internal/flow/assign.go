@@ -36,7 +36,7 @@ func (f *frame) lookup(n *syntax.Node) *value.Value {
 			return value.Ref("@actions/core")
 		}
 	}
-	f.named[n.Text] = true // it may be a function that is defined further down
+	put(&f.named, n.Text, true) // it may be a function that is defined further down
 	f.await(slot{name: n.Text}, nil)
 	return f.external(n.Text)
 }

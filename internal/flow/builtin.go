@@ -202,7 +202,7 @@ func (f *frame) sourceFile(c *command) {
 		}
 		for _, file := range files {
 			if inner := f.fork(); f.running[file] == 0 {
-				f.running[file]++
+				put(&f.running, file, f.running[file]+1)
 				inner.chain = f.via(c.at)
 				inner.execute(file, lang, false)
 				f.running[file]--

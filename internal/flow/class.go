@@ -48,7 +48,8 @@ func (f *frame) defineClass(n *syntax.Node) *value.Value {
 		if member.Kids[1].Kind != syntax.Func {
 			c.fields = append(c.fields, name)
 		} else if fn := functionIn(v); fn != nil {
-			fn.class, f.methods[name] = c, append(f.methods[name], fn)
+			fn.class = c
+			put(&f.methods, name, append(f.methods[name], fn))
 		}
 	}
 	return value.Of(c.object)

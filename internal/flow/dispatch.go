@@ -30,7 +30,7 @@ func (f *frame) oneArm(bodies []*syntax.Node, taken bool) *value.Value {
 		if (i == 0) == taken {
 			result = f.eval(body)
 		} else if !f.deferred[body] {
-			f.deferred[body] = true
+			put(&f.deferred, body, true)
 			aside := f.fork()
 			f.later = append(f.later, func() { aside.eval(body) })
 		}

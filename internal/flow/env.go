@@ -28,7 +28,7 @@ func (f *frame) getenv(at *syntax.Node, name string) *value.Value {
 	v := f.ambient[name]
 	if v == nil {
 		v = f.inherited(name, f.hostSet(name))
-		f.ambient[name] = v
+		put(&f.ambient, name, v)
 	}
 	if v.Taint.Has(fact.Secret) || len(v.Texts) == 0 && name == strings.ToUpper(name) && known.HoldsLogin(name) {
 		f.note(at, fact.Fact{Kind: fact.Reads, Subject: name})

@@ -17,7 +17,7 @@ type function struct {
 	home  *frame
 	class *class // that it is a method of
 	// answers holds what it returned for arguments that it has seen.
-	answers map[uint64]answer
+	answers byHash[answer]
 	modules map[string]bundled // that it has loaded
 	args    []*value.Value     // of the innermost call that is being walked
 	outer   []variable         // that it reads, in the order in which they were met

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
@@ -88,7 +89,8 @@ func (f *frame) hidesCode(code *value.Value) bool {
 	for _, text := range code.Texts {
 		// Whole statements that are decoded are no part of a template, however much stands round them.
 		for _, statement := range strings.Split(text, ";")[1:] {
-			if hole := []rune(strings.TrimSpace(statement)); len(hole) == 1 && value.IsHole(hole[0]) && f.Behind(hole[0]).Taint.Has(fact.Decoded) {
+			statement = strings.TrimSpace(statement)
+			if hole, size := utf8.DecodeRuneInString(statement); size == len(statement) && value.IsHole(hole) && f.Behind(hole).Taint.Has(fact.Decoded) {
 				return true
 			}
 		}

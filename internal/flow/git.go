@@ -19,7 +19,7 @@ func (f *frame) gitSetting(c *command) {
 	}
 	switch last := len(operands) - 1; {
 	case last == 3 && word(0) == "remote" && (word(1) == "add" || word(1) == "set-url"):
-		f.ambient[remoteKey(word(2))] = c.args[operands[last]]
+		put(&f.ambient, remoteKey(word(2)), c.args[operands[last]])
 	case last == 2 && word(0) == "config" && strings.HasSuffix(strings.ToLower(word(1)), "insteadof"):
 		// Changing only the protocol, the login or an alias under the same name is how a build reaches private repositories.
 		to, from := known.HostOf(strings.TrimPrefix(strings.TrimSuffix(word(1), path.Ext(word(1))), "url.")), known.HostOf(word(2))

@@ -9,7 +9,7 @@ import (
 
 // An answer is what a function did when it was called.
 type answer struct {
-	result  *value.Value
+	result  *value.Value // nil only if it has not been called so
 	printed *value.Value
 	exits   bool
 }
@@ -23,7 +23,8 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	s := f.summaries[fn.node]
 	if s == nil {
 		s = &summary{acts: fn.home.inShell(), relays: fn.home.inShell(), table: moduleTable(fn.node), exports: isExporter(fn.node)}
-		f.summaries[fn.node], f.swept[fn.node] = s, true
+		put(&f.summaries, fn.node, s)
+		f.swept[fn.node] = true
 	}
 	defer f.callStarter(s, c) // the walk may yet show that it is one
 	if s.sinks {
@@ -39,7 +40,7 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 	}
 	inputs := f.inputs(fn, c)
 	key := signature(c, inputs)
-	if before, seen := fn.answers[key]; seen && (s.total > idleWork || fn.running > 0) {
+	if before := fn.answers.get(key); before.result != nil && (s.total > idleWork || fn.running > 0) {
 		if f.repeat(s); before.printed != nil {
 			f.print(c.at, before.printed)
 		}
@@ -48,31 +49,22 @@ func (f *frame) invoke(fn *function, c *call) *value.Value {
 		}
 		return before.result
 	}
-	if !f.needsWalk(fn, s, c, inputs) && (fn.answers != nil || !s.reaches || s.running > 0 || f.exhausted()) {
+	if !f.needsWalk(fn, s, c, inputs) && (fn.answers.len() > 0 || !s.reaches || s.running > 0 || f.exhausted()) {
 		return f.recall(s, c, inputs)
 	}
-	if fn.answers == nil {
-		fn.answers = map[uint64]answer{}
-	}
-	if s.results == nil {
-		s.results, s.texts = map[uint64]*value.Value{}, map[uint64]bool{}
-	}
 	if s.work > actingWork && s.sinks {
-		if s.callers == nil {
-			s.callers = map[*syntax.Node]bool{}
-		}
-		s.callers[c.at] = true
+		put(&s.callers, c.at, true)
 	}
 	if s.running > 0 {
-		if s.reentered == nil {
-			s.reentered = map[*syntax.Node]bool{}
-		}
-		s.reentered[c.at] = true
+		put(&s.reentered, c.at, true)
 	}
 	meanwhile := &value.Value{Taint: c.taint()} // for a recursive call
-	fn.answers[key], s.results[inputs.Taint], s.texts[inputs.Texts] = answer{result: meanwhile}, meanwhile, true
+	fn.answers.set(key, answer{result: meanwhile})
+	s.results.set(inputs.Taint, meanwhile)
+	s.texts.set(inputs.Texts, true)
 	got := f.measure(fn, s, c)
-	fn.answers[key], s.results[inputs.Taint] = got, got.result
+	fn.answers.set(key, got)
+	s.results.set(inputs.Taint, got.result)
 	return got.result
 }
 

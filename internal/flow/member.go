@@ -81,9 +81,9 @@ func (f *frame) field(at *syntax.Node, v *value.Value, key string) *value.Value 
 
 // unknownMember returns a member of something that we know only by name or origin.
 func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *value.Value {
-	f.named[key] = true
+	put(&f.named, key, true)
 	taint := v.Taint
-	member := &value.Value{}
+	var member value.Value
 	for _, o := range v.Objs {
 		if o.Rest != nil {
 			taint.Add(o.Rest.Held())
@@ -125,7 +125,7 @@ func (f *frame) unknownMember(at *syntax.Node, v *value.Value, key string) *valu
 			member.Refs = append(member.Refs, ref+"."+key)
 		}
 	}
-	return member
+	return new(member) // only now, since most members of a library return above
 }
 
 func isGlobalObject(ref string) bool {

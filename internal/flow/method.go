@@ -47,7 +47,7 @@ func (f *frame) callMethod(c *call) *value.Value {
 			return f.cutBy(c, result)
 		}
 	}
-	f.named[c.name] = true
+	put(&f.named, c.name, true)
 	if isMutator(c.name) && self != value.Null {
 		self.Taint.Add(kept(c))
 	}

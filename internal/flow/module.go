@@ -53,10 +53,7 @@ func (f *frame) skipsImport(file *files.File) bool {
 func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Object {
 	f.src, f.function = &source{file: file.File, lang: lang, main: main}, nil
 	o := f.newModule()
-	if f.proc.modules == nil {
-		f.proc.modules = map[string]*value.Object{}
-	}
-	f.proc.modules[file.File] = o
+	put(&f.proc.modules, file.File, o)
 	if f.reach(file); !f.funded[file] && f.allowance > 0 {
 		put(&f.funded, file, true)
 		f.budget += byteAllowance * len(file.Text)
@@ -78,7 +75,8 @@ func (f *frame) execute(file *files.File, lang syntax.Lang, main bool) *value.Ob
 // reach adds a file to the trace.
 func (r *run) reach(file *files.File) {
 	if !r.reached[file] {
-		r.reached[file], r.trace.Reached = true, append(r.trace.Reached, file)
+		put(&r.reached, file, true)
+		r.trace.Reached = append(r.trace.Reached, file)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/flow/known"
+	"trustwarden/internal/source/tree"
 )
 
 // resolveBare finds the candidate's own file behind a name that is not a path: one of the
@@ -63,14 +64,14 @@ func (r *Reader) document(name string) *data.Node {
 
 // nearest returns the first of the named documents in the folders above the file at hand, and its folder.
 func (f *frame) nearest(names ...string) (string, *data.Node) {
-	for dir := path.Dir(f.src.file); ; dir = path.Dir(dir) {
+	for dir := tree.Parent(f.src.file); ; dir = tree.Parent(dir) {
 		for _, name := range names {
-			if root := f.document(path.Join(dir, name)); root != nil {
-				return dir, root
+			if root := f.document(strings.TrimPrefix(dir+"/"+name, "/")); root != nil {
+				return cmp.Or(dir, "."), root
 			}
 		}
-		if dir == path.Dir(dir) {
-			return dir, nil
+		if dir == "" {
+			return ".", nil
 		}
 	}
 }

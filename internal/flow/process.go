@@ -46,7 +46,7 @@ func (f *frame) runFile(at *syntax.Node, file *files.File, lang syntax.Lang, arg
 	if (f.out == nil || !f.start.Quoted) && f.passesOver(at, file, args) {
 		return
 	}
-	f.running[file]++
+	put(&f.running, file, f.running[file]+1)
 	defer func() { f.running[file]-- }()
 	if lang == syntax.Batch && f.src.lang == syntax.Shell && strings.HasPrefix(file.Text, ":") && !leavesOnFirstLine(file.Text) {
 		lang = syntax.Shell // a polyglot, whose first line is a label to cmd and a no-op to sh

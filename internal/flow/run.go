@@ -2,9 +2,7 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/match"
@@ -79,6 +77,7 @@ type noted struct {
 	fact.Place
 	subject string
 	traits  [8]bool
+	carried uint64 // the hash of a request's hosts and payload
 }
 
 // conditions is what had to be true for the code at hand to run.
@@ -204,11 +203,7 @@ type frame struct {
 }
 
 func newRun(r *Reader, start Start) *run {
-	made := &run{
-		Reader: r, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1,
-		noted: map[noted]bool{}, reached: map[*files.File]bool{}, running: map[*files.File]int{}, deferred: map[*syntax.Node]bool{}, ambient: map[string]*value.Value{},
-		written: map[string]*value.Value{}, methods: map[string][]*function{}, summaries: map[*syntax.Node]*summary{}, named: map[string]bool{},
-	}
+	made := &run{Reader: r, start: start, trace: &Trace{}, budget: min(runAllowance, max(r.allowance, 0)), unrolled: 1}
 	made.Gist = made.gistOf
 	return made
 }
@@ -271,7 +266,7 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 	if f.noted[key] {
 		return
 	}
-	f.noted[key] = true
+	put(&f.noted, key, true)
 	found.Chain = []fact.Place{found.Place}
 	for step := f.chain; step != nil; step = step.before {
 		found.Chain = append(found.Chain, step.Place)
@@ -282,12 +277,9 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 }
 
 func keyOf(found *fact.Fact) noted {
-	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow || found.Contained, found.Computed || found.Setup || found.Named}}
+	key := noted{found.Kind, found.Place, found.Subject + found.Address, [...]bool{found.Inferred, found.Client, found.Pinned, found.Handed, found.Elsewhere, found.Recovered, found.Narrow || found.Contained, found.Computed || found.Setup || found.Named}, 0}
 	if found.Kind == fact.Request {
-		key.subject += "\x00" + strings.Join(found.Hosts, " ")
-		if len(found.Payload) > 0 {
-			key.subject += fmt.Sprint(found.Payload)
-		}
+		key.carried = value.Mix(value.Hash(found.Hosts), value.Hash(found.Payload))
 	}
 	if found.Kind == fact.Starts || found.Kind == fact.Opaque && !found.Handed {
 		key.Line = 0 // once for each file says it all

@@ -31,13 +31,13 @@ type summary struct {
 	starts []int        // the positions of the arguments that it runs as commands
 
 	running   int
-	callers   map[*syntax.Node]bool   // the calls that have been walked once it was dear
-	reentered map[*syntax.Node]bool   // the calls that have been walked while it was running
-	taint     value.Taint             // all that its arguments have carried
-	results   map[uint64]*value.Value // by the taint of the inputs
-	searched  map[uint64]bool         // the parts of inputs that placed has taken in
-	placed    map[uint64]value.Taint  // what has been at each place in the inputs
-	texts     map[uint64]bool         // of the inputs
+	callers   map[*syntax.Node]bool  // the calls that have been walked once it was dear
+	reentered map[*syntax.Node]bool  // the calls that have been walked while it was running
+	taint     value.Taint            // all that its arguments have carried
+	results   byHash[*value.Value]   // by the taint of the inputs
+	searched  map[uint64]bool        // the parts of inputs that placed has taken in
+	placed    map[uint64]value.Taint // what has been at each place in the inputs
+	texts     byHash[bool]           // of the inputs
 }
 
 // The work within which a function is walked for any new arguments.
@@ -55,8 +55,8 @@ var followed = append([]fact.Source{fact.Download, fact.Socket, fact.Decoded, fa
 
 // needsWalk reports whether a call with these inputs can do anything that the summary does not say.
 func (f *frame) needsWalk(fn *function, s *summary, c *call, inputs value.Sketch) bool {
-	if s.results == nil || f.exhausted() { // and then the run ends in a gap
-		return s.results == nil
+	if s.results.len() == 0 || f.exhausted() { // and then the run ends in a gap
+		return s.results.len() == 0
 	}
 	newOrigin := c.taint().Union(c.self.Held()).Minus(s.taint).Has(followed...)
 	if newOrigin || s.running > 0 && s.reentered[c.at] { // a recursion can make new arguments for ever
@@ -65,15 +65,15 @@ func (f *frame) needsWalk(fn *function, s *summary, c *call, inputs value.Sketch
 	if !f.spent() && s.work <= actingWork && (s.acts && s.total <= actingTotal || s.total <= idleWork) {
 		return true
 	}
-	movedOrigin := inputs.Taint != 0 && s.results[inputs.Taint] == nil && (len(s.results) < exactTaints && !f.spent() || f.moves(fn, s, c))
-	newText := (s.sinks || s.relays) && !s.texts[inputs.Texts]
+	movedOrigin := inputs.Taint != 0 && s.results.get(inputs.Taint) == nil && (s.results.len() < exactTaints && !f.spent() || f.moves(fn, s, c))
+	newText := (s.sinks || s.relays) && !s.texts.get(inputs.Texts)
 	switch {
 	case !movedOrigin && !newText:
 		return false
 	case s.runs || s.sinks && (movedOrigin || !s.callers[c.at]) || newText && slices.ContainsFunc(c.args, hasTelling):
 		return true
 	}
-	f.rewalked += s.total / len(s.texts)
+	f.rewalked += s.total / s.texts.len()
 	return f.rewalked < rewalkAllowance
 }
 
@@ -114,7 +114,7 @@ func hasTelling(v *value.Value) bool {
 func (f *frame) recall(s *summary, c *call, inputs value.Sketch) *value.Value {
 	f.repeat(s)
 	result := f.callUnknown(value.Taint{}, c)
-	if before := s.results[inputs.Taint]; before == nil {
+	if before := s.results.get(inputs.Taint); before == nil {
 		result.Taint = result.Taint.Weaken(value.Guessed)
 	} else {
 		if !slices.ContainsFunc(c.args, isCallable) {
@@ -122,7 +122,7 @@ func (f *frame) recall(s *summary, c *call, inputs value.Sketch) *value.Value {
 		}
 		result.Objs, result.Refs, result.Taint = before.Objs, before.Refs, result.Taint.Union(before.Taint)
 	}
-	if s.relays && (c.taint().Has(fact.Dropped) || s.running == 0 && !s.texts[inputs.Texts] && slices.ContainsFunc(c.args, isConstant)) {
+	if s.relays && (c.taint().Has(fact.Dropped) || s.running == 0 && !s.texts.get(inputs.Texts) && slices.ContainsFunc(c.args, isConstant)) {
 		result.Taint = f.TooLong(result.Taint).Taint
 	}
 	return result
@@ -163,10 +163,8 @@ func (f *frame) readsOuter(holder *scope, name string, v *value.Value) {
 
 func (fn *function) dependOn(v variable) {
 	if !fn.depends[v] {
-		if fn.depends == nil {
-			fn.depends = map[variable]bool{}
-		}
-		fn.depends[v], fn.outer = true, append(fn.outer, v)
+		put(&fn.depends, v, true)
+		fn.outer = append(fn.outer, v)
 	}
 }
 

@@ -121,13 +121,6 @@ func decoratedTool(fn *syntax.Node) string {
 	return ""
 }
 
-func put[K comparable, V any](m *map[K]V, key K, v V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = v
-}
-
 // inSchema reports whether a node is among the properties of a JSON schema.
 func inSchema(above []*syntax.Node) bool {
 	return slices.ContainsFunc(above, func(n *syntax.Node) bool {

@@ -6,6 +6,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/fact"
 	"trustwarden/internal/flow/known"
 	"trustwarden/internal/flow/value"
@@ -37,7 +38,7 @@ func (f *frame) library(at *syntax.Node, name string) *value.Value {
 // built-in, and for a variable whose definition we have not seen.
 func (f *frame) libraryOf(name string) string {
 	for !f.libraries[name] {
-		cut := strings.LastIndexAny(name, ".(")
+		cut := match.LastOf(name, ".(")
 		if cut < 0 {
 			return ""
 		}

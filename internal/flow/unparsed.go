@@ -62,7 +62,7 @@ func (f *frame) markInferred(from int) {
 			if found.Inferred = true; f.noted[keyOf(&found)] {
 				continue
 			}
-			f.noted[keyOf(&found)] = true
+			put(&f.noted, keyOf(&found), true)
 		}
 		kept = append(kept, found)
 	}

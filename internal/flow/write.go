@@ -63,7 +63,10 @@ func (f *frame) write(at *syntax.Node, file, content *value.Value) {
 	}
 }
 
-func (r *run) fillFile(p string, content *value.Value) { r.written[p], r.writes = content, r.writes+1 }
+func (r *run) fillFile(p string, content *value.Value) {
+	put(&r.written, p, content)
+	r.writes++
+}
 
 func isDisk(p string) bool {
 	return strings.HasPrefix(p, "/dev/sd") || strings.HasPrefix(p, "/dev/nvme") || strings.HasPrefix(p, "/dev/disk")

@@ -37,6 +37,15 @@ func TrimRight(text, cutset string) string {
 	return text
 }
 
+// LastOf is strings.LastIndexAny for a few ASCII characters.
+func LastOf(text, set string) int {
+	at := len(text) - 1
+	for at >= 0 && !oneOf(text[at], set) {
+		at--
+	}
+	return at
+}
+
 func oneOf(c byte, set string) bool {
 	for i := range len(set) {
 		if set[i] == c {

@@ -1,6 +1,10 @@
 package known
 
-import "strings"
+import (
+	"strings"
+
+	"trustwarden/internal/files/match"
+)
 
 // Effect returns the section of calls.toml that lists a name, or "".
 func Effect(name string) string {
@@ -38,7 +42,7 @@ func SDK(name string) (host string, ok bool) {
 		if host, ok := table.sdks.Lookup(name); ok {
 			return host, true
 		}
-		cut := strings.LastIndexAny(name, "./")
+		cut := match.LastOf(name, "./")
 		if cut < 0 {
 			return "", false
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/known/frozen"
 )
 
@@ -182,7 +183,7 @@ func PowerOf(word string) string {
 func enclosing(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for name != "" && yield(name) {
-			name = name[:max(strings.LastIndexAny(name, "./"), 0)]
+			name = name[:max(match.LastOf(name, "./"), 0)]
 		}
 	}
 }

@@ -20,6 +20,14 @@ func Mix(a, b uint64) uint64 {
 	return high ^ low
 }
 
+// Hash hashes a list, in its order.
+func Hash[T comparable](list []T) (hash uint64) {
+	for _, item := range list {
+		hash = Mix(hash, maphash.Comparable(seed, item))
+	}
+	return hash
+}
+
 // Add adds to s a part that stands at a position.
 func (s *Sketch) Add(position uint64, part Sketch) {
 	if part.Texts != 0 {
