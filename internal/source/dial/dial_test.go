@@ -109,3 +109,14 @@ func TestShown(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrivateNumberIsKnownInAnySpelling(t *testing.T) {
+	for host, want := range map[string]bool{
+		"10.0.0.1": true, "::1": true, "fe80::1%lo": true, "127.1": true, "0x7f000001": true, "2130706433": true, "127.0.0.1.": true,
+		"8.8.8.8": false, "blobs.test": false, "3.blobs.test": false, "store1": false,
+	} {
+		if IsPrivateNumber(host) != want {
+			t.Errorf("%s: want %v", host, want)
+		}
+	}
+}

@@ -17,6 +17,16 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 	return nil
 }
 
+// IsPrivateNumber reports whether a host is given by a number that is not plainly a public address.
+// Resolvers take many spellings, such as 0x7f.1, and no name ends in a label that starts with a digit.
+func IsPrivateNumber(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return !isPublic(addr)
+	}
+	host = strings.TrimSuffix(host, ".")
+	return strings.IndexAny(host[strings.LastIndexByte(host, '.')+1:], "0123456789") == 0
+}
+
 // reserved holds the special-purpose ranges that package netip has no test for,
 // and one cloud's platform address, which lies in public space.
 const reserved = `0.0.0.0/8 100.64.0.0/10 168.63.129.16/32 192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 198.18.0.0/15
