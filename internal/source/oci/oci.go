@@ -3,20 +3,19 @@
 package oci
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"trustwarden/internal/problem"
@@ -44,8 +43,7 @@ func Resolve(ctx context.Context, image string, terms dial.Terms) (*registry.Rel
 	terms.PublicOnly, terms.Listing = terms.PublicOnly && login == authn.Anonymous, true
 	ctx, line := dial.Open(ctx, ref.Context().RegistryStr(), terms)
 	defer line.Close()
-	r, files, err := read(ref, remote.WithContext(ctx), remote.WithAuth(login), remote.WithTransport(line.Client().Transport),
-		remote.WithPlatform(v1.Platform{OS: "linux", Architecture: runtime.GOARCH}), remote.WithUserAgent("trustwarden"))
+	r, files, err := read(ctx, ref, login, line.Client().Transport)
 	if answer, ok := errors.AsType[*transport.Error](err); ok && slices.Contains([]int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden}, answer.StatusCode) {
 		return nil, nil, problem.New(problem.Misuse, "%s shows you no image %s", ref.Context().RegistryStr(), image).WithHint("check the name; a private image needs docker login")
 	} else if err != nil {
@@ -58,24 +56,29 @@ func Resolve(ctx context.Context, image string, terms dial.Terms) (*registry.Rel
 	return r, files, nil
 }
 
-// read leaves it to the library to check each document against its digest.
-func read(ref name.Reference, options ...remote.Option) (*registry.Release, tree.Tree, error) {
-	top, err := remote.Get(ref, options...)
+func read(ctx context.Context, ref name.Reference, login authn.Authenticator, line http.RoundTripper) (*registry.Release, tree.Tree, error) {
+	repo, err := logIn(ctx, ref.Context(), login, line)
 	if err != nil {
 		return nil, nil, err
 	}
-	image, err := top.Image()
+	top, err := repo.get(ctx, "manifests", ref.Identifier())
 	if err != nil {
 		return nil, nil, err
 	}
-	manifest, manifestErr := image.Manifest()
-	text, textErr := image.RawConfigFile()
-	file, fileErr := image.ConfigFile()
-	if err := cmp.Or(manifestErr, textErr, fileErr); err != nil {
+	manifest, err := repo.manifest(ctx, top)
+	if err != nil {
+		return nil, nil, err
+	}
+	config, err := repo.follow(ctx, "blobs", manifest.Config)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := v1.ParseConfigFile(bytes.NewReader(config.text))
+	if err != nil {
 		return nil, nil, err
 	}
 	// The digest is in the path, so that a reading of these layers clears no others.
-	layers := tree.File{Path: fmt.Sprintf("layers-%.16s", top.Digest.Hex), Gap: fmt.Sprintf("the image's layers (%d), which are not unpacked", len(manifest.Layers))}
+	layers := tree.File{Path: fmt.Sprintf("layers-%.16s", top.digest.Hex), Gap: fmt.Sprintf("the image's layers (%d), which are not unpacked", len(manifest.Layers))}
 	for _, layer := range manifest.Layers {
 		layers.Size += max(layer.Size, 0)
 	}
@@ -83,6 +86,6 @@ func read(ref name.Reference, options ...remote.Option) (*registry.Release, tree
 		Command: append(append([]string{}, file.Config.Entrypoint...), file.Config.Cmd...), User: cmp.Or(file.Config.User, "root"),
 		Ports: append([]string{}, slices.Sorted(maps.Keys(file.Config.ExposedPorts))...),
 	}
-	files := tree.Tree{{Path: ConfigFile, Size: int64(len(text)), Data: string(text)}, layers}
-	return &registry.Release{Ecosystem: registry.Image, Version: top.Digest.String(), Start: start}, files, nil
+	files := tree.Tree{{Path: ConfigFile, Size: int64(len(config.text)), Data: string(config.text)}, layers}
+	return &registry.Release{Ecosystem: registry.Image, Version: top.digest.String(), Start: start}, files, nil
 }
