@@ -35,15 +35,20 @@ func (l *Line) Client() *http.Client {
 		t.Proxy = http.ProxyFromEnvironment
 	}
 	return &http.Client{Transport: roundTripper{t, l.terms.Login}, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		next.Header.Del("Referer") // it would carry a signed address's query
-		switch {
-		case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
+		if via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https" {
 			return errDowngrade
-		case len(via) >= 10:
-			return errors.New("too many redirects")
 		}
-		return nil
+		return Redirect(next, via)
 	}}
+}
+
+// Redirect is the part of a client's CheckRedirect that holds for every server.
+func Redirect(next *http.Request, via []*http.Request) error {
+	if len(via) >= 10 {
+		return errors.New("too many redirects")
+	}
+	next.Header.Del("Referer") // it would carry a signed address's query
+	return nil
 }
 
 // A roundTripper adds the login below the handling of redirects, so that each

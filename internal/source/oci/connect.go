@@ -40,12 +40,8 @@ func mayPass(err error) bool {
 
 // checkRedirect lets a registry keep its blobs elsewhere, but not at a private number, such as that of a cloud's metadata.
 func checkRedirect(next *http.Request, via []*http.Request) error {
-	next.Header.Del("Referer") // it would carry a signed address's query
-	switch host := next.URL.Hostname(); {
-	case len(via) >= 10:
-		return errors.New("too many redirects")
-	case host != via[0].URL.Hostname() && dial.IsPrivateNumber(host):
+	if host := next.URL.Hostname(); host != via[0].URL.Hostname() && dial.IsPrivateNumber(host) {
 		return errors.New("redirected to what is not a public address")
 	}
-	return nil
+	return dial.Redirect(next, via)
 }
