@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"trustwarden/internal/files/match"
 	"trustwarden/internal/flow/value"
 )
 
@@ -38,9 +37,6 @@ func authorityOf(address string, nested bool) (authority string, hasScheme bool)
 // HostOf returns the host in an address, which may lack a scheme. It returns ""
 // if the host is not known, and starts with "*." if only its domain is.
 func HostOf(address string) string {
-	if !strings.ContainsAny(address, ".:@%[") && !match.HasPrefix(strings.TrimSpace(address), "localhost") { // as most words are
-		return ""
-	}
 	host, hasScheme := Authority(address)
 	if inside, ok := strings.CutPrefix(host, "["); ok {
 		host, _, _ = strings.Cut(inside, "]")
