@@ -8,6 +8,13 @@ func put[K comparable, V any](m *map[K]V, key K, v V) {
 	(*m)[key] = v
 }
 
+// isNew adds a key to such a set, and reports whether it was not there. A long key is hashed once.
+func isNew[K comparable](set *map[K]bool, key K) bool {
+	before := len(*set)
+	put(set, key, true)
+	return len(*set) > before
+}
+
 // A byHash is a map that holds its first entry in place, since most functions are called in one way.
 type byHash[V any] struct {
 	used   bool

@@ -124,8 +124,7 @@ func (f *frame) say(at *syntax.Node, v *value.Value, isPrinted bool) {
 			if v.Line > 0 && f.inShell() {
 				speech.Line = int(v.Line)
 			}
-			if !f.said[speech] {
-				put(&f.said, speech, true)
+			if isNew(&f.said, speech) {
 				f.trace.Said = append(f.trace.Said, speech)
 			}
 		}

@@ -159,8 +159,7 @@ func (f *frame) runPackageScript(c *command) {
 	}
 	for _, name := range []string{"pre" + name, name, "post" + name} {
 		script, ok := f.packages.Script(dir, name)
-		if once := (noted{kind: fact.Starts, Place: fact.Place{File: script.File}, subject: name}); ok && !f.noted[once] {
-			put(&f.noted, once, true) // scripts can call each other in a ring
+		if once := (noted{kind: fact.Starts, Place: fact.Place{File: script.File}, subject: name}); ok && isNew(&f.noted, once) { // scripts can call each other in a ring
 			inner := f.child(c.at, "", nil)
 			inner.chain, inner.proc.cwd = f.via(c.at), rooted(script.Dir)
 			inner.src = &source{file: script.File, line: script.Line, lang: syntax.Shell}

@@ -262,11 +262,9 @@ func (f *frame) note(at *syntax.Node, found fact.Fact) {
 		found.Elsewhere = true // the code expects that the module may not be there, as with one that a build generates
 	}
 	found.Setup = found.Kind == fact.Configures && f.setups > 0
-	key := keyOf(&found)
-	if f.noted[key] {
+	if !isNew(&f.noted, keyOf(&found)) {
 		return
 	}
-	put(&f.noted, key, true)
 	found.Chain = []fact.Place{found.Place}
 	for step := f.chain; step != nil; step = step.before {
 		found.Chain = append(found.Chain, step.Place)

@@ -118,8 +118,7 @@ func (f *frame) adopt(at *syntax.Node, t *Trace) {
 		f.reach(file)
 	}
 	for _, speech := range t.Said {
-		if !idle && !f.said[speech] {
-			put(&f.said, speech, true)
+		if !idle && isNew(&f.said, speech) {
 			f.trace.Said = append(f.trace.Said, speech)
 		}
 	}

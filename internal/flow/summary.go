@@ -162,8 +162,7 @@ func (f *frame) readsOuter(holder *scope, name string, v *value.Value) {
 }
 
 func (fn *function) dependOn(v variable) {
-	if !fn.depends[v] {
-		put(&fn.depends, v, true)
+	if isNew(&fn.depends, v) {
 		fn.outer = append(fn.outer, v)
 	}
 }

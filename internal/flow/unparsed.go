@@ -59,10 +59,9 @@ func (f *frame) markInferred(from int) {
 	for _, found := range f.trace.Facts[len(kept):] {
 		if !found.Inferred {
 			delete(f.noted, keyOf(&found))
-			if found.Inferred = true; f.noted[keyOf(&found)] {
+			if found.Inferred = true; !isNew(&f.noted, keyOf(&found)) {
 				continue
 			}
-			put(&f.noted, keyOf(&found), true)
 		}
 		kept = append(kept, found)
 	}
