@@ -28,9 +28,7 @@ func (f *frame) settle() {
 	for node := range f.summaries {
 		put(&f.settled, node, true)
 	}
-	for h := range f.held(func(fn *function) bool { return fn.home.function == nil }) {
-		put(&f.holdings, h, true)
-	}
+	f.eachHolding(func(fn *function) bool { return fn.home.function == nil }, func(h holding) { put(&f.holdings, h, true) })
 }
 
 // isSettled reports whether such a run has walked a function, in a file that need not be followed again.
@@ -40,18 +38,14 @@ func (f *frame) isSettled(fn *function) bool {
 }
 
 // holdsNews reports whether the settled functions can see anything that they have not been walked with.
-func (f *frame) holdsNews() bool {
-	for h := range f.held(f.isSettled) {
-		if !f.holdings[h] {
-			return true
-		}
-	}
-	return false
+func (f *frame) holdsNews() (news bool) {
+	f.eachHolding(f.isSettled, func(h holding) { news = news || !f.holdings[h] })
+	return news
 }
 
-// held returns all that some of the run's functions can see, however deep it lies.
-func (f *frame) held(of func(*function) bool) map[holding]bool {
-	all, seen := map[holding]bool{}, map[*value.Object]bool{}
+// eachHolding visits all that some of the run's functions can see, however deep it lies.
+func (f *frame) eachHolding(of func(*function) bool, visit func(holding)) {
+	seen := map[*value.Object]bool{}
 	var queue []*value.Object
 	for _, fn := range f.functions {
 		if of(fn) {
@@ -65,16 +59,16 @@ func (f *frame) held(of func(*function) bool) map[holding]bool {
 	see := func(name string, v *value.Value) {
 		for origin := range v.Taint.All(followed...) {
 			origin.Tag = ""
-			all[holding{name: name, origin: origin}] = true
+			visit(holding{name: name, origin: origin})
 		}
 		for _, text := range v.Texts {
 			if f.gistOf(text) != "" {
-				all[holding{name: name, text: value.Fill(text, '*')}] = true
+				visit(holding{name: name, text: value.Fill(text, '*')})
 			}
 		}
 		for _, o := range v.Objs {
 			if fn, ok := o.Native.(*function); ok {
-				all[holding{name: name, code: fn.node}] = true
+				visit(holding{name: name, code: fn.node})
 			}
 			if !seen[o] {
 				seen[o], queue = true, append(queue, o)
@@ -91,5 +85,4 @@ func (f *frame) held(of func(*function) bool) map[holding]bool {
 			}
 		}
 	}
-	return all
 }

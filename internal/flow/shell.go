@@ -133,7 +133,10 @@ func (f *frame) forkBomb(stage *syntax.Node) {
 }
 
 func (f *frame) shellFunction(name string) *function {
-	if _, v := f.proc.env.find(name + "()"); v != nil && f.inShell() {
+	if !f.inShell() {
+		return nil
+	}
+	if _, v := f.proc.env.find(name + "()"); v != nil {
 		for _, o := range v.Objs {
 			if fn, ok := o.Native.(*function); ok {
 				return fn
