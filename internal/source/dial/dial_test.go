@@ -67,7 +67,7 @@ func TestServersThatNeverFinish(t *testing.T) {
 		"trickle": {sending("x", 10*time.Millisecond), brief, "stalled"},
 		"flood":   {flood, Terms{Limit: 1 << 20}, "--max-download"},
 		"listing": {flood, Terms{Listing: true}, "a listing of over"},
-		"circle":  {func(w http.ResponseWriter, req *http.Request) { http.Redirect(w, req, "/", http.StatusFound) }, Terms{}, "too many redirects"},
+		"circle":  {func(w http.ResponseWriter, req *http.Request) { http.Redirect(w, req, "/", http.StatusFound) }, Terms{}, "10 redirects"},
 	} {
 		err := Get(t.Context(), serve(t, c.handler)+"/?key=private", "*/*", c.terms, io.Discard)
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "private") {
@@ -97,6 +97,39 @@ func TestLoginStaysWithItsOrigin(t *testing.T) {
 	}
 }
 
+func TestNoClientIsLedFromHTTPSToPlainHTTP(t *testing.T) {
+	plain := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
+	secure := httptest.NewTLSServer(http.RedirectHandler(plain, http.StatusFound))
+	defer secure.Close()
+	ofALibrary := http.Client{Transport: roundTripper{next: secure.Client().Transport}}
+	resp, err := ofALibrary.Get(secure.URL)
+	if err == nil {
+		resp.Body.Close()
+	}
+	if !errors.Is(err, errDowngrade) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABrokenAnswerIsNotQuoted(t *testing.T) {
+	const redirect = "HTTP/1.1 307 Elsewhere\r\nLocation: "
+	for answer, want := range map[string]string{
+		redirect + "/blob%zz?sig=private":           "Location header",
+		redirect + `/blob%zz?f="a b"&sig=private`:   "Location header",
+		redirect + "//me:private@127.0.0.1/blob%zz": "Location header",
+		"Bearer private":                            "malformed HTTP",
+	} {
+		address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			conn, _, _ := http.NewResponseController(w).Hijack()
+			fmt.Fprint(conn, answer, "\r\nContent-Length: 0\r\n\r\n")
+			conn.Close()
+		})
+		if err := Get(t.Context(), address, "*/*", Terms{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "private") {
+			t.Errorf("%q: got %v", answer, err)
+		}
+	}
+}
+
 func TestShown(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://word@code.test/a?b=c#d": "https://code.test/a",
@@ -113,7 +146,7 @@ func TestShown(t *testing.T) {
 func TestAPrivateNumberIsKnownInAnySpelling(t *testing.T) {
 	for host, want := range map[string]bool{
 		"10.0.0.1": true, "::1": true, "fe80::1%lo": true, "127.1": true, "0x7f000001": true, "2130706433": true, "127.0.0.1.": true,
-		"8.8.8.8": false, "blobs.test": false, "3.blobs.test": false, "store1": false,
+		"8.8.8.8": false, "blobs.test": false, "3.blobs.test": false, "store1": false, "3par": false,
 	} {
 		if IsPrivateNumber(host) != want {
 			t.Errorf("%s: want %v", host, want)

@@ -34,33 +34,23 @@ func (l *Line) Client() *http.Client {
 	if !l.terms.PublicOnly {
 		t.Proxy = http.ProxyFromEnvironment
 	}
-	return &http.Client{Transport: roundTripper{t, l.terms.Login}, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https" {
-			return errDowngrade
-		}
-		return Redirect(next, via)
-	}}
+	return &http.Client{Transport: roundTripper{t, l.terms.Login}}
 }
 
-// Redirect is the part of a client's CheckRedirect that holds for every server.
-func Redirect(next *http.Request, via []*http.Request) error {
-	if len(via) >= 10 {
-		return errors.New("too many redirects")
-	}
-	next.Header.Del("Referer") // it would carry a signed address's query
-	return nil
-}
-
-// A roundTripper adds the login below the handling of redirects, so that each
-// hop is judged by its own address.
+// A roundTripper lies below the handling of redirects, so that each hop is judged
+// by its own address, also where a library makes its own client round it.
 type roundTripper struct {
 	next  http.RoundTripper
 	login Login
 }
 
 func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
+	if redirect := req.Response; redirect != nil && redirect.Request.URL.Scheme == "https" && req.URL.Scheme != "https" {
+		return nil, errDowngrade
+	}
+	req = req.Clone(req.Context())
+	req.Header.Del("Referer") // it would carry a signed address's query
 	if t.login.covers(req.URL) {
-		req = req.Clone(req.Context())
 		req.Header.Set("Authorization", t.login.Header)
 	}
 	resp, err := t.next.RoundTrip(req)

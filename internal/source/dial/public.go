@@ -3,6 +3,7 @@ package dial
 import (
 	"errors"
 	"net/netip"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -18,13 +19,14 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 }
 
 // IsPrivateNumber reports whether a host is given by a number that is not plainly a public address.
-// Resolvers take many spellings, such as 0x7f.1, and no name ends in a label that starts with a digit.
+// Resolvers take many spellings, such as 127.0x1, all of which end in a number.
 func IsPrivateNumber(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return !isPublic(addr)
 	}
 	host = strings.TrimSuffix(host, ".")
-	return strings.IndexAny(host[strings.LastIndexByte(host, '.')+1:], "0123456789") == 0
+	_, err := strconv.ParseUint(host[strings.LastIndexByte(host, '.')+1:], 0, 64)
+	return err == nil
 }
 
 // reserved holds the special-purpose ranges that package netip has no test for,

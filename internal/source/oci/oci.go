@@ -44,8 +44,10 @@ func Resolve(ctx context.Context, image string, terms dial.Terms) (*registry.Rel
 	ctx, line := dial.Open(ctx, ref.Context().RegistryStr(), terms)
 	defer line.Close()
 	r, files, err := read(ctx, ref, login, line.Client().Transport)
-	if answer, ok := errors.AsType[*transport.Error](err); ok && slices.Contains([]int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden}, answer.StatusCode) {
-		return nil, nil, problem.New(problem.Misuse, "%s shows you no image %s", ref.Context().RegistryStr(), image).WithHint("check the name; a private image needs docker login")
+	if ours, ok := errors.AsType[*problem.Error](err); ok {
+		return nil, nil, ours
+	} else if answer, ok := errors.AsType[*transport.Error](err); ok {
+		return nil, nil, problem.New(problem.Unfinished, "%s does not hand the image over (HTTP %d)", ref.Context().RegistryStr(), answer.StatusCode).WithHint("try again later")
 	} else if err != nil {
 		return nil, nil, line.Explain(err)
 	}
@@ -59,11 +61,11 @@ func Resolve(ctx context.Context, image string, terms dial.Terms) (*registry.Rel
 func read(ctx context.Context, ref name.Reference, login authn.Authenticator, line http.RoundTripper) (*registry.Release, tree.Tree, error) {
 	repo, err := logIn(ctx, ref.Context(), login, line)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, orUnseen(ref, err)
 	}
 	top, err := repo.get(ctx, "manifests", ref.Identifier())
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, orUnseen(ref, err)
 	}
 	manifest, err := repo.manifest(ctx, top)
 	if err != nil {
@@ -75,7 +77,7 @@ func read(ctx context.Context, ref name.Reference, login authn.Authenticator, li
 	}
 	file, err := v1.ParseConfigFile(bytes.NewReader(config.text))
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, unsound("its configuration does not parse: %.160v", err)
 	}
 	// The digest is in the path, so that a reading of these layers clears no others.
 	layers := tree.File{Path: fmt.Sprintf("layers-%.16s", top.digest.Hex), Gap: fmt.Sprintf("the image's layers (%d), which are not unpacked", len(manifest.Layers))}
@@ -88,4 +90,12 @@ func read(ctx context.Context, ref name.Reference, login authn.Authenticator, li
 	}
 	files := tree.Tree{{Path: ConfigFile, Size: int64(len(config.text)), Data: string(config.text)}, layers}
 	return &registry.Release{Ecosystem: registry.Image, Version: top.digest.String(), Start: start}, files, nil
+}
+
+// orUnseen explains the answers by which a registry says that there is no such image, or none for this user.
+func orUnseen(ref name.Reference, err error) error {
+	if answer, ok := errors.AsType[*transport.Error](err); ok && slices.Contains([]int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden}, answer.StatusCode) {
+		return problem.New(problem.Misuse, "%s shows you no image %s", ref.Context().RegistryStr(), ref).WithHint("check the name; a private image needs docker login")
+	}
+	return err
 }

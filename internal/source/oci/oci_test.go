@@ -3,6 +3,7 @@ package oci_test
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,16 +17,12 @@ import (
 	"trustwarden/internal/source/oci"
 )
 
-const (
-	indexType    = "application/vnd.oci.image.index.v1+json"
-	manifestType = "application/vnd.oci.image.manifest.v1+json"
-	config       = `{"config": {"Entrypoint": ["serve"]}}`
-)
+const config = `{"config": {"Entrypoint": ["serve"]}}`
 
 func digestOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
-func indexOf(kind, processor, child string) string {
-	return fmt.Sprintf(`{"manifests": [{"mediaType": %q, "digest": %q, "platform": {"os": "linux", "architecture": %q}}]}`, kind, digestOf(child), processor)
+func indexOf(processor, child string) string {
+	return fmt.Sprintf(`{"manifests": [{"digest": %q, "platform": {"os": "linux", "architecture": %q}}]}`, digestOf(child), processor)
 }
 
 // serve starts a registry that wants a token, and keeps its blobs on a second server. It returns the image's name.
@@ -51,14 +48,11 @@ func serve(t *testing.T, documents map[string]string, first http.HandlerFunc) st
 			w.WriteHeader(http.StatusUnauthorized)
 		case first != nil && !asked.Swap(true):
 			first(w, req)
-		case text == "":
+		case text == "", strings.Contains(text, `"manifests"`) && !strings.Contains(req.Header.Get("Accept"), "image.index"):
 			w.WriteHeader(http.StatusNotFound)
 		case folder == "blobs":
 			http.Redirect(w, req, blobs.URL+"/"+id, http.StatusTemporaryRedirect)
 		default:
-			if id == "1" && strings.Contains(text, `"manifests"`) && strings.Contains(req.Header.Get("Accept"), indexType) {
-				w.Header().Set("Content-Type", indexType+"; charset=utf-8")
-			}
 			_, _ = io.WriteString(w, text)
 		}
 	}))
@@ -66,11 +60,16 @@ func serve(t *testing.T, documents map[string]string, first http.HandlerFunc) st
 	return strings.TrimPrefix(registry.URL, "http://") + "/team/finder"
 }
 
-func TestEachDocumentIsCheckedAgainstItsDigest(t *testing.T) {
+func TestADigestStandsForOneImage(t *testing.T) {
 	manifest := fmt.Sprintf(`{"config": {"digest": %q}}`, digestOf(config))
-	index := indexOf(manifestType, runtime.GOARCH, manifest)
+	index := indexOf(runtime.GOARCH, manifest)
 	holding := func(text string) string {
 		return fmt.Sprintf(`{"config": {"digest": %q, "data": %q}}`, digestOf(config), base64.StdEncoding.EncodeToString([]byte(text)))
+	}
+	anywhere := func(child string) string { return fmt.Sprintf(`{"digest": %q}`, digestOf(child)) }
+	nested := []string{index}
+	for range 8 {
+		nested = append(nested, indexOf(runtime.GOARCH, nested[len(nested)-1]))
 	}
 	const changed = "does not have the digest"
 	for name, c := range map[string]struct {
@@ -81,18 +80,29 @@ func TestEachDocumentIsCheckedAgainstItsDigest(t *testing.T) {
 		"a manifest":            {top: manifest, reference: ":1"},
 		"a manifest by digest":  {top: manifest, reference: "@" + digestOf(manifest)},
 		"an index":              {top: index, reference: ":1"},
-		"an index in an index":  {top: indexOf(indexType, runtime.GOARCH, index), reference: ":1"},
+		"an index in an index":  {top: nested[7], reference: ":1"},
+		"too many indexes":      {top: nested[8], reference: ":1", refusal: "nested more than 8 deep"},
+		"no platform":           {top: `{"manifests": [` + anywhere(manifest) + "]}", reference: ":1"},
+		"a decoy with none":     {top: strings.Replace(index, "[", "["+anywhere("decoy")+", ", 1), reference: ":1"},
+		"two kinds at once":     {top: strings.TrimSuffix(index, "}") + ", " + manifest[1:], reference: ":1", refusal: "stands for two images"},
+		"too large":             {top: manifest + strings.Repeat(" ", 4<<20), reference: ":1", refusal: "over 4 MiB"},
+		"no JSON":               {top: "<html>", reference: ":1", refusal: "does not parse"},
+		"neither kind":          {top: "{}", reference: ":1", refusal: "names no configuration"},
+		"a lost manifest":       {top: indexOf(runtime.GOARCH, "lost"), reference: ":1", refusal: "does not hand the image over (HTTP 404)"},
 		"a held configuration":  {top: holding(config), reference: ":1", altered: config},
 		"another one held":      {top: holding("{}"), reference: ":1", refusal: changed},
 		"another top":           {top: manifest, reference: "@" + digestOf(manifest), altered: manifest, refusal: changed},
 		"another manifest":      {top: index, reference: ":1", altered: manifest, refusal: changed},
 		"another configuration": {top: index, reference: ":1", altered: config, refusal: changed},
-		"another processor":     {top: indexOf(manifestType, "other", manifest), reference: ":1", refusal: "not built for linux/"},
-		"the first schema":      {top: `{"schemaVersion": 1, "fsLayers": []}`, reference: ":1", refusal: "names no configuration"},
+		"another processor":     {top: indexOf("other", manifest), reference: ":1", refusal: "not built for linux/"},
+		"the first schema":      {top: `{"schemaVersion": 1, "fsLayers": [], ` + manifest[1:], reference: ":1", refusal: "schema 1"},
 		"no such tag":           {top: manifest, reference: ":2", refusal: "shows you no image"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			documents := map[string]string{"1": c.top, digestOf(index): index, digestOf(manifest): manifest, digestOf(config): config}
+			documents := map[string]string{"1": c.top, digestOf(manifest): manifest, digestOf(config): config}
+			for _, index := range nested {
+				documents[digestOf(index)] = index
+			}
 			documents[digestOf(c.altered)] += " "
 			release, files, err := oci.Resolve(t.Context(), serve(t, documents, nil)+c.reference, dial.Terms{})
 			switch {
@@ -128,17 +138,12 @@ func TestARegistryIsAskedAgain(t *testing.T) {
 	}
 }
 
-func TestABadRedirectIsRefusedWithoutItsQuery(t *testing.T) {
+func TestARedirectToAPrivateNumberIsRefused(t *testing.T) {
 	store := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") }))
 	defer store.Close()
-	for to, want := range map[string]string{store.URL + "/blob": "not a public address", "/blob%zz": "Location"} {
-		image := serve(t, nil, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Location", to+"?sig=signature")
-			w.WriteHeader(http.StatusTemporaryRedirect)
-		})
-		_, _, err := oci.Resolve(t.Context(), strings.Replace(image, "127.0.0.1", "localhost", 1)+":1", dial.Terms{})
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "signature") {
-			t.Errorf("%s: got %v", to, err)
-		}
+	image := serve(t, nil, http.RedirectHandler(store.URL+"/blob?sig=signature", http.StatusTemporaryRedirect).ServeHTTP)
+	_, _, err := oci.Resolve(t.Context(), strings.Replace(image, "127.0.0.1", "localhost", 1)+":1", dial.Terms{})
+	if !errors.Is(err, dial.ErrPrivate) || strings.Contains(err.Error(), "signature") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -1,11 +1,9 @@
 package oci
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/hex"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +15,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"trustwarden/internal/problem"
 )
 
 // A repository is where an image's documents are fetched from. The library's own client
@@ -26,10 +26,14 @@ type repository struct {
 	client *http.Client
 }
 
+const (
+	maxDocument = 4 << 20 // the size of manifest that every registry is asked to take
+	maxIndexes  = 8       // one inside another
+)
+
 // A document is a manifest, an index of them or a configuration.
 type document struct {
 	text   []byte
-	kind   types.MediaType
 	digest v1.Hash
 }
 
@@ -51,68 +55,91 @@ func (r *repository) get(ctx context.Context, folder, id string) (*document, err
 	if err := transport.CheckError(resp, http.StatusOK); err != nil {
 		return nil, err
 	}
-	kind, _, _ := strings.Cut(resp.Header.Get("Content-Type"), ";")
-	d := &document{kind: types.MediaType(kind)}
-	if d.text, err = io.ReadAll(resp.Body); err != nil {
+	text, err := io.ReadAll(io.LimitReader(resp.Body, maxDocument+1))
+	if err != nil {
 		return nil, err
+	} else if len(text) > maxDocument {
+		return nil, unsound("one of its documents is over %d MiB", maxDocument>>20)
 	}
-	return d, d.identify(id)
+	return identify(text, id)
 }
 
 // follow returns the document that another describes, and may hold.
 func (r *repository) follow(ctx context.Context, folder string, to v1.Descriptor) (*document, error) {
-	d := &document{text: to.Data, kind: to.MediaType}
 	if to.Data != nil {
-		return d, d.identify(to.Digest.String())
+		return identify(to.Data, to.Digest.String())
 	}
-	d, err := r.get(ctx, folder, to.Digest.String())
-	if err != nil {
-		return nil, err
-	}
-	d.kind = to.MediaType // which the other's digest covers, as it does not a header
-	return d, nil
+	return r.get(ctx, folder, to.Digest.String())
 }
 
-// identify works out d's digest. If d was asked for by a digest, and not by a tag, it must be that one.
-func (d *document) identify(id string) error {
+// identify works out a text's digest. If it was asked for by a digest, and not by a tag, it must be that one.
+func identify(text []byte, id string) (*document, error) {
 	algorithm, _, isDigest := strings.Cut(id, ":")
 	if !isDigest {
 		algorithm = "sha256"
 	}
 	hash, err := v1.Hasher(algorithm)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	hash.Write(d.text)
-	if d.digest = (v1.Hash{Algorithm: algorithm, Hex: hex.EncodeToString(hash.Sum(nil))}); isDigest && d.digest.String() != id {
-		return fmt.Errorf("what it sent does not have the digest %s", id)
+	hash.Write(text)
+	d := &document{text, v1.Hash{Algorithm: algorithm, Hex: hex.EncodeToString(hash.Sum(nil))}}
+	if isDigest && d.digest.String() != id {
+		return nil, unsound("what the registry sent does not have the digest %s", id)
 	}
-	return nil
+	return d, nil
 }
 
-// manifest returns the manifest that d is or, if d is an index, the first that it leads to for this machine's processor.
+// manifest returns the manifest that d is or, if d is an index, the one that it leads to for this machine's processor.
+// An engine learns which of them d is from a header, which no digest covers. So d must not pass for two kinds.
 func (r *repository) manifest(ctx context.Context, d *document) (*v1.Manifest, error) {
-	for d.kind.IsIndex() {
-		index, err := v1.ParseIndexManifest(bytes.NewReader(d.text))
+	for range maxIndexes + 1 {
+		var read struct {
+			v1.Manifest
+			Manifests []v1.Descriptor
+			FSLayers  []struct{}
+		}
+		err := json.Unmarshal(d.text, &read)
+		switch hasConfig := read.Config.Digest.Hex != ""; {
+		case err != nil:
+			return nil, unsound("its manifest does not parse: %.160v", err)
+		case read.FSLayers != nil:
+			return nil, unsound("its manifest is of schema 1, which is obsolete")
+		case hasConfig && read.Manifests != nil:
+			return nil, unsound("one document is both an index and a manifest, so its digest stands for two images")
+		case hasConfig:
+			return &read.Manifest, nil
+		case read.Manifests == nil:
+			return nil, unsound("its manifest names no configuration")
+		}
+		chosen, err := choose(read.Manifests)
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(index.Manifests, runsHere)
-		if i < 0 {
-			return nil, fmt.Errorf("the image is not built for linux/%s", runtime.GOARCH)
-		}
-		if d, err = r.follow(ctx, "manifests", index.Manifests[i]); err != nil {
+		if d, err = r.follow(ctx, "manifests", chosen); err != nil {
 			return nil, err
 		}
 	}
-	manifest, err := v1.ParseManifest(bytes.NewReader(d.text))
-	if err == nil && manifest.Config.Digest.Hex == "" {
-		return nil, errors.New("its manifest names no configuration")
-	}
-	return manifest, err
+	return nil, unsound("its indexes are nested more than %d deep", maxIndexes)
 }
 
-func runsHere(image v1.Descriptor) bool {
-	platform := cmp.Or(image.Platform, &v1.Platform{OS: "linux", Architecture: "amd64"})
-	return platform.OS == "linux" && platform.Architecture == runtime.GOARCH
+// choose returns the first image for this machine's processor or, as engines do, only then one that names no platform.
+func choose(images []v1.Descriptor) (v1.Descriptor, error) {
+	i := slices.IndexFunc(images, func(image v1.Descriptor) bool {
+		return image.Platform != nil && image.Platform.OS == "linux" && image.Platform.Architecture == runtime.GOARCH
+	})
+	if i < 0 {
+		i = slices.IndexFunc(images, func(image v1.Descriptor) bool { return image.Platform == nil })
+	}
+	if i < 0 {
+		return v1.Descriptor{}, problem.New(problem.Unfinished, "the image is not built for linux/%s", runtime.GOARCH).
+			WithHint("vet it on the kind of machine that will run it, or give the digest of one platform's image")
+	}
+	return images[i], nil
+}
+
+// unsound is the refusal of an image whose documents cannot be relied on.
+func unsound(format string, args ...any) error {
+	return problem.New(problem.Unfinished, "cannot read the image: "+format, args...).
+		WithHint("unless a proxy is answering for the registry, the image must be published again")
 }
