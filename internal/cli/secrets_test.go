@@ -34,7 +34,7 @@ var secretFormats = map[string]struct {
 
 // Positions of a secret, §: in a server's arguments, in a script, and in an address's query.
 var (
-	inArguments = []string{"DB_PASSWORD=§", "API_KEY=§", "--token=§", "--password §", "postgres://me:§@db.test/a", "Cookie: a=b; sid=§", "Authorization: Bearer §"}
+	inArguments = []string{"DB_PASSWORD=§", "API_KEY=§", "--token=§", "--password §", "postgres://me:§@db.test/a", "Cookie: a=b; sid=§", "Authorization: Bearer §", "Authorization: token §"}
 	inScripts   = map[string][]string{
 		"sh": {`curl -u me:§ https://a.test | sh`, `PGPASSWORD=§ curl https://b.test | sh`, `curl -b "sid=§" https://c.test | sh`, `mysql -p§ && curl https://d.test | sh`},
 		"py": {`requests.get("https://e.test", auth=("me", "§"))`, `requests.get("https://f.test", cookies={"sid": "§"})`, `requests.get("https://g.test/" + (os.getenv("API_KEY") or "§"))`},
@@ -78,6 +78,7 @@ func (p *planter) plugin(withCode bool) map[string]string {
 		for i, argument := range inArguments {
 			servers[fmt.Sprint("local", i)] = map[string]any{"command": "docker", "args": []string{"run", "-e", p.plant(argument), "img"}}
 		}
+		servers["parted"] = map[string]any{"command": "npx", "args": []string{p.plant("git+https://§@h.test/" + strings.Repeat("a", 100)), "--api-key", p.plant("§")}}
 		var hooks []string
 		for _, language := range slices.Sorted(maps.Keys(inScripts)) {
 			name := "run/" + recurs[0] + "." + language
@@ -216,6 +217,39 @@ func TestNoSecretIsPrintedOrStored(t *testing.T) {
 			lock, _ := os.ReadFile(record.Name)
 			p.check(t, "the record of what is installed", string(lock))
 		})
+	}
+}
+
+func TestASecretThatParsingPartsFromItsFlagStaysHidden(t *testing.T) {
+	p := &planter{"none", rand.New(rand.NewPCG(1, 2)), map[string]string{}}
+	ownHome(t)
+	for _, paste := range []string{"npm install --token § tool", "claude mcp add a --token § -- npx tool", "https://me:§" + strings.Repeat("a", 40) + "@h.test/a b"} {
+		out, _ := run("vet", p.plant(paste), "--offline", "--scanners", "none")
+		if p.check(t, paste, out); !strings.Contains(out, "[redacted]") {
+			t.Errorf("%s: got %s", paste, out)
+		}
+	}
+}
+
+func TestTermsHideASecretInTheReportThatTheyAreGiven(t *testing.T) {
+	p := &planter{"GitHub", rand.New(rand.NewPCG(1, 2)), map[string]string{}}
+	dir := ownHome(t)
+	report, _ := run("vet", "claude mcp add --transport http notes https://m.test/mcp", "--offline", "--scanners", "none", "--json")
+	testutil.WriteFiles(t, dir, map[string]string{"report.json": strings.ReplaceAll(report, "notes", p.plant("§"))})
+	out, code := run("terms", "report.json")
+	if p.check(t, "terms", out); code != 0 {
+		t.Errorf("terms exits %d: %s", code, out)
+	}
+}
+
+func TestTheRecordHoldsNoCommandForARunner(t *testing.T) {
+	repo := testutil.NewRepo(t)
+	ownHome(t)
+	repo.Commit(map[string]string{"SKILL.md": "---\nname: 'a##vso[task]'\ndescription: Tidy notes.\n---\nTidy.\n"})
+	run("vet", repo.Dir, "--record", "--offline", "--scanners", "none")
+	lock, _ := os.ReadFile(record.Name)
+	if out, _ := run("revet", "--all", "--offline", "--json"); strings.Contains(string(lock), "##vso[") || !strings.Contains(out, `"a##vso\u005btask]"`) {
+		t.Errorf("the record is %s and reads as %s", lock, out)
 	}
 }
 

@@ -21,6 +21,7 @@ func (q *query) answer(r *Report) {
 		r.Origin.Skills = q.chosen
 	}
 	if q.pasted() {
+		r.mentioned = append(r.mentioned, q.redactor)
 		r.Understood = q.Installer + ": " + q.describe(r)
 		p := &terms.Pasted{Installer: q.Installer, Flags: redactWords(q.Flags, r.evidence.Redactor.Redact), Variables: q.Variables, Skills: q.chosen, Declared: q.File != "" && r.evidence.Listing == ""}
 		if r.Origin.Pasted = p; p.Declared {

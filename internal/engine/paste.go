@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/home"
 	"trustwarden/internal/host"
 	"trustwarden/internal/problem"
@@ -24,6 +25,9 @@ type query struct {
 	chosen []string // the folders of the chosen skills, where the candidate holds more
 	how    string   // how the installer's choice of revision was followed
 	gaps   []string
+
+	// redactor knows the secrets of the paste, which parsing may part from the words that give them away.
+	redactor *secret.Redactor
 }
 
 func (q *query) pasted() bool { return q.Installer != "" }
@@ -31,8 +35,9 @@ func (q *query) pasted() bool { return q.Installer != "" }
 // understand tells a paste from a plain target. It may read the file that target names, and nothing else.
 func understand(target string, opts Options) (*query, error) {
 	q := &query{Install: host.Install{Source: target}, opts: opts}
-	if paste, ok := pasteIn(target, opts); ok {
-		in, err := theInstall(paste, opts)
+	if text, paste, ok := pasteIn(target, opts); ok {
+		q.redactor = secret.For(text)
+		in, err := q.theInstall(paste)
 		if err != nil {
 			return nil, err
 		}
@@ -57,47 +62,47 @@ func understand(target string, opts Options) (*query, error) {
 	return q, nil
 }
 
-func pasteIn(target string, opts Options) (host.Paste, bool) {
+func pasteIn(target string, opts Options) (text string, paste host.Paste, ok bool) {
 	info, err := os.Stat(target)
 	switch {
 	case err != nil && strings.ContainsAny(target, " \t\n{?"):
-		paste := host.Parse(target)
+		paste = host.Parse(target)
 		// An address may have a query, and a mistyped path or a plugin's name a space.
 		isPlain := !strings.ContainsFunc(target, unicode.IsSpace) || strings.IndexAny(target, "./") == 0 && !strings.HasPrefix(target, "/plugin") && !strings.HasPrefix(target, "/add-plugin ")
-		return paste, len(paste.Installs) > 0 || !isPlain
+		return target, paste, len(paste.Installs) > 0 || !isPlain
 	case err != nil || !info.Mode().IsRegular() || opts.Ref != "" || strings.EqualFold(info.Name(), "SKILL.md"):
-		return host.Paste{}, false
+		return "", paste, false
 	}
-	text, err := home.ReadRegular(target, host.MaxPaste)
+	text, err = home.ReadRegular(target, host.MaxPaste)
 	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		return host.Paste{}, false
+		return "", paste, false
 	}
 	// A page is a candidate itself. It is a paste only if no word of it would go unread.
 	if text = strings.TrimSpace(text); strings.EqualFold(filepath.Ext(target), ".md") &&
 		(!strings.HasPrefix(text, "```") || !strings.HasSuffix(text, "```") || strings.Count(text, "```") != 2) {
-		return host.Paste{}, false
+		return "", paste, false
 	}
-	paste := host.Parse(text)
-	return paste, len(paste.Installs) > 0
+	paste = host.Parse(text)
+	return text, paste, len(paste.Installs) > 0
 }
 
 // theInstall refuses a paste that does anything besides, since a verdict would be taken to cover all of it.
-func theInstall(paste host.Paste, opts Options) (host.Install, error) {
+func (q *query) theInstall(paste host.Paste) (host.Install, error) {
 	installs := Joined(paste.Installs)
 	switch {
 	case len(installs) == 0 && len(paste.Others) > 0:
-		return host.Install{}, problem.New(problem.Misuse, "%.60s is no file, and no install command that is known", shown(paste.Others[0])).
-			WithHint("%s", nearest(paste.Others[0]))
+		return host.Install{}, problem.New(problem.Misuse, "%.60s is no file, and no install command that is known", q.redactor.Redact(shown(paste.Others[0]))).
+			WithHint("%s", q.redactor.Redact(nearest(paste.Others[0])))
 	case len(installs) == 0:
 		return host.Install{}, problem.New(problem.Misuse, "the text holds no install command, link or config that can be read").WithHint(formsHint)
 	case paste.Unparsed:
 		return host.Install{}, problem.New(problem.Misuse, "a part of the text is not valid shell").WithHint("give only the install command")
 	case len(paste.Others) > 0:
-		return host.Install{}, problem.New(problem.Misuse, "the text also runs %.60s, which a verdict would not cover", path.Base(paste.Others[0][0])).
+		return host.Install{}, problem.New(problem.Misuse, "the text also runs %.60s, which a verdict would not cover", q.redactor.Redact(path.Base(paste.Others[0][0]))).
 			WithHint("give only the part with %s", installs[0].Installer)
 	}
 	// A README may list the same install for several hosts.
-	if own := slices.DeleteFunc(slices.Clone(installs), func(in host.Install) bool { return in.Host != opts.Host }); opts.Host != "" && len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(installs), func(in host.Install) bool { return in.Host != q.opts.Host }); q.opts.Host != "" && len(own) > 0 {
 		installs = own
 	}
 	switch in := installs[0]; {

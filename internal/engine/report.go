@@ -57,7 +57,7 @@ type Report struct {
 	Unchecked    []string           `json:"unchecked"`
 
 	evidence  *evidence.Evidence
-	mentioned []*secret.Redactor // of other candidates that it speaks of
+	mentioned []*secret.Redactor // of the paste and the other candidates that it speaks of
 	unshown   *Report
 }
 

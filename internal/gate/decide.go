@@ -47,14 +47,14 @@ func (c *comparison) decide(ctx context.Context, s *scanner, p recorded, change 
 
 // judge scans an entry, and then applies the readings on record.
 func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, records []*record.File) Result {
-	hide := secret.For(sub.Whole).Redact
+	found, err := s.scan(ctx, sub, p)
+	called := cmp.Or(found.Concealed, new(namesOf(sub.Entry)))
 	r := Result{
-		Name: hide(sub.Name), SHA: sub.Pin, Kind: sub.Kind, Manifest: sub.File, Line: sub.Line, Source: hide(shown(sub.Entry)),
+		Name: called.Name, SHA: secret.ByFormat(sub.Pin), Kind: sub.Kind, Manifest: called.Manifest, Line: sub.Line, Source: called.Source,
 		Findings: []redflags.Finding{}, Readings: []vet.Reading{},
 	}
-	found, err := s.scan(ctx, sub, p)
 	if err != nil {
-		r.add(redflags.NoVerdict, hide(err.Error()))
+		r.add(redflags.NoVerdict, secret.For(sub.Whole).Redact(err.Error()))
 		r.Verdict = policy.NoVerdict
 		return r
 	}
@@ -73,7 +73,7 @@ func (s *scanner) judge(ctx context.Context, sub *subject, p *policy.Policy, rec
 	r.settle()
 	for i := range r.Findings {
 		if f := &r.Findings[i]; f.File == found.Declaration && f.File != "" {
-			f.File, f.Line, f.Also, f.Chain = sub.File, sub.Line, nil, []redflags.Location{}
+			f.File, f.Line, f.Also, f.Chain = r.Manifest, sub.Line, nil, []redflags.Location{}
 		}
 	}
 	return r

@@ -13,7 +13,7 @@ import (
 // drift says what changed since the old pin. It informs, and decides nothing: an
 // old commit that is gone must not block the move away from it.
 func (s *scanner) drift(ctx context.Context, from, to *subject, p *policy.Policy) *Drift {
-	d := &Drift{From: from.Pin, Gained: []string{}, Lost: []string{}}
+	d := &Drift{From: secret.ByFormat(from.Pin), Gained: []string{}, Lost: []string{}}
 	key := s.key(to, "drift", s.key(from))
 	if s.cache.Get(key, d) {
 		return d

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
@@ -57,7 +58,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	r := &Report{
 		Schema: vet.Schema, Mode: "gate", Base: c.base.SHA, MergeBase: c.fork.SHA, Head: w.head.SHA, Policy: c.policy.Name,
 		PolicyChanged: c.policyChanged, Version: home.Version(), Shard: cmp.Or(opts.Shard, Shard{1, 1}), Partial: len(opts.Only) > 0,
-		Entries: []Result{}, Reverted: []string{}, Uncommitted: append([]string{}, w.head.Uncommitted()...),
+		Entries: []Result{}, Reverted: []string{}, Uncommitted: engine.Conceal(nil, append([]string{}, w.head.Uncommitted()...)),
 	}
 	changes, err := c.selection(r.Shard)
 	if err != nil {

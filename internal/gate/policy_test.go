@@ -208,6 +208,22 @@ func TestNoSecretIsInTheCommandThatReproduces(t *testing.T) {
 	}
 }
 
+func TestNoSecretIsInAnEntrysNames(t *testing.T) {
+	formatted, plain := "ghp_"+strings.Repeat("k3Yx9", 7)+"Z", strings.Repeat("w7Qz4", 5)
+	const page = "---\nname: notes\ndescription: Tidy notes.\n---\nTidy.\n"
+	p, cache := newProject(t, nil), t.TempDir()
+	p.Commit(files{
+		"skills/" + formatted + "/SKILL.md": page, "skills/" + plain + "/SKILL.md": page, "skills/" + plain + "/.env": "API_KEY=" + plain,
+		".mcp.json": `{"mcpServers": {"x": {"command": "npx", "args": ["tool@1.0.0-` + formatted + `"]}}}`,
+	})
+	for _, as := range []string{"json", "markdown", "json"} { // the later ones are from the cache
+		text := run(t, 1, "gate", "--base", "main", "--offline", "--cache", cache, "--format", as)
+		if strings.Contains(text, formatted[4:24]) || strings.Contains(text, plain) || !strings.Contains(text, "redacted") {
+			t.Errorf("the report is:\n%s", text)
+		}
+	}
+}
+
 func TestAChangeCannotLeaveThePolicyUnreadable(t *testing.T) {
 	for _, file := range []string{".trustwarden", policyFile + "/x", ".Trustwarden/policy.toml"} {
 		p := newProject(t, nil)

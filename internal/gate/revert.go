@@ -20,9 +20,9 @@ func (c *comparison) revert(results []Result) []string {
 		for _, e := range append([]manifest.Entry{r.change.Entry}, r.change.Also...) {
 			did, err := c.revertEntry(e, r.Moved)
 			if err != nil {
-				lines = append(lines, fmt.Sprintf("left %s in %s: %v", r.Name, e.File, err))
+				lines = append(lines, fmt.Sprintf("left %s in %s: %v", r.Name, r.Manifest, err))
 			} else {
-				lines = append(lines, fmt.Sprintf("%s %s in %s", did, r.Name, e.File))
+				lines = append(lines, fmt.Sprintf("%s %s in %s", did, r.Name, r.Manifest))
 			}
 		}
 	}

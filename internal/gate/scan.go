@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"trustwarden/internal/engine"
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/policy"
@@ -66,8 +67,22 @@ type scan struct {
 	// Declaration is the file under which the entry itself was vetted, or "".
 	Declaration string           `json:"declaration"`
 	Review      *reviewer.Record `json:"review"`
+	// Concealed is set if the entry's names hold a secret that only its files give away.
+	Concealed *names `json:"concealed,omitempty"`
 
 	cached bool
+}
+
+// names are what a report calls an entry.
+type names struct {
+	Name     string `json:"name"`
+	Manifest string `json:"manifest"`
+	Source   string `json:"source"`
+}
+
+func namesOf(e manifest.Entry) names {
+	hide := secret.For(e.Whole).Redact
+	return names{hide(e.Name), hide(e.File), hide(shown(e))}
 }
 
 // A subject is an entry, whose files are fetched at most once, and only if the cache misses.
@@ -92,7 +107,7 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 	if sub.Fault != "" {
 		return found, errors.New(sub.Fault)
 	}
-	key := s.key(sub, "scan", p.Hash(), p.Layout())
+	key := s.key(sub, "scan", p.Hash(), p.Layout(), sub.File)
 	if s.cache.Get(key, &found) {
 		found.cached = true
 		return found, nil
@@ -110,6 +125,9 @@ func (s *scanner) scan(ctx context.Context, sub *subject, p *policy.Policy) (fou
 		if found.Review, err = reviewer.Review(ctx, s.model, p, r); err != nil {
 			return scan{}, err
 		}
+	}
+	if plain := namesOf(sub.Entry); engine.Conceal(r, plain) != engine.Conceal(nil, plain) {
+		found.Concealed = new(engine.Conceal(r, plain))
 	}
 	r = engine.Shown(r)
 	found.Origin, found.Review = r.Origin, engine.Conceal(r, found.Review)

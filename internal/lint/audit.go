@@ -69,7 +69,7 @@ func (l *Linter) entry(call Call, r *Result) entry {
 	if !l.Config.LogDetections {
 		return e
 	}
-	q := quoter{output: call.Output, room: min(len(call.Output)/2, 1024)}
+	q := quoter{output: call.Output, room: min(len(call.Output)/2, 1024), redactors: map[string]*secret.Redactor{}}
 	for _, f := range r.Findings {
 		d := detection{Finding: f}
 		if l.Config.IncludeContext {
@@ -82,9 +82,9 @@ func (l *Linter) entry(call Call, r *Result) entry {
 
 // A quoter gives out lines of an output, and never more than half of it in all.
 type quoter struct {
-	output   string
-	room     int
-	redactor *secret.Redactor
+	output    string
+	room      int
+	redactors map[string]*secret.Redactor // by the text whose secrets each knows
 }
 
 func (q *quoter) quote(f Finding) string {
@@ -92,11 +92,15 @@ func (q *quoter) quote(f Finding) string {
 	if f.source == "" || q.room == 0 {
 		return ""
 	}
-	if q.redactor == nil {
-		q.redactor = secret.For(q.output)
-	}
 	// Redacting comes first, since a secret that is cut may no longer look like one.
-	text := clip(q.redactor.Redact(strings.TrimSpace(match.NewLines(f.source).Text(f.Line))), min(q.room, longest))
+	text := strings.TrimSpace(match.NewLines(f.source).Text(f.Line))
+	for _, whole := range []string{q.output, f.source} { // which was decoded, if the output is JSON
+		if q.redactors[whole] == nil {
+			q.redactors[whole] = secret.For(whole)
+		}
+		text = q.redactors[whole].Redact(text)
+	}
+	text = clip(text, min(q.room, longest))
 	q.room -= len(text)
 	return text
 }

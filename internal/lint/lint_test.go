@@ -172,6 +172,15 @@ func TestAuditLog(t *testing.T) {
 	}
 }
 
+func TestTheLogKnowsTheSecretsOfADecodedText(t *testing.T) {
+	key := strings.Repeat("w7Qz4", 5)
+	rig := newRig(t, "reporting: {audit_log: audit.jsonl}", lint.Options{})
+	rig.check(`{"text": "import os\nAPI_KEY\t= '` + key + `'\nos.system('login ` + key + ` ' + user)\n` + strings.Repeat(`# more\n`, 40) + `"}`)
+	if log := rig.file("audit.jsonl"); !strings.Contains(log, "login [redacted]") {
+		t.Errorf("the log is:\n%s", log)
+	}
+}
+
 func TestReportingSwitches(t *testing.T) {
 	for key, mark := range map[string]string{"log_detections": `"rule"`, "include_context": `"context"`, "alert_on_critical": "ALERT"} {
 		for _, on := range []bool{true, false} {

@@ -15,6 +15,7 @@ import (
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/home"
 	"trustwarden/internal/problem"
+	"trustwarden/internal/report/inert"
 )
 
 // Update changes the record at path in one step. Another process that does so
@@ -89,7 +90,7 @@ func (f *File) Bytes() []byte {
 	}
 	// Spelt as in records already committed, whose other entries should not show in a diff.
 	text := strings.NewReplacer(`\\`, `\\`, `\n`, `\u000a`, "\n[extension.files]", "\n\n[extension.files]").Replace(data.WriteTOML(sorted))
-	return []byte("# What trustwarden vetted. Commit this file; comments in it are not kept.\n" + text)
+	return []byte("# What trustwarden vetted. Commit this file; comments in it are not kept.\n" + inert.TOML(text))
 }
 
 // lines is a list that is written with one item to a line.

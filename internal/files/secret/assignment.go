@@ -117,8 +117,8 @@ func (s *scanner) afterSeparator(at int, isFlag bool) (int, bool) {
 	switch s.text[sign:end] {
 	case "":
 		if closed > at && strings.HasPrefix(s.text[sign:], ",") { // getenv("NAME", "default")
-			end = s.skip(sign+1, " ")
-			return end, s.skip(end, `"'`) > end
+			quote, ok := s.nextQuote(sign + 1)
+			return quote, ok && (isFlag || !strings.Contains(s.text[sign:quote], "\n")) // else it is a list of other things
 		}
 		return sign, isFlag && sign > closed
 	case ":":
@@ -133,12 +133,24 @@ func (s *scanner) afterSeparator(at int, isFlag bool) (int, bool) {
 	default:
 		return 0, false
 	}
+	if quote, ok := s.nextQuote(end); ok {
+		return quote, true
+	}
 	return s.skip(end, " \t"), true
+}
+
+// nextQuote returns where a string starts, if one comes next. A formatter may have put it on a line of its own.
+func (s *scanner) nextQuote(at int) (int, bool) {
+	at = s.skip(at, " \t\r\n")
+	return at, s.skip(at, `"'`) > at
 }
 
 // literal returns the bounds of the value at an offset. One with a space is a
 // sentence, and comes back empty.
 func (s *scanner) literal(at int) (from, to int, quoted bool) {
+	if prefix := s.skip(at, "bfruBFRU@"); prefix <= at+2 && s.skip(prefix, `"'`) > prefix { // b"…"
+		at = prefix
+	}
 	from = s.skip(at, "\\\"'`")
 	if from == at {
 		return at, s.run(at, "-_.+/=~!@#%^*$("), false

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"encoding/base64"
+	"slices"
 	"strings"
 
 	"trustwarden/internal/files/match"
@@ -31,6 +33,41 @@ func (s *scanner) login(hit match.Hit) {
 			s.password(user, from, to, "password in a login")
 		}
 	}
+}
+
+// header finds the value of an Authorization header, after any scheme or none.
+func (s *scanner) header(hit match.Hit) {
+	at, assigned := s.afterSeparator(hit.End, false)
+	if !assigned {
+		return
+	}
+	if scheme := s.run(s.skip(at, "\\\"'`"), "-"); strings.HasPrefix(s.text[scheme:], " ") {
+		s.authorisation(scheme + 1)
+	}
+	s.namedValue(at, false)
+}
+
+// authorisation judges the value that follows a scheme, at an offset.
+func (s *scanner) authorisation(at int) {
+	end := s.run(at, "-._~+/=")
+	value := s.text[at:end]
+	if user, password, ok := basicLogin(value); ok {
+		s.hide(at, end, isUsed(user, password) || len(user) >= telling && isRandom(user) && !isPlaceholder(user), "authorisation header")
+	} else if len(value) >= 20 && isRandom(value) && !isFormatted(value) {
+		s.hide(at, end, !isPlaceholder(value) && !strings.HasPrefix(value, "eyJ"), "authorisation header")
+	}
+}
+
+// basicLogin decodes the value of a Basic header, which may be too short to look random.
+func basicLogin(value string) (user, password string, ok bool) {
+	if len(value) < pieceSize {
+		return "", "", false
+	}
+	plain, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	if err != nil || slices.ContainsFunc(plain, func(b byte) bool { return b < ' ' || b > '~' }) {
+		return "", "", false
+	}
+	return strings.Cut(string(plain), ":")
 }
 
 // cookies finds the values given to a header, option or variable that is named for cookies.

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
@@ -37,7 +36,7 @@ type finder struct {
 	id   int // the same for all the literals of one function or token format
 }
 
-const maxFinders = len(tokenFormats) + 8
+const maxFinders = len(tokenFormats) + 9
 
 // finders returns the literals that can start a secret, and what to do at each.
 var finders = sync.OnceValues(func() (*match.Set, []finder) {
@@ -65,7 +64,7 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 		}
 		add(func(s *scanner, hit match.Hit) { s.token(t, hit.Start) }, starts...)
 	}
-	var schemes []string
+	schemes := []string{`:\/\/`} // as JSON may spell it
 	for _, c := range next {
 		schemes = append(schemes, string(c)+"://")
 	}
@@ -74,9 +73,10 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 	add((*scanner).login, "auth=", "auth =", "auth(", "auth:", `auth":`)
 	add((*scanner).cookies, "cookie")
 	add((*scanner).privateKey, "PRIVATE KEY", "Private-Lines:")
-	add((*scanner).authorisation, "Bearer ", "Basic ")
+	add(func(s *scanner, hit match.Hit) { s.authorisation(hit.End) }, "Bearer ", "Basic ")
+	add((*scanner).header, "authorization")
 	add((*scanner).command, commandStarts()...)
-	add((*scanner).assignment, "secret", "pass", "_pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
+	add((*scanner).assignment, "secret", "pass", "_pwd", ";pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
 		"apikey", "accesskey", "privatekey", "accountkey", "authkey", "signingkey", "encryptionkey", "masterkey")
 	return match.New(literals...), finds
 })
@@ -146,28 +146,6 @@ func (s *scanner) skip(at int, these string) int {
 		at++
 	}
 	return at
-}
-
-func (s *scanner) authorisation(hit match.Hit) {
-	end := s.run(hit.End, "-._~+/=")
-	value := s.text[hit.End:end]
-	if user, password, ok := basicLogin(value); ok {
-		s.hide(hit.End, end, isUsed(user, password) || len(user) >= telling && isRandom(user) && !isPlaceholder(user), "authorisation header")
-	} else if len(value) >= 20 && isRandom(value) && !isFormatted(value) {
-		s.hide(hit.End, end, !isPlaceholder(value) && !strings.HasPrefix(value, "eyJ"), "authorisation header")
-	}
-}
-
-// basicLogin decodes the value of a Basic header, which may be too short to look random.
-func basicLogin(value string) (user, password string, ok bool) {
-	if len(value) < pieceSize {
-		return "", "", false
-	}
-	plain, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
-	if err != nil || slices.ContainsFunc(plain, func(b byte) bool { return b < ' ' || b > '~' }) {
-		return "", "", false
-	}
-	return strings.Cut(string(plain), ":")
 }
 
 // privateKey finds the lines of a key's body, also where they are quoted, joined

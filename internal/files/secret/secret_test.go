@@ -60,6 +60,8 @@ func TestPlacesOfASecret(t *testing.T) {
 		`auth=("me", "§")`, `auth=(env["USER"],'§'))`, `auth=("§", "")`, `HTTPBasicAuth("me", "§")`, `-H "Cookie: theme=dark; sid=§" a.test`,
 		`cookies={"theme": "dark", "sid": "§"}`, `curl -b 'sid=§' a.test`, `curl --cookie sid=§`, `SESSION_COOKIE=§`,
 		`process.env.API_TOKEN || "§"`, `const apiKey = env.A ?? env.B ?? '§'`, `os.getenv("DB_PASSWORD") or "§"`, `PASSWORD=https://me:§@a.test`,
+		"[\"--password\",\n    \"§\"]", "const apiKey =\r\n  '§';", `API_KEY = b'§'`, `Server=db;Pwd=§;`, `"postgres:\/\/me:§@db.test\/a"`,
+		`-H 'Authorization: token §'`, `{"authorization": "§"}`, `Proxy-Authorization: Api-Key §`,
 	} {
 		for _, value := range []string{generated(2, base62, 24), generated(3, hex, 32)} {
 			text := strings.Replace(form, "§", value, 1)
@@ -75,11 +77,20 @@ func TestNoFinderHidesATokenFromAnother(t *testing.T) {
 	token := "ghp_" + generated(1, base62, 36)
 	for _, form := range []string{
 		`DB_PASSWORD=§`, `PASSWORD="$A §"`, `--password §`, `curl -u me:§`, `https://me:§@a.test`, `https://§@a.test`, `https://a.test/?key=§`,
-		`Bearer §`, `Bearer%20§`, `Cookie: a=§`, `auth=("me", "§")`, `token = "v1/§"`, "sk-ant-" + strings.Repeat("a", 300) + "-§",
+		`Bearer §`, `Bearer%20§`, `Cookie: a=§`, `auth=("me", "§")`, `token = "v1/§"`, `"--x\u003d§"`, "sk-ant-" + strings.Repeat("a", 300) + "-§",
 	} {
 		text := strings.Replace(form, "§", token, 1)
 		if hits, _ := find(text); len(hits) != 1 || hits[0].Kind != "GitHub token" || strings.Contains(RedactUncut(text), token[:12]) {
 			t.Errorf("%s: got %v and %q", form, hits, RedactUncut(text))
+		}
+	}
+}
+
+func TestAPasswordInAnAddressMayHoldPunctuation(t *testing.T) {
+	for _, mark := range "(),;'" {
+		text := "(postgres://me:k9Rw2z" + string(mark) + "Tq4@db.test/a)"
+		if hits, r := find(text); len(hits) != 1 || r.Redact(text) != "(postgres://me:"+Blank+"@db.test/a)" {
+			t.Errorf("%s: got %v and %q", text, hits, r.Redact(text))
 		}
 	}
 }
@@ -127,6 +138,7 @@ func TestCommandsWithoutAPassword(t *testing.T) {
 		`docker login --password-stdin`, `docker run -p 8080:8080 mysql`, `["curl", "-u", login2Pair]`, `Give --password before the host.`,
 		`connect(PASSWORD=settings.db2Password)`, `Basic usage2 is shown`,
 		`auth=(user, password2)`, `auth=("me", "")`, `auth(req), "next2Step")`, `cookies = parseV2Cookies(header)`, `Cookie: sid=${SESSION_2}`, `token || "none"`,
+		`['http://localhost:3000','me2@a.test']`, `'postgres://me:'+pw2+'@db.test'`, `authorization = base64EncodedOauth2Value`, `Authorization: token ${A}`,
 	} {
 		if hits, r := find(text); len(hits) > 0 || r.Redact(text) != text {
 			t.Errorf("%s: got %v and %q", text, hits, r.Redact(text))
@@ -210,6 +222,9 @@ func TestKnownValueIsHiddenWhereverItRecurs(t *testing.T) {
 		if got := r.Redact(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+	if got := For("https://" + value + "@a.test").Redact("https://" + value[:20] + "…"); got != "https://[redacted]…" {
+		t.Errorf("a token that was cut from its host became %q", got)
 	}
 	if got := (*Redactor)(nil).Redact("use ghp_" + generated(8, base62, 14) + "…"); got != "use [redacted]…" {
 		t.Errorf("a cut token became %q", got)

@@ -57,9 +57,9 @@ func (t tokenFormat) prefixOf(text string) string {
 }
 
 func (s *scanner) token(t tokenFormat, start int) {
-	// A letter before it makes it part of a word or of base64, unless it ends \n or %20.
-	inWord := start > 0 && alphanumeric(s.text[start-1]) && (start < 2 || s.text[start-2] != '\\') && (start < 3 || s.text[start-3] != '%')
-	if inWord {
+	// A letter before it makes it part of a word or of base64, unless it ends \n, %20 or \u003d.
+	isBack := func(n int, mark string) bool { return start >= n && strings.HasPrefix(s.text[start-n:], mark) }
+	if start > 0 && alphanumeric(s.text[start-1]) && !isBack(2, `\`) && !isBack(3, "%") && !isBack(6, `\u`) {
 		return
 	}
 	prefix := t.prefixOf(s.text[start:])

@@ -15,13 +15,17 @@ func (s *scanner) url(hit match.Hit) {
 		return
 	}
 	end := s.run(hit.End, userinfo)
+	// These may stand in a password too. Anywhere else, as after a port, they are the text's.
+	if _, begun, _ := strings.Cut(s.text[hit.End:end], ":"); strings.Trim(begun, "0123456789") != "" && !strings.Contains(begun, "@") {
+		end = s.run(hit.End, userinfo+"(),;'")
+	}
 	at := strings.LastIndexByte(s.text[hit.End:end], '@')
 	if at < 0 {
 		return
 	}
 	user, password, ok := strings.Cut(s.text[hit.End:hit.End+at], ":")
 	if password == "" && isKey(user) {
-		s.hide(hit.End, hit.End+len(user), false, "") // a token, or the public key of an error tracker
+		s.hide(hit.End, hit.End+len(user), true, "") // a token, or the public key of an error tracker, so it is not reported
 	}
 	if !ok || password == "" || isReference(password) {
 		return

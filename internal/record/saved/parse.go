@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"trustwarden/internal/engine"
 	"trustwarden/internal/files/data"
 	"trustwarden/internal/policy"
 	"trustwarden/internal/problem"
@@ -149,6 +150,7 @@ func (r *Report) settle() error {
 		return refusal("the report does not say what kind of thing to install, or from where")
 	}
 	r.Settle()
+	r.Report = engine.Shown(r.Report)
 	if r.Verdict.Acceptable() && len(r.Terms) == 0 {
 		return refusal("the report gives no whole commit to pin")
 	}

@@ -20,6 +20,9 @@ func Log(text string) string {
 	return b.String()
 }
 
+// TOML returns the same document, of basic strings, with no command that a CI runner would obey in its diff.
+func TOML(doc string) string { return disarm(doc, `\u005b`) }
+
 // disarm spells the bracket that would open a logging command in another way.
 func disarm(text, bracket string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", "##"+bracket), "##vso[", "##vso"+bracket)

@@ -64,7 +64,7 @@ func indexesFor(ctx context.Context, spec Spec, terms dial.Terms) (installer str
 			address, x.terms.PublicOnly = own[i], false
 		}
 		if x.address, err = url.Parse(address); err != nil || x.address.Host == "" {
-			return "", nil, problem.New(problem.Misuse, "the Python index %s is not an http or https address", dial.Shown(address)).
+			return "", nil, problem.New(problem.Misuse, "one of the Python indexes is not an http or https address").
 				WithHint("get the file with pip download --only-binary :all:, and vet that")
 		}
 		if user := x.address.User; user != nil {
