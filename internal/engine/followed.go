@@ -2,6 +2,7 @@ package engine
 
 import (
 	"trustwarden/internal/policy"
+	"trustwarden/internal/report/plural"
 	"trustwarden/internal/source/oci"
 	"trustwarden/internal/source/registry"
 	"trustwarden/redflags"
@@ -37,7 +38,13 @@ type Release = registry.Release
 
 // describeRelease copies the release into the report, and lists the ports of an image.
 func (r *Report) describeRelease() {
-	if r.Release = r.evidence.Release; r.Release == nil || r.Release.Start == nil {
+	if r.Release = r.evidence.Release; r.Release == nil {
+		return
+	}
+	if n := r.Release.OtherWheels; n > 0 {
+		r.Unchecked = append(r.Unchecked, plural.Count(n, "other wheel")+" of this version, which another machine may be given in its place")
+	}
+	if r.Release.Start == nil {
 		return
 	}
 	for _, port := range r.Release.Start.Ports {

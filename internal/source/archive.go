@@ -58,21 +58,24 @@ func (f *fetcher) fromArchive(file, name string, a address, c Candidate) (*Candi
 	if err != nil {
 		return nil, problem.New(problem.Unfinished, "cannot read %s: %w", c.Source, cause(err)).WithHint("check its permissions")
 	}
-	contents, err := expand(c.Source, name, data, limits)
+	contents, err := c.expand(name, data, limits)
 	if err != nil {
 		contents, c.Program = archive.Contents{Files: loneProgram(name, data)}, name
 		if contents.Files == nil {
 			return nil, err
 		}
 	}
-	files, wrapper := withoutWrapper(contents.Files, c.NPM != "")
+	files := contents.Files
+	if c.NPM == "" {
+		files, c.Wrapper = withoutWrapper(files)
+	}
 	if c.Files, c.Above = subfolder(files, a.dir); len(c.Files) == 0 && a.dir != "" {
 		return nil, problem.New(problem.Misuse, "%s has no folder %s", c.Source, a.dir).WithHint("give the path below the archive's top folder")
 	}
 	if len(contents.Gaps) > 0 {
 		c.Files = append(c.Files, tree.File{Path: name, Size: int64(len(data)), Gap: "the archive " + strings.Join(contents.Gaps, ", and ")})
 	}
-	c.Files, c.Path, c.Wrapper = tree.Shipped(c.Files), a.dir, wrapper
+	c.Files, c.Path = tree.Shipped(c.Files), a.dir
 	c.Name = cmp.Or(c.Name, strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".tar"))
 	h := sha256.New()
 	_, _ = strings.NewReader(data).WriteTo(h) // a hash takes all that it is given
@@ -80,29 +83,32 @@ func (f *fetcher) fromArchive(file, name string, a address, c Candidate) (*Candi
 	return &c, nil
 }
 
-func expand(source, name, data string, limits tree.Limits) (archive.Contents, error) {
+func (c *Candidate) expand(name, data string, limits tree.Limits) (archive.Contents, error) {
 	// An archive cannot be weighed before it is expanded, so it gets the lower
 	// limit of any archive unless the user has set another.
 	most := limits.Bytes
 	if most == (tree.Limits{}).OrDefault().Bytes {
 		most = tree.MaxArchiveExpanded
 	}
-	contents, err := archive.Expand(name, data, &archive.Budget{Members: limits.Files, Bytes: most})
+	expand := archive.Expand
+	if c.NPM != "" {
+		expand = archive.ExpandPackage
+	}
+	contents, err := expand(name, data, &archive.Budget{Members: limits.Files, Bytes: most})
 	switch {
 	case errors.Is(err, archive.ErrMembers):
-		err = problem.New(problem.Unfinished, "%s has more than %d members (--max-files)", source, limits.Files).WithHint("raise --max-files if you expect that many")
+		err = problem.New(problem.Unfinished, "%s has more than %d members (--max-files)", c.Source, limits.Files).WithHint("raise --max-files if you expect that many")
 	case errors.Is(err, archive.ErrBytes):
-		err = problem.New(problem.Unfinished, "%s expands to more than %d bytes (--max-bytes)", source, most).WithHint("raise --max-bytes if you expect that much")
+		err = problem.New(problem.Unfinished, "%s expands to more than %d bytes (--max-bytes)", c.Source, most).WithHint("raise --max-bytes if you expect that much")
 	case err != nil:
-		err = problem.New(problem.Misuse, "%s is not a folder, a SKILL.md, or a zip or tar archive", source).WithHint(targetHint)
+		err = problem.New(problem.Misuse, "%s is not a folder, a SKILL.md, or a zip or tar archive", c.Source).WithHint(targetHint)
 	}
 	return contents, err
 }
 
 // withoutWrapper drops the one folder that an archive was made from, unless a
-// host gives that folder's name a meaning. npm drops each member's first folder,
-// whatever it is called, so that members of several can land on one another.
-func withoutWrapper(files []tree.File, isNPM bool) (inside []tree.File, wrapper string) {
+// host gives that folder's name a meaning.
+func withoutWrapper(files []tree.File) (inside []tree.File, wrapper string) {
 	const resourceForks = "__MACOSX/" // Finder adds these beside the folder
 	var tops []string
 	for _, f := range files {
@@ -111,18 +117,15 @@ func withoutWrapper(files []tree.File, isNPM bool) (inside []tree.File, wrapper 
 		}
 	}
 	tops = slices.Compact(tops)
-	if !isNPM && (len(tops) != 1 || strings.HasPrefix(tops[0], ".") || slices.Contains(strings.Fields("agents/ bin/ commands/ hooks/ monitors/ skills/"), tops[0])) {
+	if len(tops) != 1 || strings.HasPrefix(tops[0], ".") || slices.Contains(strings.Fields("agents/ bin/ commands/ hooks/ monitors/ skills/"), tops[0]) {
 		return files, ""
 	}
-	if !isNPM {
-		wrapper = strings.TrimSuffix(tops[0], "/")
-	}
 	for i, f := range files {
-		if isNPM || !strings.HasPrefix(f.Path, resourceForks) {
+		if !strings.HasPrefix(f.Path, resourceForks) {
 			files[i].Path = f.Path[strings.IndexByte(f.Path, '/')+1:]
 		}
 	}
-	return files, wrapper
+	return files, strings.TrimSuffix(tops[0], "/")
 }
 
 // subfolder returns the files under dir, and the licences above it.

@@ -121,7 +121,7 @@ func serveRegistry(t *testing.T, tarball string) string {
 
 func TestPackageFromTheRegistry(t *testing.T) {
 	isolate(t)
-	tarball := tgzOf(t, "package/package.json={}", "package/index.js=shown", "other/index.js=installed")
+	tarball := tgzOf(t, "package/package.json={}", "package/index.js=shown", "second/index.js=installed")
 	t.Setenv("npm_config_registry", serveRegistry(t, tarball))
 	for _, target := range []string{"npm:@team/demo", "npm:@team/demo@1.2.0", "npm:@team/demo@^1"} {
 		c := mustFetch(t, target, Options{})

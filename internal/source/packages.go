@@ -10,6 +10,7 @@ import (
 	"trustwarden/internal/source/oci"
 	"trustwarden/internal/source/pypi"
 	"trustwarden/internal/source/registry"
+	"trustwarden/internal/source/tree"
 )
 
 // fromRegistry reads the target npm:SPEC, pypi:SPEC or oci:IMAGE.
@@ -33,16 +34,25 @@ func (f *fetcher) fromRegistry(ctx context.Context, a address) (*Candidate, erro
 }
 
 func (f *fetcher) fromNPM(ctx context.Context, a address, spec npm.Spec) (*Candidate, error) {
-	var c Candidate
+	var p *npm.Package
 	file, err := f.download(a, func(w io.Writer) (err error) {
-		c.Release, c.URL, err = npm.Download(ctx, spec, f.terms(), w)
+		p, err = npm.Download(ctx, spec, f.terms(), w)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.Name, c.Source, c.NPM = spec.Name, c.Release.Target(), spec.Name+"@"+c.Release.Version
-	return f.fromArchive(file, path.Base(spec.Name)+".tgz", a, c)
+	listed := Candidate{Name: spec.Name, Source: p.Release.Target(), URL: p.URL, NPM: spec.Name + "@" + p.Release.Version, Release: p.Release}
+	c, err := f.fromArchive(file, path.Base(spec.Name)+".tgz", a, listed)
+	if err != nil || a.dir != "" {
+		return c, err
+	}
+	packageJSON, _ := c.Files.Find("package.json")
+	if what := p.Listed.Adds(packageJSON.Data); what != "" {
+		gap := "npm obeys the registry's listing, which has " + what + " that package.json does not"
+		c.Files = tree.Shipped(append(c.Files, tree.File{Path: "registry-listing", Gap: gap}))
+	}
+	return c, nil
 }
 
 func (f *fetcher) fromIndex(ctx context.Context, a address, spec pypi.Spec) (*Candidate, error) {

@@ -74,7 +74,16 @@ type Contents struct {
 // single file, which is named after it. With [ErrMembers] or [ErrBytes] it also
 // returns what it had read by then.
 func Expand(name, data string, budget *Budget) (Contents, error) {
-	x := &expander{budget: budget, seen: map[string]int{}}
+	return (&expander{budget: budget, seen: map[string]int{}}).expand(name, data)
+}
+
+// ExpandPackage is [Expand] as npm does it: each name loses its first part, whatever that is, even a dot.
+// Members of one name all keep it, and the one that npm leaves, the last, is listed first.
+func ExpandPackage(name, data string, budget *Budget) (Contents, error) {
+	return (&expander{budget: budget, seen: map[string]int{}, asNPM: true}).expand(name, data)
+}
+
+func (x *expander) expand(name, data string) (Contents, error) {
 	var err error
 	switch format := Detect(data); {
 	case format == Tar:
@@ -85,6 +94,9 @@ func Expand(name, data string, budget *Budget) (Contents, error) {
 		err = x.zip(data)
 	default:
 		err = ErrFormat
+	}
+	if x.asNPM {
+		slices.Reverse(x.files)
 	}
 	return Contents{Files: tree.New(x.files), Gaps: x.gaps}, err
 }
@@ -100,6 +112,8 @@ type expander struct {
 	gaps   []string
 	seen   map[string]int
 	buffer []byte
+
+	asNPM bool
 }
 
 func (x *expander) gap(reason string) {
@@ -120,14 +134,17 @@ func (x *expander) count() error {
 // add files a member. Both of two with one name are kept, since extractors
 // disagree on which wins.
 func (x *expander) add(f tree.File) {
-	name := strings.ReplaceAll(f.Path, `\`, "/")
-	if clean := path.Clean(name); path.IsAbs(clean) || strings.HasPrefix(clean+"/", "../") || strings.HasPrefix(clean[1:], ":/") {
+	if clean := path.Clean(strings.ReplaceAll(f.Path, `\`, "/")); path.IsAbs(clean) || strings.HasPrefix(clean+"/", "../") || strings.HasPrefix(clean[1:], ":/") {
 		x.gap("has a member that would land outside its folder")
 	}
-	if name = path.Clean("/" + name)[1:]; name == "" {
+	if x.asNPM {
+		f.Path = f.Path[strings.IndexByte(f.Path, '/')+1:]
+	}
+	name := path.Clean("/" + strings.ReplaceAll(f.Path, `\`, "/"))[1:]
+	if name == "" {
 		name = "unnamed"
 	}
-	for f.Path = name; x.seen[f.Path] > 0; {
+	for f.Path = name; x.seen[f.Path] > 0 && !x.asNPM; {
 		x.gap("has two members with one name")
 		x.seen[name]++
 		ext := path.Ext(name)

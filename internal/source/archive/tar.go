@@ -45,7 +45,8 @@ func (x *expander) compressed(name, data string, format Format) error {
 // tar meters the whole stream, since headers and skipped members cost time too.
 func (x *expander) tar(stream io.Reader) error {
 	stream = meter{stream, &x.budget.Bytes}
-	r := tar.NewReader(stream)
+	headers := &headerLog{Reader: stream}
+	r := tar.NewReader(headers)
 	for {
 		h, err := r.Next()
 		switch {
@@ -59,6 +60,9 @@ func (x *expander) tar(stream io.Reader) error {
 		}
 		if err := x.count(); err != nil {
 			return err
+		}
+		if !headers.isPlain(h) {
+			x.gap(gapDisputed)
 		}
 		if err := x.tarMember(h, r); err != nil {
 			return err

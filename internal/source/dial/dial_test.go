@@ -106,7 +106,7 @@ func TestNoClientIsLedFromHTTPSToPlainHTTP(t *testing.T) {
 	if err == nil {
 		resp.Body.Close()
 	}
-	if !errors.Is(err, errDowngrade) {
+	if !errors.Is(err, ErrDowngrade) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -126,6 +126,28 @@ func TestABrokenAnswerIsNotQuoted(t *testing.T) {
 		})
 		if err := Get(t.Context(), address, "*/*", Terms{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "private") {
 			t.Errorf("%q: got %v", answer, err)
+		}
+	}
+}
+
+func TestAnAddressInALibrarysErrorLosesItsQuery(t *testing.T) {
+	_, line := Open(t.Context(), "code.test", Terms{})
+	defer line.Close()
+	if err := line.Explain(errors.New("redirect to /info/refs?sig=private refused")); !strings.HasSuffix(err.Error(), "redirect to /info/refs refused") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAStatusSaysWhoseMoveItIs(t *testing.T) {
+	for status, want := range map[int]string{http.StatusForbidden: "wants a login", http.StatusTooManyRequests: "is busy"} {
+		address := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+		origin, _ := url.Parse(address)
+		if err := Get(t.Context(), address, "*/*", Terms{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d: got %v", status, err)
+		}
+		err := Get(t.Context(), address, "*/*", Terms{Login: Login{origin, "login"}}, io.Discard)
+		if strings.Contains(err.Error(), "refused the login") != (status == http.StatusForbidden) {
+			t.Errorf("%d with a login: got %v", status, err)
 		}
 	}
 }

@@ -40,9 +40,9 @@ func (l *Line) Explain(err error) error {
 	case isOp || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return problem.New(problem.Unfinished, "%s dropped the connection", l.host).WithHint(again)
 	}
-	// The server chose part of this text, so it gets one short line, less what that quotes. A broken
+	// The server chose part of this text, so it gets one short line, less queries and what it quotes. A broken
 	// address or header may hold a signature or a login, in no form that the concealing of output knows.
 	line, _, _ := strings.Cut(err.Error(), "\n")
-	line = regexp.MustCompile(` "(\\.|[^"\\])*"`).ReplaceAllString(line, "")
+	line = regexp.MustCompile(` "(\\.|[^"\\])*"|\?\S*`).ReplaceAllString(line, "")
 	return problem.New(problem.Unfinished, "cannot fetch from %s: %.160s", l.host, line).WithHint("check the address and try again")
 }

@@ -24,7 +24,8 @@ func (l Login) covers(u *url.URL) bool {
 	return l.Header != "" && u.Scheme == l.Origin.Scheme && strings.EqualFold(u.Host, l.Origin.Host)
 }
 
-var errDowngrade = errors.New("redirected from https to plain http")
+// ErrDowngrade is the refusal of a redirect that would give up TLS.
+var ErrDowngrade = errors.New("redirected from https to plain http")
 
 // Client returns an HTTP client that speaks over the line.
 func (l *Line) Client() *http.Client {
@@ -46,7 +47,7 @@ type roundTripper struct {
 
 func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	if redirect := req.Response; redirect != nil && redirect.Request.URL.Scheme == "https" && req.URL.Scheme != "https" {
-		return nil, errDowngrade
+		return nil, ErrDowngrade
 	}
 	req = req.Clone(req.Context())
 	req.Header.Del("Referer") // it would carry a signed address's query
@@ -134,8 +135,14 @@ func exchange(ctx context.Context, address, accept string, body []byte, terms Te
 	case http.StatusNotFound, http.StatusGone:
 		return problem.New(problem.Misuse, "%s: %w", Shown(address), ErrNotFound).WithHint("check the address")
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return problem.New(problem.Unfinished, "%s refused the login (HTTP %d)", req.URL.Host, code).
+		what := "wants a login"
+		if resp.Request.Header.Get("Authorization") != "" {
+			what = "refused the login"
+		}
+		return problem.New(problem.Unfinished, "%s %s (HTTP %d)", resp.Request.URL.Host, what, code).
 			WithHint("log in there, or download the file yourself and vet that")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return problem.New(problem.Unfinished, "%s is busy (HTTP %d)", resp.Request.URL.Host, code).WithHint("try again later")
 	default:
 		return line.Explain(fmt.Errorf("HTTP %d", code))
 	}

@@ -46,6 +46,8 @@ func (r *Remote) explain(line *dial.Line, err error) error {
 		return problem.New(problem.Unfinished, "login refused: %s is %w or does not exist", r.shown, errRefused).WithHint("%s", logIn)
 	case errors.Is(err, transport.ErrEmptyRemoteRepository):
 		return problem.New(problem.Empty, "%s has no commits", r.shown)
+	case says("changes scheme"):
+		return line.Explain(dial.ErrDowngrade)
 	case says("not our ref"):
 		return problem.New(problem.Misuse, "%s %w", r.shown, errNoObject)
 	case says("SSH agent"):

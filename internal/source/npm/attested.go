@@ -34,7 +34,7 @@ func attested(ctx context.Context, at *url.URL, listed, sum string, terms dial.T
 			Bundle struct{ DSSEEnvelope struct{ Payload []byte } }
 		}
 	}
-	if !ok || dial.GetJSON(ctx, at.String()+"-/"+rest, "application/json", terms, &answer) != nil {
+	if terms.Limit = registry.MaxAttestations; !ok || dial.GetJSON(ctx, at.String()+"-/"+rest, "application/json", terms, &answer) != nil {
 		return nil
 	}
 	for _, a := range answer.Attestations {

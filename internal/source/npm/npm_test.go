@@ -1,6 +1,7 @@
 package npm
 
 import (
+	"encoding/json"
 	"net/url"
 	"os"
 	"os/exec"
@@ -106,10 +107,10 @@ func TestMirrorServesItsUpstreamsTarballs(t *testing.T) {
 }
 
 var (
-	published = map[string]manifest{
-		"0.0.3": {}, "0.0.4": {}, "0.2.1": {}, "0.3.0": {}, "1.2.3": {}, "1.2.10": {Deprecated: false}, "1.9.0": {}, "1.10.0": {Deprecated: "broken"},
+	published = versions(map[string]testutil.Object{
+		"0.0.3": {}, "0.0.4": {}, "0.2.1": {}, "0.3.0": {}, "1.2.3": {}, "1.2.10": {"deprecated": false}, "1.9.0": {}, "1.10.0": {"deprecated": "broken"},
 		"2.0.0": {}, "2.1.0": {}, "3.0.0-beta.2": {}, "3.0.0-beta.10": {},
-	}
+	})
 	// What npm-pick-manifest chooses among them, with 2.0.0 as the latest.
 	ranges = map[string]string{
 		"^1.2.0": "1.9.0", "~1.2.3": "1.2.10", "1.2": "1.2.10", "1.x": "1.9.0", "^0.2.0": "0.2.1", "^0.0.3": "0.0.3", "*": "2.0.0",
@@ -117,6 +118,14 @@ var (
 		"1.2.3 - 1.8": "1.2.10", ">= 2.1": "2.1.0", "^3.0.0-beta.1": "3.0.0-beta.10", ">2.1.0": "", "~1.10": "1.10.0", "!=1.2.3": "", "^9 ||": "2.0.0",
 	}
 )
+
+func versions(manifests map[string]testutil.Object) map[string]json.RawMessage {
+	listed := map[string]json.RawMessage{}
+	for version, m := range manifests {
+		listed[version], _ = json.Marshal(m)
+	}
+	return listed
+}
 
 func best(wanted string) string {
 	return picker{tag: "latest"}.pick(&listing{Tags: map[string]string{"latest": "2.0.0"}, Versions: published}, wanted)
@@ -165,12 +174,12 @@ func FuzzNpmrc(f *testing.F) {
 }
 
 func TestTheVersionThatNpmPicks(t *testing.T) {
-	l := &listing{Tags: map[string]string{"latest": "4.0.0", "next": "5.0.0-rc.1"}, Versions: map[string]manifest{
-		"1.0.0": {}, "1.1.0": {Engines: map[string]string{"npm": ">=99"}},
-		"2.0.0": {Deprecated: "old"}, "2.1.0": {Engines: map[string]string{"node": ">=22"}},
-		"3.0.0": {Engines: map[string]string{"node": "^18 || >=20.1"}}, "3.1.0": {Deprecated: "broken"},
-		"4.0.0": {Engines: map[string]string{"node": ">=22"}}, "5.0.0-rc.1": {},
-	}, Time: map[string]string{"3.0.0": "2021-01-01T00:00:00Z", "3.1.0": "2021-01-01T00:00:00Z", "4.0.0": "2022-01-01T00:00:00Z"}}
+	l := &listing{Tags: map[string]string{"latest": "4.0.0", "next": "5.0.0-rc.1"}, Versions: versions(map[string]testutil.Object{
+		"1.0.0": {}, "1.1.0": {"engines": map[string]string{"npm": ">=99"}},
+		"2.0.0": {"deprecated": "old"}, "2.1.0": {"engines": map[string]string{"node": ">=22"}},
+		"3.0.0": {"engines": map[string]string{"node": "^18 || >=20.1"}}, "3.1.0": {"deprecated": "broken"},
+		"4.0.0": {"engines": map[string]string{"node": ">=22"}}, "5.0.0-rc.1": {},
+	}), Time: map[string]string{"3.0.0": "2021-01-01T00:00:00Z", "3.1.0": "2021-01-01T00:00:00Z", "4.0.0": "2022-01-01T00:00:00Z"}}
 	installed := func(program string) string { return map[string]string{"node": "v20.5.0", "npm": "10.0.0"}[program] }
 	user(t, "")
 	for asked, want := range map[[2]string]string{

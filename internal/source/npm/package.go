@@ -4,15 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"hash"
 	"io"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,22 +41,20 @@ func ParseSpec(text string) (Spec, error) {
 	return s, nil
 }
 
-type manifest struct {
-	Dist struct {
-		Tarball, Integrity, Shasum string
-		Attestations               struct{ URL string }
-	}
-	Deprecated                                  any // a message; registries also hold true and false
-	Engines, Dependencies, OptionalDependencies map[string]string
+// A Package is a version that was downloaded.
+type Package struct {
+	Release *registry.Release
+	URL     string // of its tarball
+	Listed  Manifest
 }
 
 // Download writes the tarball of the version that npm would install to w, and fails
-// unless it has the digest that the registry lists. It also returns the tarball's address.
-func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*registry.Release, string, error) {
+// unless it has the digest that the registry lists.
+func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*Package, error) {
 	s := allSettings(ctx)
 	at, own, err := s.registryOf(ctx, spec)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	terms.PublicOnly = terms.PublicOnly && !own // the user chose this address, not a stranger
 	if own || at.Scheme == "https" {            // a stranger must not have a token sent in the clear
@@ -70,35 +62,33 @@ func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*r
 	}
 	l, err := lookUp(ctx, at, spec.Name, terms)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	version := s.picker(func(program string) string { return registry.AskOnce(ctx, program, "--version") }).pick(l, spec.Version)
 	if version == "" {
-		return nil, "", problem.New(problem.Misuse, "%s has no version %s", spec.Name, cmp.Or(spec.Version, "to install")).
+		return nil, problem.New(problem.Misuse, "%s has no version %s", spec.Name, cmp.Or(spec.Version, "to install")).
 			WithHint("npm view %s versions lists them", spec.Name)
 	}
-	m, id := l.Versions[version], spec.Name+"@"+version
+	m, id := parseManifest(string(l.Versions[version])), spec.Name+"@"+version
 	h, want := m.digest()
-	tarball, err := tarballAt(at, spec.Name, m.Dist.Tarball)
+	tarball, err := tarballAt(at, spec.Name, m.Get("dist", "tarball").Text())
 	if _, invalid := semver.NPM.Parse(version); h == nil || err != nil || invalid != nil {
-		return nil, "", problem.New(problem.Unfinished, "the registry lists no tarball and digest for %s", id).
+		return nil, problem.New(problem.Unfinished, "the registry lists no tarball and digest for %s", id).
 			WithHint("get the file with npm pack, and vet that")
 	}
 	if err := dial.Get(ctx, tarball.String(), "*/*", terms, io.MultiWriter(w, h)); err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	if !bytes.Equal(h.Sum(nil), want) {
-		return nil, "", registry.Tampered(id)
+		return nil, registry.Tampered(id)
 	}
 	r := &registry.Release{
-		Ecosystem: registry.NPM, Name: spec.Name, Version: version, Published: l.published(version), Needs: map[string]string{},
-		Attested: attested(ctx, at, m.Dist.Attestations.URL, hex.EncodeToString(want), terms),
+		Ecosystem: registry.NPM, Name: spec.Name, Version: version, Published: l.published(version), Needs: m.needs("dependencies", "optionalDependencies"),
+		Attested: attested(ctx, at, m.Get("dist", "attestations", "url").Text(), hex.EncodeToString(want), terms),
 		// With a login, even the default registry serves private packages, all of which have a scope.
 		Public: isDefault(at) && (terms.Login.Header == "" || spec.Name[0] != '@' || isOpen(ctx, at, spec.Name)),
 	}
-	maps.Copy(r.Needs, m.Dependencies)
-	maps.Copy(r.Needs, m.OptionalDependencies)
-	return r, dial.Shown(tarball.String()), nil
+	return &Package{r, dial.Shown(tarball.String()), m}, nil
 }
 
 func listingAt(at *url.URL, name string) string {
@@ -133,23 +123,4 @@ func tarballAt(at *url.URL, name, listed string) (*url.URL, error) {
 		return at.JoinPath(u.Path), nil
 	}
 	return u, nil
-}
-
-// digest returns the strongest listed hash, or nil.
-func (m manifest) digest() (hash.Hash, []byte) {
-	for _, algorithm := range []struct {
-		prefix string
-		start  func() hash.Hash
-	}{{"sha512-", sha512.New}, {"sha384-", sha512.New384}, {"sha256-", sha256.New}, {"sha1-", sha1.New}} {
-		for item := range strings.FieldsSeq(m.Dist.Integrity) {
-			if encoded, ok := strings.CutPrefix(item, algorithm.prefix); ok {
-				sum, _ := base64.StdEncoding.DecodeString(encoded) // a garbled digest matches nothing
-				return algorithm.start(), sum
-			}
-		}
-	}
-	if sum, err := hex.DecodeString(m.Dist.Shasum); err == nil && len(sum) == sha1.Size {
-		return sha1.New(), sum
-	}
-	return nil, nil
 }

@@ -2,18 +2,22 @@ package npm
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"deps.dev/util/semver"
+
+	"trustwarden/internal/files/data"
 )
 
 // A listing is a registry's document about one package.
 type listing struct {
-	Tags     map[string]string `json:"dist-tags"`
-	Versions map[string]manifest
+	Tags     map[string]string          `json:"dist-tags"`
+	Versions map[string]json.RawMessage // few of which are ever parsed
 	Time     map[string]string
 }
 
@@ -67,10 +71,11 @@ func (p picker) pick(l *listing, wanted string) string {
 	}
 	const ideal = 3
 	merit := func(version string) (n int) {
-		if p.suits(l.Versions[version]) {
+		m := parseManifest(string(l.Versions[version]))
+		if p.suits(m) {
 			n += 2
 		}
-		if !l.Versions[version].deprecated() {
+		if !m.deprecated() {
 			n++
 		}
 		return n
@@ -78,17 +83,17 @@ func (p picker) pick(l *listing, wanted string) string {
 	if usual := l.Tags[p.tag]; counts(usual) && (wanted == "*" || within.Match(usual)) && merit(usual) == ideal {
 		return usual
 	}
-	var fitting []string
+	merits := map[string]int{} // of the versions that fit
 	for version := range l.Versions {
 		if counts(version) && within.Match(version) {
-			fitting = append(fitting, version)
+			merits[version] = merit(version)
 		}
 	}
-	if len(fitting) == 0 {
+	if len(merits) == 0 {
 		return ""
 	}
-	return slices.MaxFunc(fitting, func(a, b string) int {
-		return cmp.Or(merit(a)-merit(b), semver.NPM.Compare(a, b), strings.Compare(a, b))
+	return slices.MaxFunc(slices.Collect(maps.Keys(merits)), func(a, b string) int {
+		return cmp.Or(merits[a]-merits[b], semver.NPM.Compare(a, b), strings.Compare(a, b))
 	})
 }
 
@@ -102,22 +107,25 @@ func parseRange(text string) (*semver.Constraint, error) {
 }
 
 // suits reports whether the engines that m asks for are those installed.
-func (p picker) suits(m manifest) bool {
+func (p picker) suits(m Manifest) bool {
 	for _, program := range []string{"node", "npm"} {
-		if m.Engines[program] == "" {
+		wanted := m.Get("engines", program).Text()
+		if wanted == "" {
 			continue
 		}
 		have, err := semver.NPM.Parse(strings.TrimPrefix(p.installed(program), "v"))
 		if err != nil {
 			continue
 		}
-		if want, err := parseRange(m.Engines[program]); err != nil || !want.MatchVersionPrerelease(have) {
+		if want, err := parseRange(wanted); err != nil || !want.MatchVersionPrerelease(have) {
 			return false
 		}
 	}
 	return true
 }
 
-func (m manifest) deprecated() bool {
-	return m.Deprecated != nil && m.Deprecated != "" && m.Deprecated != false
+// deprecated is so for a message; registries also hold true and false.
+func (m Manifest) deprecated() bool {
+	why := m.Get("deprecated")
+	return why.True() || why.Kind() == data.String && why.Text() != ""
 }

@@ -1,6 +1,7 @@
 package oci
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -123,10 +124,12 @@ func (r *repository) manifest(ctx context.Context, d *document) (*v1.Manifest, e
 	return nil, unsound("its indexes are nested more than %d deep", maxIndexes)
 }
 
-// choose returns the first image for this machine's processor or, as engines do, only then one that names no platform.
+// choose returns the first image for any processor of this machine's kind or, as engines do, only then one that names no platform.
 func choose(images []v1.Descriptor) (v1.Descriptor, error) {
 	i := slices.IndexFunc(images, func(image v1.Descriptor) bool {
-		return image.Platform != nil && image.Platform.OS == "linux" && image.Platform.Architecture == runtime.GOARCH
+		p, alias := cmp.Or(image.Platform, &v1.Platform{}), map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
+		isBaseline := p.Variant == "" || p.Variant == map[string]string{"amd64": "v1", "arm64": "v8"}[runtime.GOARCH]
+		return p.OS == "linux" && (p.Architecture == runtime.GOARCH || p.Architecture == alias) && isBaseline
 	})
 	if i < 0 {
 		i = slices.IndexFunc(images, func(image v1.Descriptor) bool { return image.Platform == nil })

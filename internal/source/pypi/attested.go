@@ -21,7 +21,9 @@ func attested(ctx context.Context, f file, sum string) *registry.Attested {
 			}
 		} `json:"attestation_bundles"`
 	}
-	if f.Provenance == "" || dial.GetJSON(ctx, f.Provenance, "application/vnd.pypi.integrity.v1+json, application/json;q=0.5", f.from.terms, &answer) != nil {
+	terms := f.from.terms
+	terms.Limit = registry.MaxAttestations
+	if f.Provenance == "" || dial.GetJSON(ctx, f.resolve(f.Provenance), "application/vnd.pypi.integrity.v1+json, application/json;q=0.5", terms, &answer) != nil {
 		return nil
 	}
 	for _, bundle := range answer.Bundles {

@@ -1,18 +1,14 @@
 package pypi
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/net/html"
 
 	"trustwarden/internal/problem"
 	"trustwarden/internal/source/dial"
@@ -35,6 +31,15 @@ type file struct {
 	Provenance     string
 
 	from *index
+	base *url.URL // from which its links start
+}
+
+// resolve is done only for the chosen file, since a page's own address can be as long as the page.
+func (f file) resolve(link string) string {
+	if u, err := f.base.Parse(link); err == nil {
+		return u.String()
+	}
+	return link
 }
 
 func (f file) yanked() bool { return f.Yanked != nil && f.Yanked != false }
@@ -92,46 +97,18 @@ func (x *index) files(ctx context.Context, name string) ([]file, error) {
 	if _, notJSON := errors.AsType[*json.SyntaxError](json.Unmarshal(body, &p)); notJSON {
 		p = readHTML(body)
 	}
+	if len(p.Files) > maxFiles {
+		return nil, problem.New(problem.Unfinished, "%s lists over %d files for %s", x.address.Host, maxFiles, name).
+			WithHint("get the file with pip download --only-binary :all:, and vet that")
+	}
 	if p.Project.Status == "quarantined" {
 		return nil, problem.New(problem.Misuse, "%s has quarantined %s as unsafe", x.address.Host, name).WithHint("do not install it")
 	}
+	if stated, err := base.Parse(p.base); err == nil {
+		base = stated
+	}
 	for i := range p.Files {
-		f := &p.Files[i]
-		f.from = x
-		for _, link := range []*string{&f.URL, &f.Provenance} {
-			if u, err := base.Parse(*link); err == nil && *link != "" {
-				*link = u.String()
-			}
-		}
+		p.Files[i].from, p.Files[i].base = x, base
 	}
 	return p.Files, nil
-}
-
-type page struct {
-	Files   []file
-	Project struct{ Status string } `json:"project-status"`
-}
-
-// readHTML reads the older form of the API, which many private indexes alone speak.
-func readHTML(body []byte) (p page) {
-	for z := html.NewTokenizer(bytes.NewReader(body)); z.Next() != html.ErrorToken; {
-		tag, attributes := z.Token(), map[string]string{}
-		for _, a := range tag.Attr {
-			attributes[a.Key] = a.Val
-		}
-		if attributes["name"] == "pypi:project-status" {
-			p.Project.Status = attributes["content"]
-		}
-		u, err := url.Parse(attributes["href"])
-		if tag.Data != "a" || err != nil || u.Path == "" {
-			continue
-		}
-		algorithm, sum, _ := strings.Cut(u.Fragment, "=")
-		_, yanked := attributes["data-yanked"]
-		p.Files = append(p.Files, file{
-			Filename: path.Base(u.Path), URL: u.String(), Hashes: map[string]string{algorithm: sum}, Yanked: yanked,
-			RequiresPython: attributes["data-requires-python"], Uploaded: attributes["data-upload-time"], Provenance: attributes["data-provenance"],
-		})
-	}
-	return p
 }

@@ -5,6 +5,7 @@ package pypi
 import (
 	"context"
 	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/hex"
@@ -58,11 +59,12 @@ func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*r
 	if err != nil {
 		return nil, "", err
 	}
+	address := c.resolve(c.URL)
 	own, listed, want := sha256.New(), hash.Hash(nil), ""
 	for _, algorithm := range []struct {
 		name  string
 		start func() hash.Hash
-	}{{"md5", md5.New}, {"sha384", sha512.New384}, {"sha512", sha512.New}, {"sha256", sha256.New}} {
+	}{{"md5", md5.New}, {"sha1", sha1.New}, {"sha224", sha256.New224}, {"sha384", sha512.New384}, {"sha512", sha512.New}, {"sha256", sha256.New}} {
 		if sum := c.Hashes[algorithm.name]; sum != "" {
 			listed, want = algorithm.start(), sum
 		}
@@ -70,16 +72,16 @@ func Download(ctx context.Context, spec Spec, terms dial.Terms, w io.Writer) (*r
 	if w = io.MultiWriter(w, own); listed != nil { // an index need list none, and then our own digest is the only pin
 		w = io.MultiWriter(w, listed)
 	}
-	if err := dial.Get(ctx, c.URL, "*/*", c.from.terms, w); err != nil {
+	if err := dial.Get(ctx, address, "*/*", c.from.terms, w); err != nil {
 		return nil, "", err
 	}
 	if listed != nil && !strings.EqualFold(hex.EncodeToString(listed.Sum(nil)), want) {
 		return nil, "", registry.Tampered(c.Filename)
 	}
 	return &registry.Release{
-		Ecosystem: registry.Python, Name: spec.Name, Version: c.written, Published: c.published(), Public: c.from.public,
+		Ecosystem: registry.Python, Name: spec.Name, Version: c.written, Published: c.published(), Public: c.from.public, OtherWheels: c.otherWheels,
 		Attested: attested(ctx, c.file, hex.EncodeToString(own.Sum(nil))),
-	}, dial.Shown(c.URL), nil
+	}, dial.Shown(address), nil
 }
 
 func choose(ctx context.Context, spec Spec, terms dial.Terms) (choice, error) {
@@ -102,9 +104,10 @@ func choose(ctx context.Context, spec Spec, terms dial.Terms) (choice, error) {
 		return choice{}, problem.New(problem.Misuse, "%s has no package %s", indexes[len(indexes)-1].address.Host, spec.Name).
 			WithHint("check the name; a private package needs its index in the settings of %s", installer)
 	}
-	c, ok := thisMachine(strings.TrimPrefix(registry.AskOnce(ctx, "python3", "--version"), "Python ")).pick(files, spec)
-	if !ok && installer == UV { // it fetches another Python if it must
-		c, ok = thisMachine("").pick(files, spec)
+	m := thisMachine(ctx)
+	c, ok := m.pick(files, spec)
+	if m.python = ""; !ok && installer == UV { // it fetches another Python if it must
+		c, ok = m.pick(files, spec)
 	}
 	if !ok {
 		return c, problem.New(problem.Misuse, "no release of %s%s suits this machine", spec.Name, spec.Range).

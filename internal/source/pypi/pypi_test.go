@@ -37,13 +37,27 @@ func TestTheFileThatAnInstallerPicks(t *testing.T) {
 		"==2": "2.0-py3", ">=2,<3": "", "==3.0": "", ">=1.0rc1": "4.0rc1", ">3": "4.0rc1", "===1.1": "1.1.tar.gz", "[cli] (>=1, <1.1)": "1.0.post1",
 	} {
 		spec, err := ParseSpec("My.Tool" + asked)
-		got, ok := machine{"3.11.7", "linux", "amd64"}.pick(files, spec)
+		got, ok := machine{python: "3.11.7", os: "linux", arch: "amd64"}.pick(files, spec)
 		if err != nil || ok != (want != "") || ok && !strings.HasPrefix(got.Filename, "my_tool-"+want) {
 			t.Errorf("%q: got %q, %v, want %q", asked, got.Filename, err, want)
 		}
 	}
 	if got, _ := (machine{python: "3.11.7"}).pick(files, Spec{Name: "my-tool", Range: ">=1.0rc1", Installer: UV}); got.written != "1.10" {
 		t.Errorf("uv takes a final release where there is one, not %s", got.written)
+	}
+}
+
+func TestWhichOfAVersionsWheelsIsTaken(t *testing.T) {
+	for _, c := range []struct{ left, taken string }{
+		{"py3-none-manylinux_2_17_x86_64", "py3-none-manylinux_2_28_x86_64"}, {"py3-none-manylinux1_x86_64", "py3-none-manylinux2014_x86_64"},
+		{"py3-none-manylinux_2_28_x86_64", "cp311-cp311-manylinux_2_17_x86_64"}, {"py3-none-any", "py3-none-linux_x86_64"},
+		{"py3-none-manylinux_2_99_x86_64", "py3-none-any"}, {"py3-none-manylinux_2_17_made_up_x86_64", "py3-none-any"}, {"cp38-abi3-any", "py3-none-any"},
+		{"1-py3-none-any", "2a-py3-none-any"}, {"2-py3-none-any", "2a-py3-none-any"}, {"py3-none-any", "0-py3-none-any"},
+	} {
+		files := []file{{Filename: "tool-1.0-" + c.left + ".whl"}, {Filename: "tool-1.0-" + c.taken + ".whl"}, {Filename: "tool-0.9-py3-none-any.whl"}}
+		if got, _ := (machine{"3.11.7", "linux", "amd64", 236}).pick(files, Spec{Name: "tool"}); got.Filename != files[1].Filename || got.otherWheels != 1 {
+			t.Errorf("got %s and %d others, want %s", got.Filename, got.otherWheels, c.taken)
+		}
 	}
 }
 
@@ -96,11 +110,14 @@ func TestAnIndexInHTML(t *testing.T) {
 		good + link("2.0", "00", "data-yanked"):                          "1.0",
 		link("1.0", "00", ""):                                            "fails its integrity check",
 		`<meta name="pypi:project-status" content="quarantined">` + good: "quarantined",
-		"<html></html>":                                                  "has no package tool",
+		strings.Replace(link("1.0", "00", ""), "sha256", "sha224", 1):    "fails its integrity check",
+		`<base href="/a/">` + strings.Replace(good, "../../a/", "", 1):   "1.0",
+		`{"files": [` + strings.Repeat("0,", maxFiles) + "0]}":           "lists over",
+		"<html></html>": "has no package tool",
 	} {
 		reg.Put("/simple/tool/", page)
-		if got := download(t, Spec{Name: "tool"}); !strings.Contains(got, want) {
-			t.Errorf("%s: got %q, want %q", page, got, want)
+		if got := download(t, Spec{Name: "tool"}); !strings.Contains(got, want) || want == "1.0" && got != want {
+			t.Errorf("%.200s: got %q, want %q", page, got, want)
 		}
 	}
 }
@@ -137,7 +154,7 @@ func FuzzIndex(f *testing.F) {
 			t.Errorf("%q could change the address that is asked", spec.Name)
 		}
 		files := readHTML([]byte(page)).Files
-		if c, ok := thisMachine("3.11.7").pick(files, spec); ok && !slices.ContainsFunc(files, func(f file) bool { return f.URL == c.URL }) {
+		if c, ok := (machine{"3.11.7", "linux", "amd64", 236}).pick(files, spec); ok && !slices.ContainsFunc(files, func(f file) bool { return f.URL == c.URL }) {
 			t.Errorf("%s is not listed", c.URL)
 		}
 	})

@@ -35,9 +35,14 @@ type Release struct {
 
 	// Needs has the version range of each package that installs with it, by name.
 	Needs map[string]string `json:"-"`
+	// OtherWheels counts those of the same version, any of which an installer may take for it on another machine.
+	OtherWheels int `json:"-"`
 	// Public says that it came from the package manager's default registry, so its name is no secret.
 	Public bool `json:"-"`
 }
+
+// MaxAttestations bounds the bytes of a release's attestations. Each takes a few thousand.
+const MaxAttestations = 1 << 20
 
 // Attested is where a release's attestation says that it was built from. The
 // statement is about the bytes that were read, but nobody has checked its signature.
