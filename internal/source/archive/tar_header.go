@@ -2,14 +2,16 @@ package archive
 
 import (
 	"archive/tar"
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Extractors read an odd header in different ways. One renames the member where another does
-// not, or takes its content for further headers. So only the forms that packers write go without a gap.
+// not, or takes its content for further headers. So only the usual forms go without a gap, and a sparse file is not among them.
 
 const gapDisputed = "has a header that extractors read in different ways"
 
@@ -41,22 +43,21 @@ func (l *headerLog) isPlain(h *tar.Header) bool {
 		switch kind := b[156]; {
 		case !ok || b.name() == "":
 			return false
-		case kind == tar.TypeXGlobalHeader:
-			return extensions == "" && hasPlainRecords(h) && !hasRecord(h, "path", "linkpath", "size")
-		case kind != tar.TypeXHeader && kind != tar.TypeGNULongName && kind != tar.TypeGNULongLink:
-			if hasRecord(h, "path") {
-				name = h.PAXRecords["path"]
-			} else if !strings.Contains(extensions, "L") {
-				name = b.name()
+		case strings.IndexByte("gxLK", kind) < 0: // the member's own, after any extended headers and long names
+			if !strings.Contains(extensions, "L") {
+				name = cmp.Or(h.PAXRecords["path"], b.name())
 			}
-			return slices.Contains([]string{"", "x", "L", "K", "KL", "LK"}, extensions) &&
-				name == h.Name && size == h.Size && isPlainMember(h, b) && hasPlainRecords(h)
-		case padded(size) > int64(len(rest)):
+			return slices.Contains([]string{"", "x", "L", "K", "KL", "LK"}, extensions) && name == h.Name && size == h.Size && isPlainMember(h, b)
+		case size > int64(len(rest)):
+			return false
+		case kind == tar.TypeXGlobalHeader:
+			return extensions == "" && arePlainRecords(rest[:size], true)
+		case kind == tar.TypeXHeader && !arePlainRecords(rest[:size], false):
 			return false
 		case kind == tar.TypeGNULongName:
 			name = strings.TrimRight(rest[:size], "\x00")
 		}
-		blocks, extensions = rest[padded(size):], extensions+string(b[156:157])
+		blocks, extensions = rest[min(padded(size), int64(len(rest))):], extensions+string(b[156:157])
 	}
 	return false
 }
@@ -73,22 +74,26 @@ func isPlainMember(h *tar.Header, b block) bool {
 	return false
 }
 
-// hasPlainRecords refuses a sparse file, and a value in which one that reads by lines would find another record.
-func hasPlainRecords(h *tar.Header) bool {
-	for key, value := range h.PAXRecords {
-		_, later, _ := strings.Cut(key+"="+value, "\n")
-		if strings.HasPrefix(key, "GNU.sparse.") || strings.Contains(later, "path=") || strings.Contains(later, "size=") {
+// arePlainRecords reports whether one that reads records by their lengths, and one that reads
+// them by lines of UTF-8, would give a member the same name and size. A global record may give neither.
+func arePlainRecords(records string, global bool) bool {
+	for records != "" {
+		digits, _, _ := strings.Cut(records, " ")
+		length, _ := strconv.Atoi(digits)
+		if strconv.Itoa(length) != digits || length <= len(digits)+1 || length > len(records) {
 			return false
 		}
+		record, later, _ := strings.Cut(records[len(digits)+1:length], "\n")
+		switch key, value, _ := strings.Cut(record, "="); {
+		case strings.HasPrefix(key, "GNU.sparse."), strings.Contains(later, "path="), strings.Contains(later, "size="):
+			return false
+		case key != "path" && key != "linkpath" && key != "size":
+		case global, value == "", later != "", !utf8.ValidString(value), key == "size" && strings.Trim(value, "0123456789") != "":
+			return false
+		}
+		records = records[length:]
 	}
 	return true
-}
-
-func hasRecord(h *tar.Header, keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool {
-		_, ok := h.PAXRecords[key]
-		return ok
-	})
 }
 
 // sizeOf returns how many bytes of content follow a header.
@@ -123,7 +128,7 @@ func (b block) name() string {
 	return b.field(0, 100)
 }
 
-// size also reports whether the checksum is the unsigned one, the only one that all take.
+// size also reports whether all extractors take b for a header. One that does not looks for the next in the content.
 func (b block) size() (int64, bool) {
 	sum := int64(8 * ' ') // the checksum's own field counts as blanks
 	for _, c := range []byte(b[:148] + b[156:]) {
@@ -131,5 +136,17 @@ func (b block) size() (int64, bool) {
 	}
 	listed, _ := b.number(148, 8)
 	size, ok := b.number(124, 12)
-	return size, ok && sum == listed
+	return size, ok && sum == listed && b[155] <= ' ' && !b.hasHugeNumber()
+}
+
+// hasHugeNumber reports whether an id, a time or the like is in binary, and takes more than the six bytes that JavaScript's numbers hold.
+func (b block) hasHugeNumber() bool {
+	fields := []block{b[100:108], b[108:116], b[116:124], b[136:148], b[329:337], b[337:345]}
+	if b[475] == 0 {
+		fields = append(fields, b[476:488], b[488:500])
+	}
+	return slices.ContainsFunc(fields, func(f block) bool {
+		high := string(f[:len(f)-6])
+		return f[0] >= 0x80 && strings.TrimRight(high, "\x00") != "\x80" && high != strings.Repeat("\xff", len(high))
+	})
 }

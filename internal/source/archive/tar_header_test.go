@@ -32,20 +32,26 @@ func pax(kind byte, record string) string {
 func TestAHeaderThatExtractorsReadDifferentlyIsAGap(t *testing.T) {
 	file, hidden := raw('0', "p/notes", "text", nil), raw('0', "p/main.js", "hidden", nil)
 	for name, members := range map[string]string{
-		"two extended headers":       pax('x', "path=p/main.js") + pax('x', "mtime=1") + file,
-		"a long name and a path":     raw('L', "long", "p/notes\x00", nil) + pax('x', "path=p/main.js") + file,
-		"a path before a global one": pax('x', "path=p/main.js") + pax('g', "comment=a") + file,
-		"a global size":              pax('g', "size=512") + file,
-		"another size":               pax('x', "size=512") + raw('0', "p/notes", "", nil) + hidden[:tarBlock],
-		"a size after a NUL":         raw('0', "p/notes", hidden, map[int]string{124: "\x00"}),
-		"a record in a comment":      pax('x', "comment=\n18 path=p/main.js") + file,
-		"a link with a size":         raw('2', "p/link", file, map[int]string{157: "notes"}),
-		"a file with a target":       raw('0', "p/notes", hidden, map[int]string{157: "a"}),
-		"a file named as a folder":   raw('0', "p/notes/", hidden, nil),
-		"a file with no name":        raw('0', "", hidden, nil),
-		"more after a name's end":    raw('0', "p\x00\n/main.js", "hidden", nil),
-		"a prefix of no version":     raw('0', "p/main.js", "hidden", map[int]string{263: "01", 345: "p/docs"}),
-		"an old kind of long name":   raw('N', "long", "p/main.js", nil) + file,
+		"two extended headers":         pax('x', "path=p/main.js") + pax('x', "mtime=1") + file,
+		"a long name and a path":       raw('L', "long", "p/notes\x00", nil) + pax('x', "path=p/main.js") + file,
+		"a path before a global one":   pax('x', "path=p/main.js") + pax('g', "comment=a") + file,
+		"a global size":                pax('g', "size=512") + file,
+		"another size":                 pax('x', "size=512") + raw('0', "p/notes", "", nil) + hidden[:tarBlock],
+		"a size after a NUL":           raw('0', "p/notes", hidden, map[int]string{124: "\x00"}),
+		"a record in a comment":        pax('x', "comment=\n18 path=p/main.js") + file,
+		"one that is repeated":         raw('x', "pax", "30 comment=\n18 path=p/main.js\n13 comment=a\n", nil) + file,
+		"a length with a zero":         raw('x', "pax", "017 path=p/notes\n", nil) + hidden,
+		"a path that is no text":       pax('x', "path=p/notes\xff") + hidden,
+		"an empty size":                raw('x', "pax", "8 size=\n", nil) + file,
+		"a huge owner":                 raw('0', "p/notes", hidden, map[int]string{108: "\x80\x7f"}),
+		"a huge time after the prefix": raw('0', "p/notes", hidden, map[int]string{476: "\x81"}),
+		"a link with a size":           raw('2', "p/link", file, map[int]string{157: "notes"}),
+		"a file with a target":         raw('0', "p/notes", hidden, map[int]string{157: "a"}),
+		"a file named as a folder":     raw('0', "p/notes/", hidden, nil),
+		"a file with no name":          raw('0', "", hidden, nil),
+		"more after a name's end":      raw('0', "p\x00\n/main.js", "hidden", nil),
+		"a prefix of no version":       raw('0', "p/main.js", "hidden", map[int]string{263: "01", 345: "p/docs"}),
+		"an old kind of long name":     raw('N', "long", "p/main.js", nil) + file,
 	} {
 		got, err := Expand("a.tar", file+members+strings.Repeat("\x00", 2*tarBlock), new(DefaultBudget()))
 		if must(t, err); !slices.Contains(got.Gaps, gapDisputed) {
@@ -59,6 +65,7 @@ func TestWhatPackersWriteIsNoGap(t *testing.T) {
 	archives := map[string]string{
 		"times after the prefix": raw('0', "a", "text", map[int]string{345: "p", 476: "15113375750"}),
 		"a folder with a size":   raw('5', "p/", "", map[int]string{124: "00000010000"}) + raw('0', "p/a", "text", nil),
+		"a large owner":          raw('0', "a", "text", map[int]string{108: "\x80\x00\x00\x00\x7f\x00\x00\x01"}),
 		"a commit's id":          pax('g', "comment=0123abc") + raw('0', "a", "text", nil),
 		"a prefix":               tarOf(t, tar.Header{Name: strings.Repeat("folder/", 30) + "a", Size: 1, Format: tar.FormatUSTAR}),
 	}

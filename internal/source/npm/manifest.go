@@ -1,7 +1,6 @@
 package npm
 
 import (
-	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -58,18 +57,21 @@ func (m Manifest) needs(keys ...string) map[string]string {
 func (m Manifest) Adds(packageJSON string) string {
 	own := parseManifest(packageJSON)
 	for _, event := range []string{"preinstall", "install", "postinstall"} {
-		if script := m.script(event); script != "" && script != own.script(event) && script != "node-gyp rebuild" {
+		ours := own.Get("scripts", event).Text()
+		shortened := strings.TrimPrefix(strings.TrimPrefix(ours, "./node_modules/.bin/"), "node_modules/.bin/")
+		if !slices.Contains([]string{"", ours, shortened, "node-gyp rebuild"}, m.Get("scripts", event).Text()) {
 			return "an install script"
 		}
 	}
-	programs, folder := own.programs(), own.Get("directories", "bin")
+	programs, folder := own.programs(), own.Get("directories", "bin").Text()
 	for _, program := range m.programs() {
-		if !slices.Contains(programs, program) && (folder == nil || !strings.HasPrefix(program, strings.TrimSuffix(inPackage(folder.Text()), "/")+"/")) {
+		inFolder := own.Get("bin") == nil && folder != "" && strings.HasPrefix(program, ProgramPath(folder)+"/")
+		if !slices.Contains(programs, program) && !inFolder {
 			return "a program"
 		}
 	}
 	kinds := []string{"peerDependencies", "dependencies", "optionalDependencies"}
-	declared, bundled := own.needs(kinds...), cmp.Or(own.Get("bundleDependencies"), own.Get("bundledDependencies")).Strings()
+	declared, bundled := own.needs(kinds...), m.Get("bundleDependencies").Strings() // which npm does not fetch
 	for name, wanted := range m.needs(kinds...) {
 		ours, isDeclared := declared[name]
 		if !isDeclared && !slices.Contains(bundled, name) || sourceIn(wanted) != sourceIn(ours) {
@@ -79,28 +81,27 @@ func (m Manifest) Adds(packageJSON string) string {
 	return ""
 }
 
-func (m Manifest) script(event string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(m.Get("scripts", event).Text(), "./"), "node_modules/.bin/")
-}
-
 func (m Manifest) programs() (files []string) {
 	bin := m.Get("bin")
 	for _, file := range slices.AppendSeq(bin.Strings(), maps.Values(bin.StringMap())) {
-		files = append(files, inPackage(file))
+		files = append(files, ProgramPath(file))
 	}
 	return files
 }
 
-func inPackage(file string) string { return path.Clean("/" + strings.ReplaceAll(file, `\`, "/")) }
+// ProgramPath returns the file that npm links for a target of "bin": inside the package, however it is spelt.
+func ProgramPath(file string) string {
+	return path.Join(".", path.Clean("/"+strings.NewReplacer(`\`, "/", ":", "/").Replace(file)))
+}
 
-// sourceIn returns where a dependency comes from, without what publishing adds to a repository's address. It is "" for a range.
+// sourceIn returns the package that an alias stands for, and "" for a range. Publishing respells
+// any other address, so those count as one: a package.json that has one holds for that already.
 func sourceIn(wanted string) string {
-	if !strings.ContainsAny(wanted, ":/") {
-		return ""
+	switch {
+	case strings.HasPrefix(wanted, "npm:"):
+		return wanted
+	case strings.ContainsAny(wanted, ":/"):
+		return "an address"
 	}
-	repository, commit, _ := strings.Cut(wanted, "#")
-	for _, lead := range []string{"git+", "ssh://", "git@", "https://", "http://", "git://", "github:", "github.com/", "github.com:"} {
-		repository = strings.TrimPrefix(repository, lead)
-	}
-	return strings.TrimSuffix(repository, ".git") + "#" + commit
+	return ""
 }

@@ -85,6 +85,7 @@ func TestADigestStandsForOneImage(t *testing.T) {
 		"no platform":                  {top: `{"manifests": [` + anywhere(manifest) + "]}", reference: ":1"},
 		"a decoy with none":            {top: strings.Replace(index, "[", "["+anywhere("decoy")+", ", 1), reference: ":1"},
 		"a decoy for later processors": {top: strings.Replace(index, "[", fmt.Sprintf(`[{"digest": %q, "platform": {"os": "linux", "architecture": %q, "variant": "v99"}}, `, digestOf("decoy"), runtime.GOARCH), 1), reference: ":1"},
+		"only for later processors":    {top: strings.Replace(index, `"os"`, `"variant": "v3", "os"`, 1), reference: ":1"},
 		"two kinds at once":            {top: strings.TrimSuffix(index, "}") + ", " + manifest[1:], reference: ":1", refusal: "stands for two images"},
 		"too large":                    {top: manifest + strings.Repeat(" ", 4<<20), reference: ":1", refusal: "over 4 MiB"},
 		"no JSON":                      {top: "<html>", reference: ":1", refusal: "does not parse"},

@@ -124,21 +124,28 @@ func (r *repository) manifest(ctx context.Context, d *document) (*v1.Manifest, e
 	return nil, unsound("its indexes are nested more than %d deep", maxIndexes)
 }
 
-// choose returns the first image for any processor of this machine's kind or, as engines do, only then one that names no platform.
+// choose returns the first image of the best rank.
 func choose(images []v1.Descriptor) (v1.Descriptor, error) {
-	i := slices.IndexFunc(images, func(image v1.Descriptor) bool {
-		p, alias := cmp.Or(image.Platform, &v1.Platform{}), map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
-		isBaseline := p.Variant == "" || p.Variant == map[string]string{"amd64": "v1", "arm64": "v8"}[runtime.GOARCH]
-		return p.OS == "linux" && (p.Architecture == runtime.GOARCH || p.Architecture == alias) && isBaseline
-	})
-	if i < 0 {
-		i = slices.IndexFunc(images, func(image v1.Descriptor) bool { return image.Platform == nil })
+	if len(images) > 0 {
+		if best := slices.MaxFunc(images, func(a, b v1.Descriptor) int { return rank(a.Platform) - rank(b.Platform) }); rank(best.Platform) > 0 {
+			return best, nil
+		}
 	}
-	if i < 0 {
-		return v1.Descriptor{}, problem.New(problem.Unfinished, "the image is not built for linux/%s", runtime.GOARCH).
-			WithHint("vet it on the kind of machine that will run it, or give the digest of one platform's image")
+	return v1.Descriptor{}, problem.New(problem.Unfinished, "the image is not built for linux/%s", runtime.GOARCH).
+		WithHint("vet it on the kind of machine that will run it, or give the digest of one platform's image")
+}
+
+// rank puts first, as engines do, what runs on every processor of this machine's kind. It is 0 for what runs on none.
+func rank(p *v1.Platform) int {
+	switch {
+	case p == nil:
+		return 2
+	case p.OS != "linux" || cmp.Or(map[string]string{"x86_64": "amd64", "aarch64": "arm64"}[p.Architecture], p.Architecture) != runtime.GOARCH:
+		return 0
+	case p.Variant == "" || p.Variant == map[string]string{"amd64": "v1", "arm64": "v8"}[runtime.GOARCH]:
+		return 3
 	}
-	return images[i], nil
+	return 1
 }
 
 // unsound is the refusal of an image whose documents cannot be relied on.

@@ -30,8 +30,6 @@ func thisMachine(ctx context.Context) machine {
 	return m
 }
 
-const newest = 100 * 100 // above any release
-
 // release reads a major and a minor version as one number, or gives 0.
 func release(text, format string) int {
 	var major, minor uint8
@@ -79,7 +77,8 @@ func (m machine) fit(pythons, abi, platforms string) (best int) {
 			best = max(best, rank+1+minor)
 		}
 	}
-	return best*newest + min(best, 1)*platform
+	const platformRanks = 2 * 100 * 100
+	return best*platformRanks + min(best, 1)*platform
 }
 
 // suits ranks a platform tag by the system that it needs, the latest first, and returns 0 for another
@@ -94,14 +93,17 @@ func (m machine) suits(tag string) int {
 		if !ok {
 			continue
 		}
-		needs := map[[2]string]int{
-			{"windows", "win"}: 1, {"linux", "linux"}: 1, {"linux", "manylinux1"}: 205, {"linux", "manylinux2010"}: 212, {"linux", "manylinux2014"}: 217,
-		}[[2]string{m.os, system}]
-		if format := map[string]string{"linux": "manylinux_%d_%d\n", "darwin": "macosx_%d_%d\n"}[m.os]; needs == 0 && format != "" {
-			needs = release(system+"\n", format)
-		}
-		if needs <= cmp.Or(m.system, newest) {
-			return needs
+		modern, isAlias := map[string]string{"manylinux1": "manylinux_2_5", "manylinux2010": "manylinux_2_12", "manylinux2014": "manylinux_2_17"}[system]
+		format := map[string]string{"linux": "manylinux_%d_%d", "darwin": "macosx_%d_%d"}[m.os]
+		oldest := map[string]int{"linux/amd64": 205, "linux/arm64": 217, "darwin/amd64": 1004, "darwin/arm64": 1004}[m.os+"/"+m.arch]
+		switch needs := release(cmp.Or(modern, system), format); {
+		case m.os == "linux" && system == "linux", m.os == "windows" && system == "win":
+			return 1
+		case needs == 0, needs < oldest, needs > cmp.Or(m.system, needs), fmt.Sprintf(format, needs/100, needs%100) != cmp.Or(modern, system):
+		case isAlias:
+			return 2*needs - 1
+		default:
+			return 2 * needs
 		}
 	}
 	return 0

@@ -55,7 +55,9 @@ func (m machine) pick(files []file, spec Spec) (choice, bool) {
 		return cmp.Or(standing(a)-standing(b), a.version.Compare(b.version), a.fit-b.fit, a.build-b.build, strings.Compare(a.rebuild, b.rebuild))
 	})
 	for _, f := range files {
-		if strings.HasSuffix(f.Filename, ".whl") && strings.Contains(f.Filename, "-"+best.written+"-") && f.Filename != best.Filename {
+		_, rest, _ := strings.Cut(f.Filename, "-")
+		written, _, _ := strings.Cut(rest, "-")
+		if strings.HasSuffix(f.Filename, ".whl") && f.Filename != best.Filename && semver.PyPI.Compare(written, best.written) == 0 {
 			best.otherWheels++
 		}
 	}

@@ -52,9 +52,11 @@ func TestWhichOfAVersionsWheelsIsTaken(t *testing.T) {
 		{"py3-none-manylinux_2_17_x86_64", "py3-none-manylinux_2_28_x86_64"}, {"py3-none-manylinux1_x86_64", "py3-none-manylinux2014_x86_64"},
 		{"py3-none-manylinux_2_28_x86_64", "cp311-cp311-manylinux_2_17_x86_64"}, {"py3-none-any", "py3-none-linux_x86_64"},
 		{"py3-none-manylinux_2_99_x86_64", "py3-none-any"}, {"py3-none-manylinux_2_17_made_up_x86_64", "py3-none-any"}, {"cp38-abi3-any", "py3-none-any"},
+		{"py3-none-manylinux_2_1_x86_64", "py3-none-any"}, {"py3-none-manylinux_02_17_x86_64", "py3-none-any"},
+		{"py3-none-manylinux2014_x86_64", "py3-none-manylinux_2_17_x86_64"},
 		{"1-py3-none-any", "2a-py3-none-any"}, {"2-py3-none-any", "2a-py3-none-any"}, {"py3-none-any", "0-py3-none-any"},
 	} {
-		files := []file{{Filename: "tool-1.0-" + c.left + ".whl"}, {Filename: "tool-1.0-" + c.taken + ".whl"}, {Filename: "tool-0.9-py3-none-any.whl"}}
+		files := []file{{Filename: "tool-1.0.0-" + c.left + ".whl"}, {Filename: "tool-1.0-" + c.taken + ".whl"}, {Filename: "tool-0.9-py3-none-any.whl"}}
 		if got, _ := (machine{"3.11.7", "linux", "amd64", 236}).pick(files, Spec{Name: "tool"}); got.Filename != files[1].Filename || got.otherWheels != 1 {
 			t.Errorf("got %s and %d others, want %s", got.Filename, got.otherWheels, c.taken)
 		}

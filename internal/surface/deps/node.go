@@ -9,6 +9,7 @@ import (
 
 	"trustwarden/internal/files"
 	"trustwarden/internal/files/data"
+	"trustwarden/internal/source/npm"
 	"trustwarden/internal/surface"
 	"trustwarden/internal/syntax"
 	"trustwarden/ledger"
@@ -90,21 +91,31 @@ func (r *reader) nodeMains(f *files.File, root *data.Node, role ledger.Role, ser
 	if bin := root.Get("bin"); bin.Kind() == data.String {
 		bins = []data.Field{{Key: path.Base(root.Get("name").Text()), Value: bin}}
 	}
+	for _, bin := range root.Get("bin").Items() {
+		bins = append(bins, data.Field{Key: path.Base(bin.Text()), Value: bin})
+	}
 	started := root.Get("bin").Get(path.Base(root.Get("name").Text()))
 	if len(bins) == 1 {
 		started = bins[0].Value
 	}
 	add := func(name string, target *data.Node, file string) {
 		e := entry(surface.PackageMain, name, f, target.Line(), role)
-		e.Path, e.Secondary = file, started.Text() != "" && file != r.module(f, started.Text())
+		e.Path, e.Secondary = file, started.Text() != "" && file != r.module(f, npm.ProgramPath(started.Text()))
 		if target == root.Get("main") && syntax.Detect(file, "") == "" && path.Ext(file) != ".json" { // Node takes it for JavaScript, whatever it is
 			e.Lang = syntax.JavaScript
 		}
 		r.Entries = append(r.Entries, e)
 	}
 	for _, bin := range bins {
-		if target := bin.Value.Text(); target != "" {
+		if target := npm.ProgramPath(bin.Value.Text()); target != "." {
 			add(bin.Key, bin.Value, cmp.Or(r.module(f, target), r.sourceOf(f, target), beside(f, target)))
+		}
+	}
+	if folder := root.Get("directories", "bin"); root.Get("bin") == nil && folder.Text() != "" { // then each file there is a program
+		for _, program := range r.files.Under(beside(f, npm.ProgramPath(folder.Text()))) {
+			if !files.IsPage(program.File) {
+				add(path.Base(program.File), folder, program.File)
+			}
 		}
 	}
 	// "npm init" writes a main whether or not there is such a file.
