@@ -93,7 +93,7 @@ func NewCase(e manifest.Entry, commit, verdict, reason string) Case {
 // FindCase returns the case for exactly this entry and pin, or nil.
 func FindCase(cases []Case, e manifest.Entry) *Case {
 	for i, c := range cases {
-		if c.Pin == e.Pin && c.Name == e.Name && c.Entry == secret.Without(e.Whole) && (c.Manifest == e.File || e.Kind == manifest.Action) {
+		if c.Pin == e.Pin && c.Name == e.Name && secret.Without(c.Entry) == secret.Without(e.Whole) && (c.Manifest == e.File || e.Kind == manifest.Action) {
 			return &cases[i]
 		}
 	}

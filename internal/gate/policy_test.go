@@ -199,6 +199,19 @@ func TestNoSecretIsSavedOrShown(t *testing.T) {
 	finding(t, only(t, p.gate(1)), "confirmed-fail", "")
 }
 
+func TestACaseStillCountsIfItsReleaseDidNotKnowASecretInIt(t *testing.T) {
+	key := strings.Repeat("w7Qz4", 5)
+	p := newProject(t, nil)
+	p.Commit(files{".mcp.json": `{"x": {"url": "https://mcp.example.test/", "headers": {"Authorization": "token ` + key + `"}}}`})
+	run(t, 0, "gate", "override", "x", "--verdict", "fail", "--reason", "it is not ours")
+	concealed := p.read(casesFile)
+	p.Git("clean", "-qfd")
+	p.onMain(func() { p.Write(files{casesFile: strings.Replace(concealed, "[redacted]", key, 1)}) })
+	if finding(t, only(t, p.gate(1)), "confirmed-fail", ""); !strings.Contains(concealed, "[redacted]") {
+		t.Errorf("the case is %s", concealed)
+	}
+}
+
 func TestNoSecretIsInTheCommandThatReproduces(t *testing.T) {
 	key := "ghp_" + strings.Repeat("k3Yx9", 7) + "Z"
 	p := newProject(t, nil)

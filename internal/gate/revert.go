@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"trustwarden/internal/files/secret"
 	"trustwarden/internal/gate/manifest"
 	"trustwarden/internal/home"
 	"trustwarden/internal/source/tree"
@@ -20,9 +21,9 @@ func (c *comparison) revert(results []Result) []string {
 		for _, e := range append([]manifest.Entry{r.change.Entry}, r.change.Also...) {
 			did, err := c.revertEntry(e, r.Moved)
 			if err != nil {
-				lines = append(lines, fmt.Sprintf("left %s in %s: %v", r.Name, r.Manifest, err))
+				lines = append(lines, fmt.Sprintf("left %s in %s: %v", r.Name, secret.ByFormat(e.File), err))
 			} else {
-				lines = append(lines, fmt.Sprintf("%s %s in %s", did, r.Name, r.Manifest))
+				lines = append(lines, fmt.Sprintf("%s %s in %s", did, r.Name, secret.ByFormat(e.File)))
 			}
 		}
 	}

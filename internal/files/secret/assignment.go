@@ -148,8 +148,14 @@ func (s *scanner) nextQuote(at int) (int, bool) {
 // literal returns the bounds of the value at an offset. One with a space is a
 // sentence, and comes back empty.
 func (s *scanner) literal(at int) (from, to int, quoted bool) {
-	if prefix := s.skip(at, "bfruBFRU@"); prefix <= at+2 && s.skip(prefix, `"'`) > prefix { // b"…"
-		at = prefix
+	prefix := s.skip(at, "bfruBFRU@")
+	switch from = s.skip(prefix, `"'`); {
+	case s.text[prefix:from] == `""`, s.text[prefix:from] == "''":
+		return from, from, true
+	case at < prefix && prefix <= at+2 && prefix < from: // b"…", unless it is a pattern or a template
+		if to = s.run(from, "-_.+/="); s.skip(to, `"'`) > to {
+			return from, to, true
+		}
 	}
 	from = s.skip(at, "\\\"'`")
 	if from == at {

@@ -76,7 +76,7 @@ var finders = sync.OnceValues(func() (*match.Set, []finder) {
 	add(func(s *scanner, hit match.Hit) { s.authorisation(hit.End) }, "Bearer ", "Basic ")
 	add((*scanner).header, "authorization")
 	add((*scanner).command, commandStarts()...)
-	add((*scanner).assignment, "secret", "pass", "_pwd", ";pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
+	add((*scanner).assignment, "secret", "pass", "_pwd", ";pwd", "; pwd", "token", "credential", "_key", "-key", ".key", "_auth", "_pat",
 		"apikey", "accesskey", "privatekey", "accountkey", "authkey", "signingkey", "encryptionkey", "masterkey")
 	return match.New(literals...), finds
 })

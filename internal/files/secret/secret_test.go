@@ -60,7 +60,7 @@ func TestPlacesOfASecret(t *testing.T) {
 		`auth=("me", "§")`, `auth=(env["USER"],'§'))`, `auth=("§", "")`, `HTTPBasicAuth("me", "§")`, `-H "Cookie: theme=dark; sid=§" a.test`,
 		`cookies={"theme": "dark", "sid": "§"}`, `curl -b 'sid=§' a.test`, `curl --cookie sid=§`, `SESSION_COOKIE=§`,
 		`process.env.API_TOKEN || "§"`, `const apiKey = env.A ?? env.B ?? '§'`, `os.getenv("DB_PASSWORD") or "§"`, `PASSWORD=https://me:§@a.test`,
-		"[\"--password\",\n    \"§\"]", "const apiKey =\r\n  '§';", `API_KEY = b'§'`, `Server=db;Pwd=§;`, `"postgres:\/\/me:§@db.test\/a"`,
+		"[\"--password\",\n    \"§\"]", "const apiKey =\r\n  '§';", `API_KEY = b'§'`, `API_KEY = """§"""`, `Server=db;Pwd=§;`, `Server=db; Pwd=§`, `"postgres:\/\/me:§@db.test\/a"`,
 		`-H 'Authorization: token §'`, `{"authorization": "§"}`, `Proxy-Authorization: Api-Key §`,
 	} {
 		for _, value := range []string{generated(2, base62, 24), generated(3, hex, 32)} {
@@ -139,6 +139,7 @@ func TestCommandsWithoutAPassword(t *testing.T) {
 		`connect(PASSWORD=settings.db2Password)`, `Basic usage2 is shown`,
 		`auth=(user, password2)`, `auth=("me", "")`, `auth(req), "next2Step")`, `cookies = parseV2Cookies(header)`, `Cookie: sid=${SESSION_2}`, `token || "none"`,
 		`['http://localhost:3000','me2@a.test']`, `'postgres://me:'+pw2+'@db.test'`, `authorization = base64EncodedOauth2Value`, `Authorization: token ${A}`,
+		`password = f"Tmp{uuid4().hex}!"`, `password=r'^[a-zA-Z0-9]{8,}$'`, `http://[::1]:8080,admin@a.test`, `a.password="",a.path2=b.path2`,
 	} {
 		if hits, r := find(text); len(hits) > 0 || r.Redact(text) != text {
 			t.Errorf("%s: got %v and %q", text, hits, r.Redact(text))

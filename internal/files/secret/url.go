@@ -16,7 +16,7 @@ func (s *scanner) url(hit match.Hit) {
 	}
 	end := s.run(hit.End, userinfo)
 	// These may stand in a password too. Anywhere else, as after a port, they are the text's.
-	if _, begun, _ := strings.Cut(s.text[hit.End:end], ":"); strings.Trim(begun, "0123456789") != "" && !strings.Contains(begun, "@") {
+	if begun := s.text[hit.End:end]; strings.Contains(begun, ":") && !strings.HasSuffix(strings.TrimRight(begun, "0123456789"), ":") && !strings.Contains(begun, "@") {
 		end = s.run(hit.End, userinfo+"(),;'")
 	}
 	at := strings.LastIndexByte(s.text[hit.End:end], '@')

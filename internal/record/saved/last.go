@@ -34,7 +34,9 @@ func Keep(r *vet.Report) error {
 		return err
 	}
 	// If the write fails, an older candidate's terms must not pass for this one's.
-	os.Remove(path)
+	if err := os.Remove(path); errors.Is(err, fs.ErrPermission) {
+		_ = os.Truncate(path, 0)
+	}
 	brief := *r
 	brief.Coverage, brief.EntryPoints, brief.Capabilities = []ledger.Row{}, []vet.EntryPoint{}, []vet.Capability{}
 	brief.Tools, brief.Description = nil, nil

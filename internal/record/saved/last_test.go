@@ -40,6 +40,12 @@ func TestALastReportThatCouldNotHaveBeenReplacedIsRefused(t *testing.T) {
 	if _, err := saved.Last(); err == nil || !strings.Contains(err.Error(), "cannot be written") {
 		t.Errorf("got %v", err)
 	}
+	if saved.Keep(&vet.Report{}) == nil || os.Chmod(dir, 0o700) != nil {
+		t.Fatal("a later report was kept, or the folder stays closed")
+	}
+	if r, err := saved.Last(); err == nil {
+		t.Errorf("the report before the last came back: %s", r.Name)
+	}
 }
 
 func TestAShortTextIsNotFilledInFromAnotherVetOfTheSameFiles(t *testing.T) {

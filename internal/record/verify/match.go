@@ -216,10 +216,10 @@ func (v *verifier) folder(it *Item, in *engine.Installed) {
 	}
 }
 
-// declaresTheSame allows for the record having an entry's secrets redacted.
+// declaresTheSame allows for the record having an entry's secrets redacted, or those of them that its release knew.
 func declaresTheSame(e *record.Entry, entry string) bool {
-	recorded := declared(e, e.Declares)
-	return reflect.DeepEqual(declared(e, entry), recorded) || reflect.DeepEqual(declared(e, secret.Without(entry)), recorded)
+	return reflect.DeepEqual(declared(e, entry), declared(e, e.Declares)) ||
+		reflect.DeepEqual(declared(e, secret.Without(entry)), declared(e, secret.Without(e.Declares)))
 }
 
 // declared is what a marketplace's entry adds to a plugin, such as hooks: all that a pinned entry would carry across.
