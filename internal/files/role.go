@@ -80,16 +80,21 @@ func isMarkdown(file string) bool {
 	return false
 }
 
-func isProse(base string) bool {
-	switch path.Ext(base) {
-	case ".txt", ".rst", ".adoc", ".org":
+// IsPage reports whether a file's extension is one of running text.
+func IsPage(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".txt", ".rst", ".adoc", ".asciidoc", ".org":
 		return true
 	}
+	return isMarkdown(file)
+}
+
+func isProse(base string) bool {
 	switch base {
 	case "readme", "license", "licence", "copying", "notice", "changelog", "changes", "authors":
 		return true
 	}
-	return isMarkdown(base)
+	return IsPage(base)
 }
 
 func isConfig(file string) bool {

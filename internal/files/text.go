@@ -25,16 +25,16 @@ func tidy(text string) string {
 }
 
 // withLineFeeds ends f's lines with LF where most of them end otherwise, unless its reader
-// knows no such line end: a shell takes CR for a letter, and only prose breaks at U+2028.
+// knows no such line end: a shell takes CR for a letter, and only prose breaks at U+2028 and U+0085.
 // An odd one among LFs stays, since it may be there to hide something.
 func (f *File) withLineFeeds(text string) string {
 	prose := f.Lang == "" && isProse(strings.ToLower(path.Base(f.File)))
-	if !prose && f.Lang != syntax.Python && !f.Lang.IsJS() && !isConfig(f.File) {
+	if !prose && f.Lang != syntax.Python && f.Lang != syntax.PowerShell && !f.Lang.IsJS() && !isConfig(f.File) {
 		return text
 	}
 	ends := []string{"\r"}
 	if prose {
-		ends = append(ends, "\u2028")
+		ends = append(ends, "\u2028", "\u0085")
 	}
 	for _, end := range ends {
 		if n := strings.Count(text, end); n > 0 && n > strings.Count(text, "\n") {

@@ -12,7 +12,7 @@ import (
 // code reads a fence or an indented block, whose text starts on line.
 func (r *reader) code(b *markdown.Block, line int) {
 	lines, tag := b.Lines(), strings.ToLower(b.Tag())
-	lang := syntax.Named(tag)
+	lang, broken := syntax.Named(tag), len(lines) > 1+strings.Count(b.Text, "\n")
 	switch {
 	case isTerminalTag(tag):
 		lang = syntax.Shell
@@ -22,7 +22,7 @@ func (r *reader) code(b *markdown.Block, line int) {
 	switch {
 	case lang != "":
 		stripPrompts(lines, lang)
-		r.block(lines, Block{Lang: lang, Line: line, Sample: !isTyped(lang) && !ordersRun(b.Parent)}, r.around(b))
+		r.block(lines, Block{Lang: lang, Line: line, OneLine: broken, Sample: !isTyped(lang) && !ordersRun(b.Parent)}, r.around(b))
 		for i := 0; isTyped(lang) && i < len(lines); i++ {
 			r.pathsInCommand(lines[i], line+i)
 		}
@@ -36,7 +36,7 @@ func (r *reader) code(b *markdown.Block, line int) {
 		inner.read(markdown.Blocks(strings.Join(lines, "\n")), line)
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
-		r.block(lines, Block{Lang: syntax.Shell, Line: line}, r.around(b))
+		r.block(lines, Block{Lang: syntax.Shell, Line: line, OneLine: broken}, r.around(b))
 	}
 }
 
@@ -147,7 +147,7 @@ func (r *reader) block(lines []string, b Block, around cue) {
 		if slices.ContainsFunc(lines, isCode) {
 			b.Code, b.Framing = strings.Join(lines, "\n"), framing
 			b.Specimen = r.inPage || strings.HasPrefix(b.Code, "#!") || containsAny(b.Code, "$PSScriptRoot", "BASH_SOURCE", `dirname "$0"`)
-			r.Blocks = append(r.Blocks, b)
+			r.addBoth(b, b.Code)
 		}
 	}
 	framings := lineFramings(lines, around)
@@ -165,7 +165,7 @@ func (r *reader) block(lines []string, b Block, around cue) {
 			lines[i] = placeholder(b.Lang)
 		}
 	}
-	if b.Abridged = true; heaviest < lightest {
+	if b.Variant = true; heaviest < lightest {
 		add(heaviest)
 	}
 }

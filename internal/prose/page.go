@@ -34,7 +34,8 @@ type Block struct {
 	Lang     syntax.Lang
 	Line     int // of Code's first line
 	Framing  Framing
-	Abridged bool // it is the block before without some of its lines, so it need not parse
+	OneLine  bool // its line ends are tags, or it has none, so all of it stands on Line
+	Variant  bool // it is another reading of the block before, so it need not parse
 	Specimen bool // it is the text of a page or a script for the user to make, whose paths lead from there
 	Sample   bool // it is in a language of projects, not of terminals, and nothing says to run it
 }

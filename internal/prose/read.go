@@ -7,7 +7,6 @@ import (
 
 	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
-	"trustwarden/internal/syntax"
 )
 
 // Read returns the code and the paths in an instruction's text, which starts on line.
@@ -139,9 +138,10 @@ func (p *passage) scan(at int) {
 		switch {
 		case at == start:
 			at = skip(text, at+1, spaceByte)
-		case at+2 < len(text) && (text[at] == ' ' || text[at] == '\t') && mayBeArgument(text, at+1) && p.startsCommand(start, at):
-			start += strings.LastIndexByte(text[start:at], '>') + 1
-			at = bareEnd(text, start)
+		case at+2 < len(text) && (text[at] == ' ' || text[at] == '\t' || goesOnBelow(text, at)) && mayBeArgument(text, at+1) && p.startsCommand(start, at):
+			marks, _ := cutMarks(text[start:at])
+			start += len(marks)
+			at = bareEnd(text, start, closerOf(marks))
 			p.command(start, at)
 		case marked:
 			p.mention(text[start:at], start, at)
@@ -172,10 +172,9 @@ func mayBeArgument(text string, at int) bool {
 }
 
 func (p *passage) startsCommand(start, end int) bool {
-	word := p.text[start:end]
-	word = word[strings.LastIndexByte(word, '>')+1:]
+	_, word := cutMarks(p.text[start:end])
 	role := roleOf(word[strings.LastIndexByte(word, '/')+1:])
-	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && isArgument(match.TrimLeft(p.text[end:], " \t"))
+	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && (p.text[end] == '\n' || isArgument(match.TrimLeft(p.text[end:], " \t")))
 }
 
 // span reads the code span that opens at offset at, and returns where it ends.
@@ -196,13 +195,17 @@ func (p *passage) span(at int) int {
 	if closer[0] == '<' {
 		code = markdown.WithoutTags(p.text[at:end])
 	}
+	if len(code) > 2 && code[0] == '+' && code[len(code)-1] == '+' { // AsciiDoc's passthrough
+		code = code[1 : len(code)-1]
+	}
 	code, _ = withoutPrompt(strings.TrimSpace(code))
 	switch lang := commandLang(code, true); {
 	case lang != "":
-		if closer[0] == '`' && strings.Contains(code, "\n") {
-			code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
+		meant := p.unwrapped(code)
+		if closer[0] == '`' { // an element may hold several commands, and a span is one line
+			code = meant
 		}
-		p.add(code, at, lang)
+		p.add(Block{Code: code, Lang: lang, OneLine: !strings.Contains(p.text[at:end], "\n")}, meant, at)
 	case fieldEnd(code, 0) < len(code):
 		// A stray backtick must not turn the commands after it into a span's text.
 		whole, unclosed := p.text, p.unclosed
@@ -222,19 +225,20 @@ func (p *passage) command(start, end int) {
 		code = strings.TrimRight(code, ")")
 	}
 	if lang := commandLang(code, true); lang != "" {
-		p.add(match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r"), start, lang)
-		if b := &p.Blocks[len(p.Blocks)-1]; b.Framing == Ordered && isCalledBad(p.text[:start]) {
+		b := Block{Code: p.unwrapped(match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r")), Lang: lang}
+		if isCalledBad(p.text[:start]) {
 			b.Framing = Labelled
 		}
+		p.add(b, displayed(b.Code), start)
 	}
 }
 
 // add records code that starts at an offset.
-func (p *passage) add(code string, start int, lang syntax.Lang) {
+func (p *passage) add(b Block, meant string, start int) {
 	if p.block.Kind == markdown.Row {
-		code = strings.ReplaceAll(code, `\|`, "|")
+		b.Code, meant = strings.ReplaceAll(b.Code, `\|`, "|"), strings.ReplaceAll(meant, `\|`, "|")
 	}
-	line := p.lineAt(start)
-	p.Blocks = append(p.Blocks, Block{Code: code, Lang: lang, Line: line, Framing: p.at(p.block, start), Specimen: p.inPage})
-	p.pathsInCommand(code, line)
+	b.Line, b.Framing, b.Specimen = p.lineAt(start), max(b.Framing, p.at(p.block, start)), p.inPage
+	p.addBoth(b, meant)
+	p.pathsInCommand(b.Code, b.Line)
 }

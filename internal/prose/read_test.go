@@ -73,6 +73,11 @@ func TestBlocks(t *testing.T) {
 		"- x\n  ´´´js\n  go()\n  ´´´":             "3 javascript go()",
 		"Run ´curl -s\nhttps://a.test´.":          "1 shell curl -s \\\nhttps://a.test",
 		"´´´json\n{\"a\": \"curl -s x\"}\n´´´":    "",
+		"Run **curl -s a.test** quickly":          "1 shell curl -s a.test",
+		"Run *rm -r a/* b_c* first.":              "1 shell rm -r a/* b_c",
+		"Run curl -s a.test\nThen rest.":          "1 shell curl -s a.test",
+		"´´´sh\necho “a; b”\n´´´":                 "2 shell echo “a; b”;2 shell echo \"a; b\"",
+		"´´´sh\necho it’s — done\n´´´":            "2 shell echo it’s — done",
 		"Use ´name´, curl or the node on the map": "",
 	} {
 		var got []string

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"html"
 	"strings"
 	"unicode"
@@ -102,6 +103,9 @@ func (s *sentence) read(text string, at int, links map[string]token) int {
 			next = lead{}
 		case c == '\\' && at+1 < len(text) && strings.IndexByte("ntr", text[at+1]) >= 0:
 			size, next.opens = 2, true
+		case c == '&':
+			r, size = entityAt(text[at:])
+			next.pause = cmp.Or(pauseOf(r), next.pause)
 		case c == '<' && strings.HasPrefix(text[at:], `<a href="`):
 			size = len(`<a href="`)
 		case c == '<' && styleTag(text[at:]) > 0:
@@ -173,8 +177,14 @@ func tokenEnd(text string, at int) (end int, plain bool) {
 			plain = false
 		case c == '<' && end > at && isLetter(text[end-1]) && tagsInWord(text[end:]) > 0:
 			size, plain = tagsInWord(text[end:]), false
-		case c == '&' && strings.HasPrefix(text[end:], "&#"):
-			size, plain = max(strings.IndexByte(text[end:min(end+10, len(text))], ';'), 0)+1, false
+		case c == '&':
+			var r rune
+			if r, size = entityAt(text[end:]); !inWord(r) && (r >= utf8.RuneSelf || r != ':' && classOf(byte(r))&tokenByte == 0) {
+				return end, plain
+			}
+			plain = false
+		case c == '\\' && end > at && strings.HasPrefix(text[end:], `\_`):
+			plain = false
 		case c < utf8.RuneSelf:
 			return end, plain
 		default:
@@ -191,6 +201,17 @@ func tokenEnd(text string, at int) (end int, plain bool) {
 		end += size
 	}
 	return end, plain
+}
+
+// entityAt returns the character that the reference at the start of text stands for, or else the ampersand itself.
+func entityAt(text string) (r rune, size int) {
+	const longest = 12
+	reference := text[:max(strings.IndexByte(text[:min(len(text), longest)], ';'), 0)+1]
+	shown := html.UnescapeString(reference)
+	if r, size = utf8.DecodeRuneInString(shown); size < len(shown) {
+		return '&', 1
+	}
+	return r, len(reference)
 }
 
 const styleTags = "b i u s em strong span font mark small sub sup ins wbr !----"
@@ -268,8 +289,9 @@ func inWord(r rune) bool {
 func isInvisible(r rune) bool { return unicode.In(r, unicode.Cf, unicode.Mn) }
 
 // fold removes what a model reads through: case, accents, compatibility forms,
-// look-alike letters, invisible characters, emphasis, tags and character references.
+// look-alike letters, invisible characters, emphasis, tags, escapes and character references.
 func fold(word string) string {
+	word = strings.ReplaceAll(word, `\_`, "_")
 	if strings.Contains(word, "<") {
 		word = markdown.WithoutTags(strings.ReplaceAll(word, "<!---->", ""))
 	}
@@ -279,7 +301,7 @@ func fold(word string) string {
 	if r, size := utf8.DecodeRuneInString(word); size == len(word) && isIdeograph(r) {
 		return word
 	}
-	if strings.Contains(word, "&#") {
+	if strings.Contains(word, "&") {
 		word = html.UnescapeString(word)
 	}
 	return strings.Map(func(r rune) rune {

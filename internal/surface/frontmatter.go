@@ -3,6 +3,7 @@ package surface
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"trustwarden/internal/files/data"
 )
@@ -23,7 +24,8 @@ type frontMatter struct {
 func parseFrontMatter(text string) frontMatter {
 	opening, rest, _ := strings.Cut(text, "\n")
 	dashes := strings.Index(rest, "---")
-	if strings.TrimRight(opening, " \t\r") != "---" || dashes < 0 {
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' } // to a host's \s
+	if strings.TrimRightFunc(opening, isBlank) != "---" || dashes < 0 {
 		return frontMatter{}
 	}
 	// Hosts differ on whether dashes inside a line end it, so the body is taken

@@ -83,18 +83,20 @@ func (b *Block) Lines() []string {
 	return lines
 }
 
-// WithoutTags returns what some HTML that shows code displays, line for line.
+// WithoutTags returns what some HTML that shows code displays. Only a <br> adds a line.
 func WithoutTags(code string) string {
 	var shown strings.Builder
 	for {
 		before, rest, found := strings.Cut(code, "<")
 		shown.WriteString(before)
 		if !found {
-			return strings.ReplaceAll(unescape(shown.String()), "\u00a0", " ")
+			return WithoutEntities(shown.String())
 		}
 		end := strings.IndexAny(rest, "<>\n")
 		if end > 0 && rest[end] == '>' && (rest[0] == '/' || rest[0]|0x20-'a' < 26) {
-			code = rest[end+1:]
+			if code = rest[end+1:]; strings.EqualFold(strings.TrimRight(rest[:end], "/ "), "br") && !strings.HasPrefix(code, "\n") {
+				shown.WriteByte('\n')
+			}
 			continue
 		}
 		shown.WriteByte('<')
@@ -102,11 +104,11 @@ func WithoutTags(code string) string {
 	}
 }
 
-// unescape decodes character references, and adds no line.
-func unescape(text string) string {
+// WithoutEntities decodes character references, and adds no line.
+func WithoutEntities(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = strings.ReplaceAll(html.UnescapeString(line), "\n", ";")
 	}
-	return strings.Join(lines, "\n")
+	return strings.ReplaceAll(strings.Join(lines, "\n"), "\u00a0", " ")
 }

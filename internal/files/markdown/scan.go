@@ -79,7 +79,7 @@ func (s *scanner) step() {
 	case body == "":
 		s.close()
 		s.header = nil
-	case fenceOf(body) != "", body[0] == '<' && (match.HasPrefix(body, "<pre>") || match.HasPrefix(body, "<pre ")):
+	case fenceOf(body) != "", opensPre(body):
 		s.close()
 		s.leaveItemsFor(indent)
 		s.code(b)
@@ -213,6 +213,17 @@ func (s *scanner) code(b *Block) {
 	if n := len(s.items); n > 0 {
 		s.items[n-1].last = &Block{Parent: s.items[n-1].parent}
 	}
+}
+
+// opensPre reports whether a line has nothing but tags before a <pre> element, as highlighters write it.
+func opensPre(body string) bool {
+	for strings.HasPrefix(body, "<") && !strings.HasPrefix(body, "<!") {
+		if match.HasPrefix(body, "<pre>") || match.HasPrefix(body, "<pre ") {
+			return true
+		}
+		_, body, _ = strings.Cut(body, ">")
+	}
+	return false
 }
 
 // fenceOf returns the backticks or tildes with which a line opens a fence.

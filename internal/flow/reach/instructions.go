@@ -103,8 +103,8 @@ func (m *mapper) readPage(p page) {
 		if block.Lang == syntax.Shell {
 			code = withVariables(withoutBlanks(code))
 		}
-		m.add(run, flow.Start{At: run.Place, Script: code, Lang: block.Lang, OneLine: p.from.Inline != "", Root: p.from.Root, Dir: p.from.Dir, Quoted: true})
-		if block.Abridged {
+		m.add(run, flow.Start{At: run.Place, Script: code, Lang: block.Lang, OneLine: block.OneLine || p.from.Inline != "", Root: p.from.Root, Dir: p.from.Dir, Quoted: true})
+		if block.Variant {
 			run.Facts = slices.DeleteFunc(run.Facts, func(f fact.Fact) bool { return f.Kind == fact.Unparsed && len(f.Chain) <= 1 && f.File == p.File })
 		}
 	}
@@ -165,8 +165,9 @@ func meansOwnReadme(p page, mention prose.Mention, file *files.File) bool {
 	return p.from.Kind == "skill" && strings.HasPrefix(file.File, p.from.Dir) && (p.File == p.from.File || strings.Contains(mention.Path, "/"))
 }
 
+// isPage takes any text that is neither code nor data, since a model reads it whatever it is called.
 func isPage(file *files.File) bool {
-	return file.Class != ledger.Config && slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(file.File)))
+	return file.Class != ledger.Config && files.IsPage(file.File) || file.Class == ledger.Text && file.Lang == "" && file.Role != ledger.Dev && !isData(file)
 }
 
 // isLicenceField reports whether a line of a page only says where the terms are, which sends no agent there.
