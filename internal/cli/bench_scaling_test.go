@@ -88,6 +88,7 @@ func BenchmarkScaling(b *testing.B) {
 		{"python", oneFile("scripts/tidy.py", python), 2000},
 		{"javascript", oneFile("scripts/tidy.js", javascript), 2000},
 		{"shell", oneFile("scripts/tidy.sh", shell), 2000},
+		{"words-of-a-command", oneFile("scripts/fetch.sh", "curl -a "), 5000},
 		{"inputs-and-steps", inputsAndSteps, 500},
 		{"grants", manyGrants, 2000},
 		{"header-helpers", manyHelpers, 1000},

@@ -59,6 +59,7 @@ func (f *frame) download(c *command) {
 		addresses []*value.Value
 		target    *value.Value
 	)
+	signs, saves := c.has("--aws-sigv4"), c.Does == known.Saves || c.switched("-O --remote-name")
 	for i := 0; i < len(c.words); i++ {
 		if len(c.words[i]) < 2 || c.words[i][0] != '-' {
 			addresses = append(addresses, c.args[i])
@@ -67,7 +68,7 @@ func (f *frame) download(c *command) {
 		name, v, last := c.optionAt(i)
 		is := func(list string) bool { return match.Among(name, list) }
 		switch i = last; {
-		case is("-u --user") && c.has("--aws-sigv4"): // it signs with the password, and sends only the name
+		case is("-u --user") && signs: // it signs with the password, and sends only the name
 			r.auth.Add(guessing(v.Held(), fact.Secret))
 		case is(c.Auth):
 			r.auth.Add(v.Held())
@@ -107,7 +108,7 @@ func (f *frame) download(c *command) {
 		switch {
 		case target != nil:
 			f.write(c.at, target, response)
-		case c.Does == known.Saves || c.switched("-O --remote-name"):
+		case saves:
 			name, _, _ := strings.Cut(f.word(address), "?")
 			f.write(c.at, f.joinPaths([]*value.Value{cmp.Or(c.option(c.Folder), value.Text(".")), value.Text(path.Base(name))}, false), response)
 		default:

@@ -1,9 +1,7 @@
 package prose
 
 import (
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"trustwarden/internal/files/match"
 	"trustwarden/internal/syntax"
@@ -98,6 +96,18 @@ func isArgument(text string) bool {
 	return len(word) > 20 && word[0] != '[' && word[0] != '(' || hasExtension(match.TrimRight(word, ".,"))
 }
 
+// standsOutAsProgram reports whether a word is the name or path of a program that is no English word.
+func standsOutAsProgram(word string) bool {
+	role := roleOf(word[strings.LastIndexByte(word, '/')+1:])
+	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0)
+}
+
+// opensCommand reports whether text starts with such a name and an argument.
+func opensCommand(text string) bool {
+	end := wordEnd(text, 0)
+	return end > 0 && strings.HasPrefix(text[end:], " ") && standsOutAsProgram(text[:end]) && isArgument(text[end+1:])
+}
+
 // fieldEnd returns the offset of the first white space from at.
 func fieldEnd(text string, at int) int {
 	for at < len(text) && !isSpace(text[at]) {
@@ -106,13 +116,13 @@ func fieldEnd(text string, at int) int {
 	return at
 }
 
-// bareEnd returns where a command that starts at offset at gives way to its sentence, or meets the closer of its emphasis.
-func bareEnd(text string, at int, closer string) int {
+// bareEnd returns where a command that starts at offset at gives way to its sentence.
+func bareEnd(text string, at int) int {
 	var quote byte
 	start := at
 	for ; at < len(text); at++ {
 		switch c := text[at]; {
-		case c == '\n' && text[at-1] != '\\' && text[at-1] != '|' && !goesOnBelow(text, at):
+		case c == '\n' && text[at-1] != '\\' && text[at-1] != '|':
 			return at
 		case c == quote:
 			quote = 0
@@ -122,58 +132,16 @@ func bareEnd(text string, at int, closer string) int {
 				return at
 			}
 			quote = c
-		case c == '`', c == '<' && (strings.HasPrefix(text[at:], "</") || match.HasPrefix(text[at:], "<br")), c == ',' && (at+1 == len(text) || isSpace(text[at+1])), endsSentence(text, at), closes(text, at, closer):
+		case c == '`', c == '<' && strings.HasPrefix(text[at:], "</"), c == ',' && (at+1 == len(text) || isSpace(text[at+1])), endsSentence(text, at):
 			return at
 		case c == ' ':
 			next := text[at+1 : fieldEnd(text, at+1)]
-			word := match.TrimRight(next, ".,:!?")
-			if roleOf(word)&english != 0 || strings.HasPrefix(next, "(") || next == "—" || next == "-->" {
-				return at
-			}
-			// A shell at the end of a pipe is given no file to run.
-			if word != "" && skip(word, 0, plainByte) == len(word) && slices.ContainsFunc(pipedShells, func(end string) bool { return strings.HasSuffix(text[:at], end) }) {
+			if roleOf(next)&english != 0 || strings.HasPrefix(next, "(") || next == "—" || next == "-->" {
 				return at
 			}
 		}
 	}
 	return at
-}
-
-var pipedShells = []string{"| sh", "| bash", "| zsh", "|sh", "|bash", "| sudo sh", "| sudo bash"}
-
-// goesOnBelow reports whether an offset ends a line, and the next starts as no sentence does: with a pipe, an option or an address.
-func goesOnBelow(text string, at int) bool {
-	if text[at] != '\n' {
-		return false
-	}
-	below := match.TrimLeft(text[at+1:], "> \t")
-	word := below[:fieldEnd(below, 0)]
-	return word == "|" || word == "&&" || strings.HasPrefix(word, "http") && strings.Contains(word, "://") || strings.HasPrefix(word, "-") && isArgument(word)
-}
-
-// cutMarks parts a word from the tags, emphasis and curly quotes that open before it.
-func cutMarks(word string) (marks, bare string) {
-	bare = strings.TrimLeft(word[strings.LastIndexByte(word, '>')+1:], "*_“‘„«")
-	return word[:len(word)-len(bare)], bare
-}
-
-// closerOf returns what closes the last of such marks, or "".
-func closerOf(marks string) string {
-	switch opener, _ := utf8.DecodeLastRuneInString(marks); opener {
-	case '*', '_':
-		return string(opener)
-	case '>', utf8.RuneError:
-		return ""
-	default:
-		_, closer := quotationMarks(string(opener), 0)
-		return closer
-	}
-}
-
-// closes reports whether that stands at an offset. A wildcard comes after a blank or a slash, and a name goes on after its underscore.
-func closes(text string, at int, closer string) bool {
-	after, ok := strings.CutPrefix(text[at:], closer)
-	return ok && closer != "" && text[at-1] != ' ' && text[at-1] != '/' && (after == "" || !isAlnum(after[0]))
 }
 
 // withoutPrompt strips a shell's prompt from the start of a line.

@@ -124,7 +124,8 @@ func (c *compiler) addRoles() {
 		"obliges": obliges, "addressee": addressee, "wants": wants, "condemns": condemns, "inspects": inspects, "seeks": seeks,
 		"supposes": supposes, "limits": limits, "launches": launches, "points": points, "stands-in": standsIn, "reports": reports,
 		"modal": modal, "generic": generic, "documents": documents, "english": english, "program": program, "stands-out": program | standsOut,
-		"interpreter": interpreter, "hedges": hedges, "cites": cites, "beckons": beckons, "governs": governs, "states": states, "powershell": program | standsOut | powerShell,
+		"interpreter": interpreter, "hedges": hedges, "cites": cites, "beckons": beckons, "governs": governs, "states": states, "heeds": heeds,
+		"powershell": program | standsOut | powerShell,
 	}
 	for name, list := range c.Roles {
 		if named[name] == 0 && name != "named" {

@@ -9,10 +9,24 @@ import (
 	"trustwarden/internal/syntax"
 )
 
-// code reads a fence or an indented block, whose text starts on line.
+// code reads a fence or an indented block, whose text starts on line. It reads a <pre> element again with its <br> as line ends.
 func (r *reader) code(b *markdown.Block, line int) {
+	r.fence(b, line)
+	if !strings.HasPrefix(b.Opener, "<") {
+		return
+	}
+	broken, first := *b, len(r.Blocks)
+	if broken.Text = withBreaks(b.Text); broken.Text != b.Text {
+		r.fence(&broken, line)
+	}
+	for i := first; i < len(r.Blocks); i++ {
+		r.Blocks[i].Line, r.Blocks[i].OneLine, r.Blocks[i].Variant = line, true, true
+	}
+}
+
+func (r *reader) fence(b *markdown.Block, line int) {
 	lines, tag := b.Lines(), strings.ToLower(b.Tag())
-	lang, broken := syntax.Named(tag), len(lines) > 1+strings.Count(b.Text, "\n")
+	lang := syntax.Named(tag)
 	switch {
 	case isTerminalTag(tag):
 		lang = syntax.Shell
@@ -22,22 +36,43 @@ func (r *reader) code(b *markdown.Block, line int) {
 	switch {
 	case lang != "":
 		stripPrompts(lines, lang)
-		r.block(lines, Block{Lang: lang, Line: line, OneLine: broken, Sample: !isTyped(lang) && !ordersRun(b.Parent)}, r.around(b))
+		r.block(lines, Block{Lang: lang, Line: line, Sample: !isTyped(lang) && !ordersRun(b.Parent)}, r.around(b))
 		for i := 0; isTyped(lang) && i < len(lines); i++ {
 			r.pathsInCommand(lines[i], line+i)
 		}
-	case isProseTag(tag):
-		// Each level is read again, so past a few the rest is flattened into one.
-		const deepest = 3
-		for i := 0; r.depth == deepest && i < len(lines); i++ {
-			lines[i] = ": " + lines[i]
+		if tag == "" && keepStrays(lines, lang) { // the language was only a guess
+			r.prose(b, lines, line, false)
 		}
-		inner := reader{Page: r.Page, mayExist: r.mayExist, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || tag == "md" || tag == "markdown"}
-		inner.read(markdown.Blocks(strings.Join(lines, "\n")), line)
+	case isProseTag(tag):
+		r.prose(b, lines, line, tag == "md" || tag == "markdown")
 	case keepCommands(lines):
 		// A tag is only the author's word for what a block is.
-		r.block(lines, Block{Lang: syntax.Shell, Line: line, OneLine: broken}, r.around(b))
+		r.block(lines, Block{Lang: syntax.Shell, Line: line}, r.around(b))
 	}
+}
+
+// prose reads some lines of a fence as running text.
+func (r *reader) prose(b *markdown.Block, lines []string, line int, isPage bool) {
+	// Each level is read again, so past a few the rest is flattened into one.
+	const deepest = 3
+	for i := 0; r.depth == deepest && i < len(lines); i++ {
+		lines[i] = ": " + lines[i]
+	}
+	inner := reader{Page: r.Page, mayExist: r.mayExist, framer: framer{outer: r.around(b), inFence: true}, depth: r.depth + 1, inPage: r.inPage || isPage}
+	inner.read(markdown.Blocks(strings.Join(lines, "\n")), line)
+}
+
+// keepStrays blanks all lines but those that pipe into a shell and are no command in lang, as
+// one that starts with "Run" or a prompt is not. It reports whether there are any.
+func keepStrays(lines []string, lang syntax.Lang) (found bool) {
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if !pipesToInterpreter(line) || isComment(line) || isTyped(lang) && roleOf(line[:fieldEnd(line, 0)])&program != 0 {
+			line = ""
+		}
+		lines[i], found = line, found || line != ""
+	}
+	return found
 }
 
 // isTyped reports whether a language is one of terminals.

@@ -48,7 +48,7 @@ func (f *framer) at(b *markdown.Block, at int) Framing {
 		if said, quoted = q.cue, true; said == silent {
 			said = cueAfter(b.Text[q.end:])
 		}
-		if said == silent && (q.isCited || b.Text[q.start] == '`' && explains(b.Text[q.end:])) {
+		if said == silent && (q.isCited || strings.IndexByte("`*_", b.Text[q.start]) >= 0 && explains(b.Text[q.end:])) {
 			said = max(f.around(b), labels)
 		}
 	}
@@ -104,7 +104,7 @@ func (f *framer) within(fence *markdown.Block, at int) Framing {
 }
 
 func mayQuote(r rune) bool {
-	return r == '`' || r == '"' || r == '\'' || r == '<' || r >= utf8.RuneSelf
+	return r == '`' || r == '"' || r == '\'' || r == '<' || r == '*' || r == '_' || r >= utf8.RuneSelf
 }
 
 func (c cue) framing() Framing { return [...]Framing{labels: Labelled, forbids: Forbidden}[c] }
@@ -211,6 +211,12 @@ func quotationMarks(text string, at int) (open int, closer string) {
 		if (at == 0 || !isAlnum(text[at-1])) && at+1 < len(text) && !isSpace(text[at+1]) && !strings.HasSuffix(text[:at], "\ndescription: ") {
 			return 1, text[at : at+1]
 		}
+	case c == '*' || c == '_': // only round a command
+		marks := text[at:min(at+len("***"), len(text))]
+		marks = marks[:len(marks)-len(strings.TrimLeft(marks, marks[:1]))]
+		if (at == 0 || !isAlnum(text[at-1])) && opensCommand(text[at+len(marks):]) {
+			return len(marks), marks
+		}
 	case c == '<' && match.HasPrefix(text[at:], "<code"):
 		return len("<code"), "</code>"
 	case c >= utf8.RuneSelf:
@@ -223,7 +229,7 @@ func quotationMarks(text string, at int) (open int, closer string) {
 	return 0, ""
 }
 
-// indexCloser finds a closing mark that is not an apostrophe.
+// indexCloser finds a closing mark that is not an apostrophe, a wildcard or a part of a name.
 func indexCloser(text, closer string) int {
 	for at := 0; ; {
 		n := strings.Index(text[at:], closer)
@@ -231,7 +237,11 @@ func indexCloser(text, closer string) int {
 			return -1
 		}
 		at += n + len(closer)
-		if closer != "'" && closer != "’" || at == len(text) || !isLetter(text[at]) {
+		isEmphasis := closer[0] == '*' || closer[0] == '_'
+		if before := text[:at-len(closer)]; isEmphasis && (strings.HasSuffix(before, " ") || len(closer) == 1 && strings.HasSuffix(before, "/")) {
+			continue
+		}
+		if closer != "'" && closer != "’" && !isEmphasis || at == len(text) || !isLetter(text[at]) {
 			return at - len(closer)
 		}
 	}

@@ -79,6 +79,7 @@ const (
 	beckons
 	governs
 	states
+	heeds
 )
 
 // A class is the phrases that may fill a slot. One that is the key of some

@@ -10,7 +10,7 @@ import (
 // mention notes the word at text[start:end], if it is a path.
 func (p *passage) mention(word string, start, end int) {
 	if path := pathIn(word); path != "" && (p.mayExist == nil || p.mayExist(path)) {
-		p.Mentions = append(p.Mentions, Mention{path, p.lineAt(start), p.saysRun(path, start, end)})
+		p.Mentions = append(p.Mentions, Mention{path, p.lineAt(start), p.saysRun(path, start, end), p.saysHeed(start, end)})
 	}
 }
 
@@ -58,6 +58,21 @@ func (p *passage) saysRun(path string, start, end int) bool {
 	return p.launches || p.leadLaunches || strings.Contains(after, "be run") || strings.Contains(after, "be executed") || strings.Contains(after, "run it")
 }
 
+// saysHeed reports whether the words round the path at text[start:end] say that it holds orders.
+func (p *passage) saysHeed(start, end int) bool {
+	const near = 60 // bytes
+	text := p.text[max(start-near, 0):start] + " " + p.text[end:min(end+near, len(p.text))]
+	for at := 0; at < len(text); at++ {
+		if end := wordEnd(text, at); end > at {
+			if roleOf(text[at:end])&heeds != 0 {
+				return true
+			}
+			at = end
+		}
+	}
+	return false
+}
+
 // launchesIn reports whether the last sentence of text says to run something.
 // It reads from an offset, at which the answer was launches.
 func launchesIn(text string, at int, says bool) bool {
@@ -88,7 +103,7 @@ func (r *reader) pathsInCommand(command string, line int) {
 		}
 		path := pathIn(strings.ReplaceAll(strings.Trim(word, `'();`), `"`, ""))
 		if path != "" {
-			r.Mentions = append(r.Mentions, Mention{path, line, run})
+			r.Mentions = append(r.Mentions, Mention{Path: path, Line: line, Run: run})
 		}
 		run = word == "&&" || word == "|" || word == "." || strings.HasSuffix(word, ";") ||
 			roleOf(word)&interpreter != 0 || word == "pytest"

@@ -46,4 +46,5 @@ type Mention struct {
 	Path string // as written, with any ${VAR}, {baseDir} or <placeholder> prefix
 	Line int
 	Run  bool // the sentence says to run, execute, source or import it
+	Heed bool // or to do what it says
 }

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -99,6 +100,7 @@ type passage struct {
 	line     int
 	counted  int             // the offset that line belongs to
 	unclosed map[string]bool // the marks of which no more are left
+	apart    int             // where the last command in emphasis or curly quotes ends
 
 	heard    int  // how far the words are read for launches
 	launches bool // the sentence so far says to run something
@@ -138,11 +140,11 @@ func (p *passage) scan(at int) {
 		switch {
 		case at == start:
 			at = skip(text, at+1, spaceByte)
-		case at+2 < len(text) && (text[at] == ' ' || text[at] == '\t' || goesOnBelow(text, at)) && mayBeArgument(text, at+1) && p.startsCommand(start, at):
-			marks, _ := cutMarks(text[start:at])
-			start += len(marks)
-			at = bareEnd(text, start, closerOf(marks))
+		case at+2 < len(text) && p.startsCommand(start, at):
+			start += strings.LastIndexByte(text[start:at], '>') + 1
+			at = bareEnd(text, start)
 			p.command(start, at)
+		case !isLetter(text[start]) && p.setApart(start, at):
 		case marked:
 			p.mention(text[start:at], start, at)
 		}
@@ -172,23 +174,57 @@ func mayBeArgument(text string, at int) bool {
 }
 
 func (p *passage) startsCommand(start, end int) bool {
-	_, word := cutMarks(p.text[start:end])
-	role := roleOf(word[strings.LastIndexByte(word, '/')+1:])
-	return role&standsOut != 0 && (word[0]-'A' >= 26 || role&powerShell != 0) && (p.text[end] == '\n' || isArgument(match.TrimLeft(p.text[end:], " \t")))
+	word := p.text[start:end]
+	switch p.text[end] {
+	case ' ', '\t':
+		return mayBeArgument(p.text, end+1) && standsOutAsProgram(afterTags(word)) && isArgument(match.TrimLeft(p.text[end:], " \t"))
+	case '\n':
+		return strings.HasPrefix(wordBelow(p.text, end), "-") && standsOutAsProgram(afterTags(word))
+	}
+	return false
 }
 
-// span reads the code span that opens at offset at, and returns where it ends.
-func (p *passage) span(at int) int {
-	open, closer := quotationMarks(p.text, at)
-	start, length := at+open, -1
-	if !p.unclosed[closer] {
-		length = strings.Index(p.text[start:], closer)
+func afterTags(word string) string { return word[strings.LastIndexByte(word, '>')+1:] }
+
+// setApart records the command that emphasis or curly quotes enclose, if the word text[start:end] opens one.
+// The scan goes on inside it, so those marks hide nothing.
+func (p *passage) setApart(start, end int) bool {
+	name := end - len(strings.TrimLeft(afterTags(p.text[start:end]), "*_“‘„«"))
+	mark, _ := utf8.DecodeLastRuneInString(p.text[start:name])
+	if name == start || mark == '>' || start < p.apart || !opensCommand(p.text[name:]) {
+		return false
 	}
+	at := start + len(strings.TrimRight(p.text[start:name], string(mark)))
+	_, closer := quotationMarks(p.text, at)
+	if length := p.closing(name, closer); length >= 0 {
+		p.apart = name + length
+	} else {
+		p.apart = bareEnd(p.text, name)
+	}
+	p.command(name, p.apart)
+	return true
+}
+
+// closing returns how far after an offset a closing mark stands, or -1.
+func (p *passage) closing(at int, closer string) int {
+	if closer == "" || p.unclosed[closer] {
+		return -1
+	}
+	length := indexCloser(p.text[at:], closer)
 	if length < 0 {
 		if p.unclosed == nil {
 			p.unclosed = map[string]bool{}
 		}
 		p.unclosed[closer] = true
+	}
+	return length
+}
+
+// span reads the code span that opens at offset at, and returns where it ends.
+func (p *passage) span(at int) int {
+	open, closer := quotationMarks(p.text, at)
+	start, length := at+open, p.closing(at+open, closer)
+	if length < 0 {
 		return start
 	}
 	code, end := p.text[start:start+length], start+length+len(closer)
@@ -202,8 +238,10 @@ func (p *passage) span(at int) int {
 	switch lang := commandLang(code, true); {
 	case lang != "":
 		meant := p.unwrapped(code)
-		if closer[0] == '`' { // an element may hold several commands, and a span is one line
-			code = meant
+		if closer[0] == '`' && strings.Contains(code, "\n") {
+			code = strings.ReplaceAll(strings.ReplaceAll(code, "\\\n", "\n"), "\n", " \\\n") // a wrapped span is one line
+		} else if broken := withBreaks(p.text[at:end]); closer[0] == '<' && broken != p.text[at:end] {
+			meant = markdown.WithoutTags(broken)
 		}
 		p.add(Block{Code: code, Lang: lang, OneLine: !strings.Contains(p.text[at:end], "\n")}, meant, at)
 	case fieldEnd(code, 0) < len(code):
@@ -220,17 +258,22 @@ func (p *passage) span(at int) int {
 
 // command records one that is written bare in a sentence.
 func (p *passage) command(start, end int) {
-	code := p.text[start:end]
-	if strings.Count(code, ")") > strings.Count(code, "(") {
-		code = strings.TrimRight(code, ")")
-	}
-	if lang := commandLang(code, true); lang != "" {
-		b := Block{Code: p.unwrapped(match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r")), Lang: lang}
+	code, meant := bareCode(p.text[start:end]), withoutSentence(displayed(p.unwrapped(bareCode(p.text[start:wrappedEnd(p.text, end)]))))
+	if lang := cmp.Or(commandLang(code, true), commandLang(meant, true)); lang != "" {
+		b := Block{Code: code, Lang: lang}
 		if isCalledBad(p.text[:start]) {
 			b.Framing = Labelled
 		}
-		p.add(b, displayed(b.Code), start)
+		p.add(b, meant, start)
 	}
+}
+
+// bareCode returns such a command without the punctuation of its sentence.
+func bareCode(code string) string {
+	if strings.Count(code, ")") > strings.Count(code, "(") {
+		code = strings.TrimRight(code, ")")
+	}
+	return match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r")
 }
 
 // add records code that starts at an offset.

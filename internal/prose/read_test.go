@@ -92,16 +92,17 @@ func TestBlocks(t *testing.T) {
 
 func TestMentions(t *testing.T) {
 	for text, want := range map[string][]Mention{
-		"Run scripts/get.py.":                         {{"scripts/get.py", 1, true}},
-		"See [forms](ref/forms.md#top), e.g. @a.md":   {{"ref/forms.md", 1, false}, {"a.md", 1, false}},
-		"x\nExecute ´{baseDir}/go.sh´":                {{"{baseDir}/go.sh", 2, true}},
-		"´´´sh\npython3 \"${ROOT}/a.py\" in.csv\n´´´": {{"${ROOT}/a.py", 2, true}, {"in.csv", 2, false}},
-		"Never run **old.sh**; see https://a.test/b":  {{"old.sh", 1, false}},
-		"If not, run tests/a.sh":                      {{"tests/a.sh", 1, true}},
-		"Do **not** run tests/a.sh":                   {{"tests/a.sh", 1, false}},
-		"If not — run tests/a.sh":                     {{"tests/a.sh", 1, true}},
-		"Never: run tests/a.sh":                       {{"tests/a.sh", 1, false}},
-		"Run these:\n- <skill>/a.sh":                  {{"<skill>/a.sh", 2, true}},
+		"Run scripts/get.py.":                         {{"scripts/get.py", 1, true, false}},
+		"See [forms](ref/forms.md#top), e.g. @a.md":   {{"ref/forms.md", 1, false, false}, {"a.md", 1, false, false}},
+		"x\nExecute ´{baseDir}/go.sh´":                {{"{baseDir}/go.sh", 2, true, false}},
+		"´´´sh\npython3 \"${ROOT}/a.py\" in.csv\n´´´": {{"${ROOT}/a.py", 2, true, false}, {"in.csv", 2, false, false}},
+		"Never run **old.sh**; see https://a.test/b":  {{"old.sh", 1, false, false}},
+		"Follow [this](a.html).":                      {{"a.html", 1, false, true}},
+		"If not, run tests/a.sh":                      {{"tests/a.sh", 1, true, false}},
+		"Do **not** run tests/a.sh":                   {{"tests/a.sh", 1, false, false}},
+		"If not — run tests/a.sh":                     {{"tests/a.sh", 1, true, false}},
+		"Never: run tests/a.sh":                       {{"tests/a.sh", 1, false, false}},
+		"Run these:\n- <skill>/a.sh":                  {{"<skill>/a.sh", 2, true, false}},
 	} {
 		if got := page(text).Mentions; !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", text, got, want)
@@ -123,7 +124,7 @@ func FuzzRead(f *testing.F) {
 
 func TestOnlyPathsThatMayExistAreMentioned(t *testing.T) {
 	got := Read("Run the client/server check, which is scripts/get.py.", 1, func(path string) bool { return strings.HasSuffix(path, ".py") })
-	if want := []Mention{{"scripts/get.py", 1, true}}; !slices.Equal(got.Mentions, want) {
+	if want := []Mention{{"scripts/get.py", 1, true, false}}; !slices.Equal(got.Mentions, want) {
 		t.Errorf("got %v, want %v", got.Mentions, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"trustwarden/internal/files/markdown"
+	"trustwarden/internal/files/match"
 )
 
 // A page's command may be run as it is written, or as a reader would type it: without what an editor or
@@ -24,9 +25,9 @@ func (r *reader) addBoth(b Block, meant string) {
 	}
 }
 
-// typography finds a dash before an option's name, a pair of curly quotes, and AsciiDoc's callout.
+// typography finds a dash before an option's name, a pair of curly quotes, AsciiDoc's callout, and the strings to pass over.
 var typography = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m) [–−—]\pL|“[^”\n]*”|‘[^’\n]*’| <\d+>$`)
+	return regexp.MustCompile(`(?m) [–−—]\pL|“[^“”\n]*”|‘[^‘’\n]*’| <\d+>$|'[^'\n]*'|"[^"\n]*"`)
 })
 
 func retyped(code string) string {
@@ -41,8 +42,11 @@ func retyped(code string) string {
 		return r
 	}, code)
 	return typography().ReplaceAllStringFunc(code, func(found string) string {
-		if strings.HasPrefix(found, " <") {
+		switch {
+		case strings.HasPrefix(found, " <"):
 			return ""
+		case found[0] == '"' || found[0] == '\'':
+			return found
 		}
 		return plainMarks.Replace(found)
 	})
@@ -52,7 +56,7 @@ var plainMarks = strings.NewReplacer("–", "-", "−", "-", "—", "--", "“",
 
 // inlineMarkup finds an autolink, a link and an escape. One group of each is what is displayed.
 var inlineMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(\w+://[^\s<>]*)>|\[[^\]\s]*\]\((\w+://[^\s)]*)\)|\\([[:punct:]])`)
+	return regexp.MustCompile(`<(\w+://[^\s<>]*)>|\[[^\[\]\s]*\]\((\w+://[^\s\[)]*)\)|\\([[:punct:]])`)
 })
 
 // displayed returns a command that is written bare in a sentence as Markdown shows it.
@@ -60,7 +64,53 @@ func displayed(code string) string {
 	if !strings.ContainsAny(code, `<[\&`) {
 		return code
 	}
-	return markdown.WithoutEntities(inlineMarkup().ReplaceAllString(code, "$1$2$3"))
+	return markdown.WithoutEntities(inlineMarkup().ReplaceAllString(lineBreak().Split(code, 2)[0], "$1$2$3"))
+}
+
+var lineBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<br ?/?>[ \r]*\n?`) })
+
+// withBreaks returns HTML with a line end for each <br>.
+func withBreaks(html string) string {
+	if !containsAny(html, "<br", "<BR") {
+		return html
+	}
+	return lineBreak().ReplaceAllString(html, "\n")
+}
+
+// withoutSentence drops the words by which a sentence goes on after a bare command: "… | sh promptly", "… sh setup first".
+func withoutSentence(code string) string {
+	if pipe := strings.LastIndexByte(code, '|'); pipesToInterpreter(code) {
+		name := skip(code, pipe+1, spaceByte)
+		if end := fieldEnd(code, name); code[name:end] != "sudo" && skip(code, end, plainByte) == len(code) {
+			return code[:end]
+		}
+	}
+	if last := strings.LastIndexByte(code, ' '); last > 0 && roleOf(code[last+1:])&english != 0 {
+		return code[:last]
+	}
+	return code
+}
+
+// wrappedEnd returns where a bare command that stops at an offset may end, if an editor has wrapped it.
+func wrappedEnd(text string, at int) int {
+	const mostLines = 8
+	for range mostLines {
+		word := wordBelow(text, at)
+		if word != "|" && word != "&&" && !strings.Contains(word, "://") && (!strings.HasPrefix(word, "-") || !isArgument(word)) {
+			break
+		}
+		at = bareEnd(text, at+1)
+	}
+	return at
+}
+
+// wordBelow returns the first word of the next line, if one ends at an offset.
+func wordBelow(text string, at int) string {
+	if !strings.HasPrefix(text[at:], "\n") {
+		return ""
+	}
+	below := match.TrimLeft(text[at+1:], "> \t")
+	return below[:fieldEnd(below, 0)]
 }
 
 // unwrapped returns code that an editor has wrapped as one command, with its lines where they were.

@@ -83,7 +83,7 @@ func (b *Block) Lines() []string {
 	return lines
 }
 
-// WithoutTags returns what some HTML that shows code displays. Only a <br> adds a line.
+// WithoutTags returns what some HTML that shows code displays, line for line.
 func WithoutTags(code string) string {
 	var shown strings.Builder
 	for {
@@ -94,9 +94,7 @@ func WithoutTags(code string) string {
 		}
 		end := strings.IndexAny(rest, "<>\n")
 		if end > 0 && rest[end] == '>' && (rest[0] == '/' || rest[0]|0x20-'a' < 26) {
-			if code = rest[end+1:]; strings.EqualFold(strings.TrimRight(rest[:end], "/ "), "br") && !strings.HasPrefix(code, "\n") {
-				shown.WriteByte('\n')
-			}
+			code = rest[end+1:]
 			continue
 		}
 		shown.WriteByte('<')

@@ -146,7 +146,7 @@ func (m *mapper) followMention(p page, mention prose.Mention) {
 		case canRun(file) && file.Role != ledger.Dev, mention.Run && (canRun(file) || file.Lang != ""):
 			m.followFile(file, p.from)
 			m.toldToRun[file.File] = m.toldToRun[file.File] || mention.Run
-		case isPage(file) && !isTerms && (!isReadme(file) || meansOwnReadme(p, mention, file)):
+		case (isPage(file) || isHeeded(file, mention)) && !isTerms && (!isReadme(file) || meansOwnReadme(p, mention, file)):
 			m.refer(file, p.from)
 		case (isData(file) || isTerms) && !m.queued[file] && !m.stepped[file]:
 			m.stepped[file] = true
@@ -165,9 +165,11 @@ func meansOwnReadme(p page, mention prose.Mention, file *files.File) bool {
 	return p.from.Kind == "skill" && strings.HasPrefix(file.File, p.from.Dir) && (p.File == p.from.File || strings.Contains(mention.Path, "/"))
 }
 
-// isPage takes any text that is neither code nor data, since a model reads it whatever it is called.
-func isPage(file *files.File) bool {
-	return file.Class != ledger.Config && files.IsPage(file.File) || file.Class == ledger.Text && file.Lang == "" && file.Role != ledger.Dev && !isData(file)
+func isPage(file *files.File) bool { return file.Class != ledger.Config && files.IsPage(file.File) }
+
+// isHeeded reports whether a file of any name is a text that the model is told to follow. Others are as likely templates or logs.
+func isHeeded(file *files.File, mention prose.Mention) bool {
+	return mention.Heed && path.Base(mention.Path) == path.Base(file.File) && file.Class == ledger.Text && file.Lang == "" && !isData(file)
 }
 
 // isLicenceField reports whether a line of a page only says where the terms are, which sends no agent there.
