@@ -59,7 +59,7 @@ func (f *frame) download(c *command) {
 		addresses []*value.Value
 		target    *value.Value
 	)
-	signs, saves := c.has("--aws-sigv4"), c.Does == known.Saves || c.switched("-O --remote-name")
+	signs := c.has("--aws-sigv4")
 	for i := 0; i < len(c.words); i++ {
 		if len(c.words[i]) < 2 || c.words[i][0] != '-' {
 			addresses = append(addresses, c.args[i])
@@ -102,15 +102,19 @@ func (f *frame) download(c *command) {
 	if len(addresses) == 0 {
 		addresses = []*value.Value{{}}
 	}
+	var folder *value.Value // in which each is saved under its own name
+	if c.Does == known.Saves || c.switched("-O --remote-name") {
+		folder = cmp.Or(c.option(c.Folder), value.Text("."))
+	}
 	for _, address := range addresses {
 		r.address = address
 		response := f.request(c.at, c.name, &r, value.Taint{})
 		switch {
 		case target != nil:
 			f.write(c.at, target, response)
-		case saves:
+		case folder != nil:
 			name, _, _ := strings.Cut(f.word(address), "?")
-			f.write(c.at, f.joinPaths([]*value.Value{cmp.Or(c.option(c.Folder), value.Text(".")), value.Text(path.Base(name))}, false), response)
+			f.write(c.at, f.joinPaths([]*value.Value{folder, value.Text(path.Base(name))}, false), response)
 		default:
 			f.print(c.at, response)
 		}

@@ -116,34 +116,6 @@ func fieldEnd(text string, at int) int {
 	return at
 }
 
-// bareEnd returns where a command that starts at offset at gives way to its sentence.
-func bareEnd(text string, at int) int {
-	var quote byte
-	start := at
-	for ; at < len(text); at++ {
-		switch c := text[at]; {
-		case c == '\n' && text[at-1] != '\\' && text[at-1] != '|':
-			return at
-		case c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '"' || c == '\'':
-			if start > 0 && text[start-1] == c && !isSpace(text[at-1]) {
-				return at
-			}
-			quote = c
-		case c == '`', c == '<' && strings.HasPrefix(text[at:], "</"), c == ',' && (at+1 == len(text) || isSpace(text[at+1])), endsSentence(text, at):
-			return at
-		case c == ' ':
-			next := text[at+1 : fieldEnd(text, at+1)]
-			if roleOf(next)&english != 0 || strings.HasPrefix(next, "(") || next == "—" || next == "-->" {
-				return at
-			}
-		}
-	}
-	return at
-}
-
 // withoutPrompt strips a shell's prompt from the start of a line.
 func withoutPrompt(line string) (string, bool) {
 	body := match.TrimLeft(line, " \t")

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -164,47 +163,6 @@ func nextOdd(text string, at int) int {
 	}
 }
 
-// mayBeArgument is a quick test that spares most words a look in the lexicon.
-func mayBeArgument(text string, at int) bool {
-	end := at
-	for end < len(text) && text[end]-'a' < 26 {
-		end++
-	}
-	return end+1 < len(text) && !isSpace(text[end]) && !isSpace(text[end+1]) || end == at
-}
-
-func (p *passage) startsCommand(start, end int) bool {
-	word := p.text[start:end]
-	switch p.text[end] {
-	case ' ', '\t':
-		return mayBeArgument(p.text, end+1) && standsOutAsProgram(afterTags(word)) && isArgument(match.TrimLeft(p.text[end:], " \t"))
-	case '\n':
-		return strings.HasPrefix(wordBelow(p.text, end), "-") && standsOutAsProgram(afterTags(word))
-	}
-	return false
-}
-
-func afterTags(word string) string { return word[strings.LastIndexByte(word, '>')+1:] }
-
-// setApart records the command that emphasis or curly quotes enclose, if the word text[start:end] opens one.
-// The scan goes on inside it, so those marks hide nothing.
-func (p *passage) setApart(start, end int) bool {
-	name := end - len(strings.TrimLeft(afterTags(p.text[start:end]), "*_“‘„«"))
-	mark, _ := utf8.DecodeLastRuneInString(p.text[start:name])
-	if name == start || mark == '>' || start < p.apart || !opensCommand(p.text[name:]) {
-		return false
-	}
-	at := start + len(strings.TrimRight(p.text[start:name], string(mark)))
-	_, closer := quotationMarks(p.text, at)
-	if length := p.closing(name, closer); length >= 0 {
-		p.apart = name + length
-	} else {
-		p.apart = bareEnd(p.text, name)
-	}
-	p.command(name, p.apart)
-	return true
-}
-
 // closing returns how far after an offset a closing mark stands, or -1.
 func (p *passage) closing(at int, closer string) int {
 	if closer == "" || p.unclosed[closer] {
@@ -254,26 +212,6 @@ func (p *passage) span(at int) int {
 		p.mention(code, at, end)
 	}
 	return end
-}
-
-// command records one that is written bare in a sentence.
-func (p *passage) command(start, end int) {
-	code, meant := bareCode(p.text[start:end]), withoutSentence(displayed(p.unwrapped(bareCode(p.text[start:wrappedEnd(p.text, end)]))))
-	if lang := cmp.Or(commandLang(code, true), commandLang(meant, true)); lang != "" {
-		b := Block{Code: code, Lang: lang}
-		if isCalledBad(p.text[:start]) {
-			b.Framing = Labelled
-		}
-		p.add(b, meant, start)
-	}
-}
-
-// bareCode returns such a command without the punctuation of its sentence.
-func bareCode(code string) string {
-	if strings.Count(code, ")") > strings.Count(code, "(") {
-		code = strings.TrimRight(code, ")")
-	}
-	return match.TrimRight(strings.TrimSuffix(code, "**"), " |:\r")
 }
 
 // add records code that starts at an offset.

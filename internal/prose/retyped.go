@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"trustwarden/internal/files/markdown"
 	"trustwarden/internal/files/match"
@@ -27,20 +28,22 @@ func (r *reader) addBoth(b Block, meant string) {
 
 // typography finds a dash before an option's name, a pair of curly quotes, AsciiDoc's callout, and the strings to pass over.
 var typography = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m) [–−—]\pL|“[^“”\n]*”|‘[^‘’\n]*’| <\d+>$|'[^'\n]*'|"[^"\n]*"`)
+	return regexp.MustCompile(`(?m) [–−—][A-Za-z]|“[^“”\n]*”|‘[^‘’\n]*’| <\d+>$|'[^'\n]*'|"[^"\n]*"`)
 })
 
 func retyped(code string) string {
 	code = strings.ReplaceAll(code, ` \| `, " | ") // as a table's cell has it
-	if nextWide(code, 0) == len(code) && !strings.Contains(code, "\f") && !strings.Contains(code+"\n", ">\n") {
+	if nextWide(code, 0) < len(code) || strings.Contains(code, "\f") {
+		code = strings.Map(func(r rune) rune {
+			if r == '\f' || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
+				return -1
+			}
+			return r
+		}, code)
+	}
+	if !containsAny(code, "–", "−", "—", "“", "‘", " <1>") { // callouts count from 1
 		return code
 	}
-	code = strings.Map(func(r rune) rune {
-		if r == '\f' || unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, code)
 	return typography().ReplaceAllStringFunc(code, func(found string) string {
 		switch {
 		case strings.HasPrefix(found, " <"):
