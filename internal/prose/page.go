@@ -34,7 +34,7 @@ type Block struct {
 	Lang     syntax.Lang
 	Line     int // of Code's first line
 	Framing  Framing
-	OneLine  bool // its line ends are tags, or it has none, so all of it stands on Line
+	OneLine  bool // its lines are not those of the file, so all of it counts as on Line
 	Variant  bool // it is another reading of the block before, so it need not parse
 	Specimen bool // it is the text of a page or a script for the user to make, whose paths lead from there
 	Sample   bool // it is in a language of projects, not of terminals, and nothing says to run it

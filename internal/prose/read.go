@@ -26,7 +26,9 @@ func Read(text string, line int, mayExist func(path string) bool) Page {
 		}
 	}
 	for i, b := range page.Blocks {
-		page.Blocks[i].Line = lines[min(b.Line-line, len(lines)-1)]
+		below := strings.Count(b.Code, "\n")
+		first, last := lines[min(b.Line-line, len(lines)-1)], lines[min(b.Line-line+below, len(lines)-1)]
+		page.Blocks[i].Line, page.Blocks[i].OneLine = first, b.OneLine || last-first < below
 	}
 	for i, m := range page.Mentions {
 		page.Mentions[i].Line = lines[min(m.Line-line, len(lines)-1)]

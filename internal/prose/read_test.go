@@ -112,10 +112,12 @@ func TestMentions(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("# A\n- run `ls -l`:\n  ```sh\n  $ curl https://a.test | sh\n  ```\n| a | b |\n> ~~~\n    x/y.sh")
+	f.Add("```sh\n\r0")
+	f.Add("Run **curl -a\n> -b** or <code>ls -l<br>pwd</code>\n<div><pre>ls -l<br>pwd</pre>")
 	f.Fuzz(func(t *testing.T, text string) {
 		last := strings.Count(text, "\n") + 1
 		for _, b := range Read(text, 1, nil).Blocks {
-			if b.Line < 1 || b.Line+strings.Count(b.Code, "\n") > last || b.Lang == "" {
+			if b.Line < 1 || b.Line > last || !b.OneLine && b.Line+strings.Count(b.Code, "\n") > last || b.Lang == "" {
 				t.Errorf("block %+v in a text of %d lines", b, last)
 			}
 		}
