@@ -10,7 +10,7 @@ import (
 const (
 	// floor is the heap size below which nothing is collected.
 	floor = 64 << 20
-	// ceiling is the memory above which the heap may grow only by three quarters, and freed
+	// ceiling is the memory above which the heap may grow only by half, and freed
 	// pages go back to the system at once. It never refuses an allocation.
 	ceiling = 240 << 20
 	// growth is the least percentage by which the heap grows between cycles, below the ceiling.
@@ -31,7 +31,7 @@ func PaceCollector() {
 // set paces the next cycle, and has itself called again when that is over.
 func set(live uint64) {
 	debug.SetGCPercent(percent(live))
-	debug.SetMemoryLimit(int64(max(ceiling, live*7/4)))
+	debug.SetMemoryLimit(int64(max(ceiling, live*3/2)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { set(liveHeap()) }, struct{}{})
 }
 
